@@ -1,0 +1,21 @@
+//! The commands: each reads its flags, calls the stages and prints.
+
+use anyhow::Result;
+
+/// How a command that did its job came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// Nothing is failed or undecided.
+    Clean,
+    /// Something is.
+    Findings,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn execute(self) -> Result<Outcome> {
+        match self {}
+    }
+}

@@ -1,0 +1,1 @@
+//! Decides verdicts. Nothing here does I/O.

@@ -1,0 +1,37 @@
+//! Grades interactive console programs by their behaviour. `docs/architecture.md` is the map.
+
+mod commands;
+mod grading;
+mod judge;
+mod report;
+mod run;
+mod submission;
+mod suite;
+mod transcript;
+mod visible;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::{Command, Outcome};
+
+/// Grades interactive console programs by their behaviour, rule by rule.
+#[derive(Debug, Parser)]
+#[command(name = "harness", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// The one place where results become exit statuses.
+fn main() -> ExitCode {
+    match Cli::parse().command.execute() {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {}", visible::visible(format!("{error:#}").as_bytes()));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The `[build]` table of a suite.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// How a submission's sources become a program.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Build {
+    /// Compiler flags, after the harness's own.
+    pub flags: Vec<String>,
+    /// Files of the suite, such as a header, that are built with every submission.
+    pub support: Vec<String>,
+    /// Which file to take, best first, when several define `main`.
+    pub prefer: Vec<String>,
+}

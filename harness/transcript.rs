@@ -1,0 +1,44 @@
+//! What one run of a program leaves behind: the value that `run` hands to `judge`.
+
+/// What is done at a read.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Input {
+    /// A line, without its newline.
+    Line(String),
+    /// End of input. Every later read gets it too.
+    End,
+}
+
+/// An input, and all that the program printed until its next read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exchange {
+    /// `None` for what is printed before the first read.
+    pub input: Option<Input>,
+    /// Standard output and error as written: no echo, and no newline translation.
+    pub output: Vec<u8>,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// It was reading, and the case had nothing more to type.
+    Waiting,
+    Exited(i32),
+    /// Killed by this signal.
+    Crashed(i32),
+    /// It used up its CPU time.
+    OutOfTime,
+    /// It neither read, ended nor used the CPU until the wall time was up.
+    Stalled,
+    TooMuchOutput,
+    OutOfMemory,
+    TooManyProcesses,
+    FileTooLarge,
+}
+
+/// One run: the opening exchange, then one for each input that was read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Transcript {
+    pub exchanges: Vec<Exchange>,
+    pub ending: Ending,
+}
