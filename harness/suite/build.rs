@@ -11,6 +11,6 @@ pub struct Build {
     pub flags: Vec<String>,
     /// Files of the suite, such as a header, that are built with every submission.
     pub support: Vec<String>,
-    /// Which file to take, best first, when several define `main`.
+    /// Which file to take when several define `main`: names, best first, in which `*` and `?` are wildcards.
     pub prefer: Vec<String>,
 }

@@ -1,0 +1,117 @@
+//! Turns a command as it was typed in a shell into a program that starts the same from any folder.
+
+mod arguments;
+mod format;
+mod shell;
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::run::Program;
+pub use arguments::add_arguments;
+
+/// The absolute path that `typed` means: a file or folder here, or else a command on the `PATH`.
+/// Links stay as they are, since a virtual environment's `python` is known by its link.
+pub fn locate(typed: &Path, has_arguments: bool, here: &Path) -> Result<PathBuf> {
+    if typed.as_os_str().is_empty() {
+        bail!("the program's name is empty. Name an executable, a C file or a folder");
+    }
+    let local = tidy(&here.join(typed));
+    let bare = !typed.as_os_str().as_encoded_bytes().contains(&b'/');
+    let command = bare.then(|| on_path(typed.as_os_str()).next()).flatten();
+    let shown = typed.display();
+    match (local.metadata(), command) {
+        (Ok(found), Some(command)) if has_arguments && (found.is_dir() || !can_run(&local)) => Ok(command),
+        (Ok(_), _) => Ok(local),
+        (Err(_), Some(command)) => Ok(command),
+        (Err(error), None) if error.kind() == std::io::ErrorKind::PermissionDenied => {
+            bail!("{shown} cannot be reached: permission denied. Check the permissions of its folder")
+        }
+        (Err(_), None) if local.is_symlink() => bail!("{shown} is a link to a file that does not exist"),
+        (Err(_), None) => {
+            let nor = if bare && typed.extension().is_none() { ", here or on the PATH" } else { "" };
+            bail!("{shown} does not exist{nor}. {}", advice(typed, &local))
+        }
+    }
+}
+
+fn advice(typed: &Path, local: &Path) -> String {
+    let text = typed.to_string_lossy();
+    if let Some((command, rest)) = text.split_once(' ')
+        && on_path(command.as_ref()).next().is_some()
+    {
+        return format!("A program's arguments go after `--`, as in: {command} -- {rest}");
+    }
+    let wanted = local.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let beside = local.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let near = beside.take(5000).filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        let lower = name.to_lowercase();
+        let distance = strsim::damerau_levenshtein(&lower, &wanted);
+        (distance * 4 <= wanted.len().min(8) || lower.starts_with(&format!("{wanted}.")))
+            .then_some((distance, name))
+    });
+    match near.min() {
+        Some((_, name)) => format!("Did you mean {}?", typed.with_file_name(name).display()),
+        None => "Name an executable, a C file or a folder".into(),
+    }
+}
+
+/// The program for an executable file, or the reason why it would not start.
+pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> Result<Program> {
+    let interpreter = format::check(path, &typed.display().to_string())?;
+    let mut program = Program { path: path.into(), readable: installation(path), ..Program::default() };
+    if let Some(interpreter) = &interpreter {
+        program.readable.extend(installation(interpreter));
+        program.readable.extend(arguments::beside(path));
+        shell::anchor_wrapper(&mut program, interpreter, here);
+    }
+    add_arguments(&mut program, args, here);
+    Ok(program)
+}
+
+/// Every command of this name on the `PATH`, in order.
+pub fn on_path(name: &OsStr) -> impl Iterator<Item = PathBuf> {
+    let folders: Vec<PathBuf> =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let paths = folders.into_iter().filter_map(move |folder| std::path::absolute(folder.join(name)).ok());
+    paths.filter(|path| path.is_file() && can_run(path))
+}
+
+/// What a command needs to read in order to start: itself, and the tree that it was installed in.
+pub fn installation(command: &Path) -> Vec<PathBuf> {
+    let real = command.canonicalize().unwrap_or_else(|_| command.into());
+    let mut readable = vec![real.clone()];
+    for path in [command, &real] {
+        let Some((folder, prefix)) = path.parent().and_then(|folder| Some((folder, folder.parent()?))) else {
+            continue;
+        };
+        let is_installed =
+            (folder.ends_with("bin") && prefix.join("lib").is_dir()) || folder.ends_with("shims");
+        if is_installed && !is_shared(prefix) && !readable.iter().any(|known| known == prefix) {
+            readable.push(prefix.into());
+        }
+    }
+    readable
+}
+
+/// A folder that holds far more than one program: the root, a home or the temporary folder.
+fn is_shared(folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return true };
+    let wide = [std::env::home_dir(), Some(std::env::temp_dir()), Some("/tmp".into())];
+    wide.into_iter()
+        .flatten()
+        .filter_map(|path| path.canonicalize().ok())
+        .any(|path| path.starts_with(&folder))
+}
+
+fn can_run(path: &Path) -> bool {
+    rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+/// Without `.` components.
+fn tidy(path: &Path) -> PathBuf {
+    path.components().collect()
+}

@@ -1,0 +1,113 @@
+//! Makes the relative paths in a short shell command absolute, as in `sh -c ./a.out` or a wrapper script.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::arguments::{beside, code_in, command_name, is_launcher};
+use super::{installation, on_path, tidy};
+use crate::run::Program;
+
+/// A script longer than this is a program in its own right, and is left as it is.
+const MAX_WRAPPER_LINES: usize = 20;
+
+pub fn is_shell(command: &str) -> bool {
+    ["sh", "bash", "dash", "zsh", "ksh"].contains(&command)
+}
+
+/// Has the shell run a wrapper's text with its paths anchored, if it names files of its own folder that way.
+pub fn anchor_wrapper(program: &mut Program, interpreter: &Path, here: &Path) {
+    let Ok(text) = std::fs::read_to_string(&program.path) else { return };
+    let Some(folder) = program.path.parent().and_then(|folder| folder.canonicalize().ok()) else { return };
+    if !is_shell(&command_name(interpreter)) || text.lines().count() > MAX_WRAPPER_LINES {
+        return;
+    }
+    let is_own = |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(&folder));
+    for base in [here, &folder] {
+        let anchored = anchor(&text, base, &mut program.readable, is_own);
+        if anchored != text {
+            let script = std::mem::replace(&mut program.path, interpreter.into());
+            program.args = vec!["-c".into(), anchored.into(), script.into()];
+            return;
+        }
+    }
+}
+
+/// `command` with each plain word that names an `allowed` file in `here` made absolute.
+/// What follows a `cd` is left alone.
+pub fn anchor(
+    command: &str,
+    here: &Path,
+    readable: &mut Vec<PathBuf>,
+    allowed: impl Fn(&Path) -> bool,
+) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"#[^\n]*|[;&|(\n]|>+|(?:[^\s;&|()<>'"]|'[^']*'|"[^"]*")+"#).expect("a valid pattern")
+    });
+    let (mut previous, mut verb, mut moved) = (String::new(), String::new(), false);
+    let anchored = WORD.replace_all(command, |found: &Captures| {
+        let word = &found[0];
+        let before = std::mem::replace(&mut previous, word.to_owned());
+        if word.starts_with(['#', ';', '&', '|', '(', '\n']) {
+            verb.clear();
+            return word.to_owned();
+        }
+        let plain = word.replace(['"', '\''], "");
+        if verb.is_empty() || verb == "exec" {
+            verb = command_name(Path::new(&plain));
+            if is_launcher(&verb) && !plain.contains('/') {
+                readable.extend(on_path(plain.as_ref()).next().iter().flat_map(|path| installation(path)));
+            }
+        }
+        let path = tidy(&here.join(&plain));
+        let takes_folder = ["cd", "-cp", "-classpath"].contains(&before.as_str());
+        let names_it = match path.is_file() {
+            true => plain.contains(['/', '.']),
+            false => takes_folder && path.is_dir(),
+        };
+        let is_text = before.starts_with('>') || ["echo", "printf"].contains(&verb.as_str());
+        let stays = moved || is_text || !names_it || !allowed(&path);
+        moved |= before == "cd";
+        if stays {
+            return word.to_owned();
+        }
+        readable.extend(if path.is_dir() {
+            code_in(&path)
+        } else {
+            [beside(&path), installation(&path)].concat()
+        });
+        if plain.starts_with('/') { word.to_owned() } else { quoted(&path.to_string_lossy()) }
+    });
+    anchored.into_owned()
+}
+
+/// A word as it is typed in a shell.
+pub fn quoted(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_words_that_name_files_to_read_change() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a.out", "log.txt", "my game.py"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        for (command, expected) in [
+            ("exec ./a.out \"$@\" 2>log.txt # a.out", "exec @/a.out \"$@\" 2>log.txt # a.out"),
+            ("echo a.out; python3 \"my game.py\"", "echo a.out; python3 '@/my game.py'"),
+            ("cd \"$(dirname \"$0\")\" && ./a.out", "cd \"$(dirname \"$0\")\" && ./a.out"),
+            ("cd . && ./a.out", "cd @ && ./a.out"),
+        ] {
+            let anchored = anchor(command, folder.path(), &mut Vec::new(), |_| true);
+            assert_eq!(anchored.replace(folder.path().to_str().unwrap(), "@"), expected);
+        }
+    }
+}

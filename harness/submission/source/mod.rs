@@ -1,0 +1,4 @@
+//! Reads C text.
+
+pub mod lex;
+pub mod survey;
