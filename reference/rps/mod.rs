@@ -1,0 +1,136 @@
+//! The order of play in the three Rock-Paper-Scissors programs.
+
+mod event;
+mod flags;
+mod rules;
+mod wording;
+
+pub use event::Event;
+use flags::F;
+pub use flags::{FLAGS, Flags, parse_flags};
+use rules::{PAPER, ROCK, SCISSORS};
+
+use crate::number;
+
+type Emit<'a> = &'a mut dyn FnMut(Event);
+
+/// The handout's three steps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Program {
+    Menu,
+    Codes,
+    Game,
+}
+
+impl Program {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "rps-1" => Some(Self::Menu),
+            "rps-2" => Some(Self::Codes),
+            "rps" => Some(Self::Game),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Session {
+    program: Program,
+    flags: Flags,
+    round: i64,
+    /// The user's choice and the computer's pick in the round before.
+    last: Option<(i64, i64)>,
+    /// The prompt that waits for a line; `None` once the run is over.
+    prompt: Option<Event>,
+    just_refused: bool,
+}
+
+impl Session {
+    pub fn start(program: Program, flags: Flags, out: Emit) -> Self {
+        let mut session = Self { program, flags, round: 0, last: None, prompt: None, just_refused: false };
+        session.next_round(out);
+        session
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.prompt.is_none()
+    }
+
+    pub fn feed(&mut self, line: &str, out: Emit) {
+        let Some(prompt) = self.prompt.take() else { return };
+        let refusal = match (prompt, number::whole(line)) {
+            (_, None) => Some(Event::Unreadable),
+            (Event::AskChoice { .. }, Some(choice)) => self.choose(choice, out),
+            (_, Some(answer)) => self.answer(answer, out),
+        };
+        self.just_refused = refusal.is_some();
+        if let Some(refusal) = refusal {
+            out(refusal);
+            self.ask(prompt, out);
+        }
+    }
+
+    fn ask(&mut self, prompt: Event, out: Emit) {
+        out(prompt);
+        self.prompt = Some(prompt);
+    }
+
+    fn next_round(&mut self, out: Emit) {
+        self.round += 1;
+        if !(self.flags.on(F::NoMenu) || self.round > 1 && self.flags.on(F::MenuOnce)) {
+            out(Event::Menu { round: self.round });
+        }
+        self.ask(Event::AskChoice { round: self.round }, out);
+    }
+
+    /// Plays a choice, or returns its refusal.
+    fn choose(&mut self, choice: i64, out: Emit) -> Option<Event> {
+        let flags = &self.flags;
+        let lowest = ROCK - i64::from(flags.on(F::ChoiceZeroAllowed));
+        let highest = SCISSORS + i64::from(flags.on(F::ChoiceFourAllowed));
+        let unchecked = flags.on(F::ChoiceUnchecked) || self.just_refused && flags.on(F::ChoiceCheckedOnce);
+        if !unchecked && !(lowest..=highest).contains(&choice) {
+            return Some(Event::BadChoice);
+        }
+        let results = [ROCK, PAPER, SCISSORS].map(|pick| rules::winner(choice, pick, flags));
+        match self.program {
+            Program::Menu => out(Event::Selected(choice + i64::from(flags.on(F::SelectionShifted)))),
+            Program::Codes => {
+                out(Event::Codes { choice, results, order: flags.number(F::Order).unwrap_or(123) })
+            }
+            Program::Game => {
+                let (round, pick) = (self.round, rules::pick(choice, self.last, flags));
+                let last = self.last.replace((choice, pick)).map(|(users, _)| users);
+                out(Event::Round {
+                    round,
+                    choice,
+                    last,
+                    pick,
+                    result: rules::winner(choice, pick, flags),
+                    results,
+                });
+                self.ask(Event::AskAgain { round }, out);
+            }
+        }
+        None
+    }
+
+    /// Acts on the answer to "play again", or returns its refusal.
+    fn answer(&mut self, answer: i64, out: Emit) -> Option<Event> {
+        let again = match answer {
+            0 => self.flags.on(F::NeverStops),
+            1 => true,
+            2 if self.flags.on(F::TwoIsYes) => true,
+            _ if self.flags.on(F::OtherIsYes) => true,
+            _ if self.flags.on(F::OtherIsNo) => false,
+            _ => return Some(Event::BadAgain),
+        };
+        if again && self.flags.number(F::RoundsLimit).is_none_or(|limit| self.round < limit) {
+            out(Event::Again { round: self.round });
+            self.next_round(out);
+        } else {
+            out(Event::Quit);
+        }
+        None
+    }
+}
