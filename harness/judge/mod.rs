@@ -1,1 +1,3 @@
 //! Decides verdicts. Nothing here does I/O.
+
+pub mod source;

@@ -2,19 +2,23 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
 use super::compiler::{Compiler, Job};
-use super::diagnostics;
 use super::gather::Sources;
 use super::gather::units::{self, Units};
+use super::{Outline, diagnostics, sanitizer, source};
 use crate::run::{Finished, Program, Runner};
 use crate::suite::Suite;
 use crate::transcript::Ending;
 
 /// Where the compiler's products go. No source's name starts with a dot.
 const PRODUCTS: &str = ".built";
+
+/// The most that one file may grow to when its macros and headers are expanded.
+const MAX_PREPROCESSED_BYTES: u64 = 4 << 20;
 
 /// A scratch folder that holds clean copies of the sources, and what is built from them.
 #[derive(Debug)]
@@ -25,6 +29,8 @@ pub struct Workshop {
     compiler: Compiler,
     sources: Sources,
     units: Units,
+    /// Whether a build with the sanitizers worked, once it has been tried.
+    has_sanitized: Mutex<Option<bool>>,
 }
 
 impl Workshop {
@@ -37,7 +43,7 @@ impl Workshop {
         for (name, file) in &sources.files {
             write(&folder.join(name), &file.text)?;
         }
-        Ok(Self { _scratch: scratch, folder, compiler, sources, units })
+        Ok(Self { _scratch: scratch, folder, compiler, sources, units, has_sanitized: Mutex::new(None) })
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -66,6 +72,52 @@ impl Workshop {
             errors += "\nOnly one C file was built. If the program has several, name their folder instead.";
         }
         Ok(Err(errors))
+    }
+
+    /// Preprocesses and parses the student's files.
+    pub fn outline(&self, suite: &Suite, runner: &Runner) -> Result<Outline> {
+        let unreadable = |why: String| Ok(Outline { unreadable: Some(why), ..Outline::default() });
+        let output = format!("{PRODUCTS}/preprocessed");
+        let mut texts = Vec::new();
+        for unit in &self.units.needed {
+            let job = Job {
+                inputs: std::slice::from_ref(unit),
+                flags: &["-E", "-dD", "-dI", "-o", &output],
+                links: false,
+            };
+            let finished = self.compiler.run(&job, &self.folder, suite, runner)?;
+            if !succeeded(&finished) {
+                self.check_the_machine(&finished, suite, runner)?;
+                return unreadable(self.errors(&finished).lines().next().unwrap_or_default().into());
+            }
+            let path = self.folder.join(&output);
+            if path.metadata()?.len() > MAX_PREPROCESSED_BYTES {
+                return unreadable(format!("{unit} is too large once its macros are expanded"));
+            }
+            texts.push(String::from_utf8_lossy(&fs::read(path)?).into_owned());
+        }
+        source::outline(&self.sources, &texts)
+    }
+
+    pub fn sanitized(&self, suite: &Suite, runner: &Runner) -> Result<Option<Program>> {
+        let mut worked = self.has_sanitized.lock().unwrap_or_else(PoisonError::into_inner);
+        if worked.is_none() {
+            // With whole paths, every line of a report that is about the student's code starts with `ROOT`.
+            let folder = self.folder.display();
+            let inputs: Vec<String> =
+                self.units.needed.iter().map(|name| format!("{folder}/{name}")).collect();
+            let rename = format!("-ffile-prefix-map={folder}={}", sanitizer::ROOT);
+            // Older runtimes collide at random with a program that is loaded at a random address.
+            let fixed: &[&str] = if cfg!(target_os = "linux") { &["-no-pie"] } else { &[] };
+            let links = |common: &str| {
+                let flags = [sanitizer::FLAGS, fixed, &[&rename, common]].concat();
+                self.link(&inputs, "sanitized", &flags, suite, runner).map(|finished| succeeded(&finished))
+            };
+            // Global arrays are watched only without -fcommon, which few programs need.
+            *worked = Some(links("-fno-common")? || links("-fcommon")?);
+        }
+        let env = sanitizer::ENVIRONMENT.map(|(name, value)| (name.into(), value.into())).into();
+        Ok((*worked == Some(true)).then(|| Program { env, sanitized: true, ..self.program("sanitized") }))
     }
 
     fn link(

@@ -5,6 +5,7 @@ mod compiler;
 mod diagnostics;
 mod gather;
 mod launch;
+pub mod sanitizer;
 mod source;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use crate::run::{Program, Runner};
 use crate::suite::Suite;
 use build::Workshop;
 use gather::Sources;
+pub use source::outline::{self, Outline};
 
 /// What the user pointed at.
 #[derive(Debug, Clone, Default)]
@@ -35,7 +37,27 @@ pub struct Submission {
     pub program: Program,
     /// Remarks for the report, such as which of several programs was taken.
     pub notes: Vec<String>,
+    outline: Option<Box<Outline>>,
+    /// Where it was built, unless it came as an executable.
     workshop: Option<Box<Workshop>>,
+}
+
+impl Submission {
+    /// What the source is made of, if there is any.
+    pub fn outline(&self) -> Option<&Outline> {
+        self.outline.as_deref()
+    }
+
+    /// The same program built with the sanitizers, for [`sanitizer::explain`]. It is built once.
+    /// `None` for a ready executable, and where the compiler has no sanitizers.
+    pub fn sanitized(&self, suite: &Suite, runner: &Runner) -> Result<Option<Program>> {
+        let Some(workshop) = &self.workshop else { return Ok(None) };
+        Ok(workshop.sanitized(suite, runner)?.map(|mut program| {
+            program.args.clone_from(&self.program.args);
+            program.readable.extend_from_slice(&self.program.readable);
+            program
+        }))
+    }
 }
 
 /// What came of building.
@@ -64,7 +86,8 @@ pub fn prepare(target: &Target, suite: &Suite, runner: &Runner) -> Result<Built>
     let path = launch::locate(&target.path, !target.args.is_empty(), &here)?;
     if !path.is_dir() && !gather::is_c_file(&path) {
         let program = launch::executable(&path, &target.path, &target.args, &here)?;
-        return Ok(Built::Ready(Submission { program, notes: Vec::new(), workshop: None }));
+        let outline = outline_of(&target.sources, suite, runner)?;
+        return Ok(Built::Ready(Submission { program, notes: Vec::new(), outline, workshop: None }));
     }
     if !target.sources.is_empty() {
         bail!(
@@ -75,6 +98,9 @@ pub fn prepare(target: &Target, suite: &Suite, runner: &Runner) -> Result<Built>
     let mut built = build(Sources::read(std::slice::from_ref(&target.path), suite)?, suite, runner)?;
     if let Built::Ready(submission) = &mut built {
         launch::add_arguments(&mut submission.program, &target.args, &here);
+        if let Some(workshop) = &submission.workshop {
+            submission.outline = Some(Box::new(workshop.outline(suite, runner)?));
+        }
     }
     Ok(built)
 }
@@ -94,10 +120,30 @@ fn build(sources: Sources, suite: &Suite, runner: &Runner) -> Result<Built> {
     Ok(match workshop.build(suite, runner)? {
         Ok(program) => {
             let notes = workshop.notes();
-            Built::Ready(Submission { program, notes, workshop: Some(Box::new(workshop)) })
+            Built::Ready(Submission { program, notes, outline: None, workshop: Some(Box::new(workshop)) })
         }
         Err(errors) => Built::Failed(errors),
     })
+}
+
+/// The outline of the source that goes with an executable.
+fn outline_of(paths: &[PathBuf], suite: &Suite, runner: &Runner) -> Result<Option<Box<Outline>>> {
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    for path in paths {
+        if !path.exists() {
+            bail!("--source {} does not exist. Name the program's C file, or its folder", path.display());
+        }
+        if !path.is_dir() && !gather::is_includable(&path.to_string_lossy()) {
+            bail!(
+                "--source {} is not a C file. The source rules read only C, so leave it out",
+                path.display()
+            );
+        }
+    }
+    let workshop = Workshop::new(Sources::read(paths, suite)?, suite, runner)?;
+    Ok(Some(Box::new(workshop.outline(suite, runner)?)))
 }
 
 /// The first few of `names`, for a message.

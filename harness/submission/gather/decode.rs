@@ -24,7 +24,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, &'static str> {
     if !text.ends_with('\n') {
         text.push('\n');
     }
-    Ok(text)
+    Ok(without_line_directives(text))
 }
 
 /// What a file is, if its first bytes give it away as something other than plain text.
@@ -70,6 +70,20 @@ fn plain_spaces(text: &str) -> String {
         }
     }
     plain + &text[copied..]
+}
+
+/// `#line` would make the compiler report other names and lines than the student's editor shows.
+fn without_line_directives(mut text: String) -> String {
+    let mut tokens = lex::tokens(&text);
+    tokens.retain(|token| token.directive.is_some() && token.kind != Kind::Comment);
+    let renumbers = |word: &str| word == "line" || word.starts_with(|c: char| c.is_ascii_digit());
+    let lines = tokens.chunk_by(|a, b| a.directive == b.directive);
+    let lines = lines.filter(|line| line.get(1).is_some_and(|word| renumbers(word.text)));
+    let spans: Vec<_> = lines.flatten().map(|token| token.start..token.end()).collect();
+    for span in spans {
+        text.replace_range(span.clone(), &" ".repeat(span.len()));
+    }
+    text
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use super::Unusable;
 use crate::suite::Suite;
 pub use decode::disguised;
+pub use includes::normal;
 
 /// A file's text, and the other files here that it includes.
 #[derive(Debug, Clone, Default)]
@@ -66,6 +67,11 @@ impl Sources {
         let wanted = files.iter().filter(|(name, _)| **name == main || is_includable(name));
         let files = wanted.map(|(name, bytes)| (safe_name(name), bytes.clone())).collect();
         Self::clean(Saved { files, candidates: vec![safe_name(&main)], ..Saved::default() }, suite)
+    }
+
+    /// Whether a file of this name is here, and is the student's.
+    pub fn is_own(&self, name: &str) -> bool {
+        self.files.get(name).is_some_and(|file| !file.support)
     }
 
     fn clean(saved: Saved, suite: &Suite) -> Result<Self> {
@@ -122,7 +128,7 @@ pub fn is_c_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| plain_name(&name.to_string_lossy()).ends_with(".c"))
 }
 
-fn is_includable(name: &str) -> bool {
+pub fn is_includable(name: &str) -> bool {
     [".c", ".h", ".inc", ".def"].iter().any(|ending| plain_name(name).ends_with(ending))
 }
 
@@ -136,7 +142,7 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn folder_of(path: &str) -> &str {
+pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 

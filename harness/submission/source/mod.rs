@@ -1,4 +1,53 @@
-//! Reads C text.
+//! Reads C text into an outline. The compiler's own preprocessor comes first, so macros, `#if` and the
+//! submission's headers mean what they meant in the build.
 
+mod comments;
+mod constants;
+mod declarator;
+mod expanded;
+mod implicit;
 pub mod lex;
+pub mod outline;
+mod parse;
 pub mod survey;
+mod uses;
+
+use anyhow::Result;
+
+use super::gather::Sources;
+use expanded::Expanded;
+use outline::Outline;
+
+/// The outline of a program, from the output of `cc -E -dD -dI` for each of its compiled files.
+pub fn outline(sources: &Sources, preprocessed: &[String]) -> Result<Outline> {
+    let mut outline = Outline::default();
+    for text in preprocessed {
+        let mut unit = Expanded::read(text, sources);
+        unit.code = implicit::spell_out_int(&unit.code);
+        let definitions = parse::read(&unit, &mut outline)?;
+        outline.constants.extend(constants::evaluate(&[unit.macros, definitions].concat()));
+        outline.system_headers.extend(unit.system_headers);
+        outline.files.extend(unit.files);
+    }
+    // A header is seen once for each file that includes it.
+    drop_repeats(&mut outline.files, Clone::clone);
+    drop_repeats(&mut outline.system_headers, |header| header.name.clone());
+    drop_repeats(&mut outline.globals, |global| (global.name.clone(), global.place.clone()));
+    drop_repeats(&mut outline.functions, |function| (function.name.clone(), function.place.clone()));
+    drop_repeats(&mut outline.prototypes, |prototype| (prototype.name.clone(), prototype.place.clone()));
+    for name in &outline.files {
+        outline.comments.extend(comments::read(name, &sources.files[name].text));
+    }
+    for file in sources.files.values().filter(|file| file.support) {
+        let supplied = survey::survey(&file.text);
+        if supplied.defines.contains("main") {
+            outline.entry_points.extend(supplied.mentions);
+        }
+    }
+    Ok(outline)
+}
+
+fn drop_repeats<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let mut seen = std::collections::BTreeSet::new();
+    items.retain(|item| seen.insert(key(item)));
+}

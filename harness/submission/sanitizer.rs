@@ -1,0 +1,160 @@
+//! The sanitizers: how a program is built and run with them, and what their reports mean in plain words.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::visible::visible;
+
+/// What the debug information calls the build folder, so that the student's frames can be told from a library's.
+pub(super) const ROOT: &str = "/submission";
+
+/// Only the checks for what makes a program crash or damage its memory. The first finding ends the run.
+pub(super) const FLAGS: &[&str] = &[
+    "-g",
+    "-fno-omit-frame-pointer",
+    "-fsanitize=address,bounds,null,integer-divide-by-zero",
+    "-fno-sanitize-recover=all",
+];
+
+pub(super) const ENVIRONMENT: [(&str, &str); 2] = [
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:color=never:print_legend=0:handle_abort=1:allow_addr2line=1:\
+         allocator_may_return_null=1:detect_stack_use_after_return=1:quarantine_size_mb=16",
+    ),
+    ("UBSAN_OPTIONS", "color=never"),
+];
+
+/// A fault that a sanitizer found. It is shown as one sentence.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnosis {
+    /// The student's file and line, as `game.c:12`.
+    pub place: Option<String>,
+    /// What the program did, starting with a verb.
+    pub cause: String,
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(f, "At {place}, the program {}.", self.cause),
+            None => write!(f, "The program {}.", self.cause),
+        }
+    }
+}
+
+/// The first sanitizer report in a program's output.
+pub fn explain(output: &[u8]) -> Option<Diagnosis> {
+    let output = visible(output).replace("\\r\n", "\n");
+    address(&output).or_else(|| undefined(&output))
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
+
+fn undefined(output: &str) -> Option<Diagnosis> {
+    static REPORT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(&format!(r"{ROOT}/(.+?:\d+):\d+: runtime error: (.*)")));
+    static INDEX: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^index (-?\d+) out of bounds for type '[^\[]*\[(\d+|\*)"));
+    let report = REPORT.captures(output)?;
+    let cause = match (&report[2], INDEX.captures(&report[2])) {
+        (_, Some(index)) => match index[2].parse::<u64>() {
+            Ok(size @ 1..) => {
+                format!("uses index {} of an array whose indexes are 0 to {}", &index[1], size - 1)
+            }
+            _ => format!("uses index {}, which is outside its array", &index[1]),
+        },
+        (said, _) if said.contains("division by zero") => "divides by zero".into(),
+        (said, _) if said.contains("null pointer") => "uses a pointer that is NULL".into(),
+        (said, _) => format!("does something that C leaves undefined ({said})"),
+    };
+    Some(Diagnosis { place: Some(report[1].trim_start_matches("./").into()), cause })
+}
+
+fn address(output: &str) -> Option<Diagnosis> {
+    static HEAD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)"));
+    static FRAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ +#\d+ \S+ +(?:in (\S+) )?(.*)"));
+    static OWN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^{ROOT}/(?:\./)?(.+?:\d+)(?::\d+)?$")));
+    let head = HEAD.captures(output)?;
+    let report = &output[head.get(0)?.start()..];
+    // The first stack is the fault's. Later ones say where the memory came from.
+    let stack =
+        report.lines().skip_while(|line| !FRAME.is_match(line)).map_while(|line| FRAME.captures(line));
+    let (mut place, mut library) = (None, None);
+    for frame in stack {
+        if let Some(own) = OWN.captures(&frame[2]) {
+            place = Some(own[1].to_owned());
+            break;
+        }
+        library = frame.get(1).map(|name| library_name(name.as_str()));
+    }
+    let library = library.filter(|name| place.is_some() && name.chars().all(|c| c.is_ascii_alphabetic()));
+    Some(Diagnosis { place, cause: cause(&head[1], report, library) })
+}
+
+/// `scanf` for `__interceptor___isoc99_scanf`.
+fn library_name(symbol: &str) -> &str {
+    symbol.rsplit('_').next().unwrap_or(symbol)
+}
+
+fn cause(kind: &str, report: &str, library: Option<&str>) -> String {
+    let verb = if report.contains("WRITE") { "writes" } else { "reads" };
+    let through = library.map(|name| format!(", in a call of {name}")).unwrap_or_default();
+    match kind {
+        _ if kind.ends_with("-overflow") && kind != "stack-overflow" || kind.ends_with("-underflow") => {
+            format!("{verb} outside {}{through}", victim(kind, report))
+        }
+        "stack-overflow" => {
+            "runs out of stack: a function calls itself without end, or a local array is too large".into()
+        }
+        "heap-use-after-free" => format!("{verb} memory that it has already freed{through}"),
+        "stack-use-after-return" | "stack-use-after-scope" => {
+            format!("{verb} a local variable whose function or block has ended{through}")
+        }
+        "double-free" => "frees the same memory twice".into(),
+        "free" => "frees memory that did not come from malloc".into(),
+        "FPE" => "divides by zero".into(),
+        "ABRT" => "aborts, by a failed assert or a call of abort".into(),
+        "SEGV" | "BUS" => match library {
+            Some(name) if name.contains("scanf") => {
+                format!("gives {name} a bad address, as happens when an & is missing")
+            }
+            Some(name) if name.contains("printf") => {
+                format!("gives {name} a bad address, as happens when a %s is not given a string")
+            }
+            _ if report.contains("zero page") => {
+                format!("uses a pointer that is NULL or was never set{through}")
+            }
+            _ if verb == "writes" => {
+                format!("writes to memory that it may not change, such as a string literal{through}")
+            }
+            _ => format!("uses a pointer that points to nothing{through}"),
+        },
+        _ if kind.ends_with("param-overlap") => format!("copies between two places that overlap{through}"),
+        _ => format!("misuses memory ({kind}){through}"),
+    }
+}
+
+/// What was overrun.
+fn victim(kind: &str, report: &str) -> String {
+    static LOCAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[(\d+), (\d+)\) '(\w+)'.*<== Memory access"));
+    static GLOBAL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:right of|after) global variable '(\w+)'.* of size (\d+)"));
+    static BLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d+)-byte region"));
+    let bytes = |size: u64| format!("{size} byte{}", if size == 1 { "" } else { "s" });
+    let number = |text: &str| text.parse::<u64>().unwrap_or(0);
+    if let Some(local) = LOCAL.captures(report) {
+        format!("`{}`, which holds {}", &local[3], bytes(number(&local[2]).saturating_sub(number(&local[1]))))
+    } else if let Some(global) = GLOBAL.captures(report) {
+        format!("`{}`, which holds {}", &global[1], bytes(number(&global[2])))
+    } else if let Some(block) = BLOCK.captures(report).filter(|_| kind.starts_with("heap")) {
+        format!("the {} that it allocated", bytes(number(&block[1])))
+    } else {
+        "an array".into()
+    }
+}
