@@ -1,16 +1,60 @@
-//! Runs programs: the terminal, the limits and the sandbox.
+//! Runs programs: the terminal, the limits and the sandbox. `docs/sandbox.md` says what is promised.
+//!
+//! A [`Runner`] finds out once what the machine offers. A [`Ready`] works out once what a program needs,
+//! and keeps a few booths (a folder, a terminal and the fence around them) to play it in. `dialogue` is
+//! the loop that watches one run. All that differs between systems is behind `system`.
+#![allow(unsafe_code)]
+
+mod access;
+mod booth;
+mod dialogue;
+mod ending;
+mod environment;
+mod guess;
+mod janitor;
+mod launch;
+mod layers;
+mod meter;
+mod observed;
+mod runtimes;
+mod scratch;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "macos.rs")]
+mod system;
+mod talk;
+mod terminal;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::suite::limits::Limits;
 use crate::transcript::{Ending, Input, Transcript};
+use access::Access;
+use booth::Booth;
+use layers::Fallback;
+pub use layers::Layer;
+use meter::Budget;
+pub use scratch::Scratch;
+use system::System;
 
 /// The flags of every command that runs a program.
 #[derive(Debug, Clone, Default, clap::Args)]
-pub struct SandboxArgs {}
+#[command(next_help_heading = "Sandbox")]
+pub struct SandboxArgs {
+    /// Let programs read and run this file or folder too (may be repeated)
+    #[arg(long, value_name = "PATH")]
+    pub allow_read: Vec<PathBuf>,
+    /// Refuse to run anything if this machine lacks a part of the sandbox
+    #[arg(long, conflicts_with = "no_sandbox")]
+    pub require_sandbox: bool,
+    /// Run programs with all of your own rights; the limits still hold
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
 
 /// Something that can be started.
 #[derive(Debug, Clone, Default)]
@@ -46,36 +90,107 @@ pub struct Finished {
 
 /// What this machine offers. There is one for a whole command, shared by its threads.
 #[derive(Debug)]
-pub struct Runner {}
+pub struct Runner {
+    system: Arc<System>,
+    allowed: Vec<PathBuf>,
+    secret: Vec<PathBuf>,
+}
 
 /// A program with its sandbox set up, to be played many times and from several threads.
 #[derive(Debug)]
-pub struct Ready {}
+pub struct Ready {
+    system: Arc<System>,
+    program: Program,
+    access: Access,
+    budget: Budget,
+    idle: Mutex<Vec<Booth>>,
+}
 
 impl Runner {
     /// `secret` is what no program may read, wherever it lies.
-    pub fn new(_args: &SandboxArgs, _secret: &[PathBuf]) -> Result<Self> {
-        Ok(Self {})
+    ///
+    /// From here on Ctrl-C, `SIGTERM` and `SIGHUP` stop every thread at once, clean up, and end the
+    /// harness by that signal. So no caller ever sees a run that was cut short.
+    pub fn new(args: &SandboxArgs, secret: &[PathBuf]) -> Result<Self> {
+        static WARNED: Once = Once::new();
+        let runner = Self::quiet(args, secret)?;
+        if let Some(gaps) = layers::gaps(&runner.layers()).filter(|_| !args.no_sandbox) {
+            if args.require_sandbox {
+                bail!("--require-sandbox was given, but on this machine {gaps}. `harness doctor` says more");
+            }
+            WARNED.call_once(|| {
+                let advice = "Run only programs that you trust; `harness doctor` says more";
+                let _ = writeln!(std::io::stderr(), "warning: on this machine {gaps}. {advice}.");
+            });
+        }
+        Ok(runner)
+    }
+
+    /// As [`Runner::new`], but a missing layer is left to the caller.
+    pub fn quiet(args: &SandboxArgs, secret: &[PathBuf]) -> Result<Self> {
+        let resolve = |path: &PathBuf| {
+            path.canonicalize().with_context(|| format!("--allow-read {} cannot be used", path.display()))
+        };
+        let allowed = args.allow_read.iter().map(resolve).collect::<Result<_>>()?;
+        let system = System::probe(!args.no_sandbox, Fallback::from_environment()?, janitor::get()?.root());
+        Ok(Self { system: Arc::new(system), allowed, secret: secret.to_vec() })
+    }
+
+    /// Each part of the sandbox, and whether it is in force.
+    pub fn layers(&self) -> Vec<Layer> {
+        self.system.layers()
+    }
+
+    /// How the harness learns that a program is waiting for input, in words.
+    pub fn read_detection(&self) -> &'static str {
+        self.system.read_detection()
     }
 
     /// A private folder that is removed when dropped, and when the harness is interrupted.
-    pub fn scratch(&self) -> Result<tempfile::TempDir> {
-        Ok(tempfile::tempdir()?)
+    pub fn scratch(&self) -> Result<Scratch> {
+        Scratch::new()
     }
 
-    pub fn prepare(&self, _program: &Program, _limits: &Limits) -> Result<Ready> {
-        Ok(Ready {})
+    pub fn prepare(&self, program: &Program, limits: &Limits) -> Result<Ready> {
+        self.ready(program, Budget::for_run(limits, program.sanitized))
     }
 
-    /// Runs a build step in `folder`, the one place where it can write.
-    pub fn build(&self, _tool: &Program, _folder: &std::path::Path, _limits: &Limits) -> Result<Finished> {
-        bail!("programs cannot be run yet")
+    /// Runs a build step in `folder`, the one place where it can write. It comes from [`Runner::scratch`].
+    pub fn build(&self, tool: &Program, folder: &Path, limits: &Limits) -> Result<Finished> {
+        let ready = self.ready(tool, Budget::for_build(limits))?;
+        let booth = Booth::around(folder, &ready)?;
+        let transcript = dialogue::play(&ready, &booth, &[], &mut |_| Some(Input::End))?;
+        scratch::mark_programs(folder);
+        let output = transcript.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
+        Ok(Finished { output, ending: transcript.ending })
+    }
+
+    fn ready(&self, program: &Program, budget: Budget) -> Result<Ready> {
+        self.system.admit(&program.path)?;
+        Ok(Ready {
+            system: Arc::clone(&self.system),
+            program: program.clone(),
+            access: Access::of(program, &self.allowed, &self.secret, janitor::get()?.root()),
+            budget,
+            idle: Mutex::default(),
+        })
     }
 }
 
 impl Ready {
     /// Plays one dialogue in a fresh folder. An error is the machine's, never the program's.
-    pub fn play(&self, _setup: &Setup, _typist: Typist) -> Result<Transcript> {
-        bail!("programs cannot be run yet")
+    pub fn play(&self, setup: &Setup, typist: Typist) -> Result<Transcript> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let booth = spare.map_or_else(|| Booth::new(self), Ok)?;
+        booth.furnish(&setup.files)?;
+        let transcript = dialogue::play(self, &booth, &setup.args, typist)?;
+        if booth.make_fresh() {
+            idle().push(booth);
+        }
+        Ok(transcript)
     }
 }
+
+#[cfg(test)]
+mod tests;

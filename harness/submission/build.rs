@@ -24,7 +24,7 @@ const MAX_PREPROCESSED_BYTES: u64 = 4 << 20;
 #[derive(Debug)]
 pub struct Workshop {
     /// Removes the folder when it is dropped.
-    _scratch: tempfile::TempDir,
+    _scratch: crate::run::Scratch,
     folder: PathBuf,
     compiler: Compiler,
     sources: Sources,

@@ -1,0 +1,71 @@
+//! Where one run at a time takes place: a folder, a terminal, and the fence around the two.
+//!
+//! Setting these up costs as much as a short run, so a booth serves the same program again for as
+//! long as that leaves its folder empty.
+
+use std::ffi::CString;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::janitor::{self, Seat};
+use super::system::Fence;
+use super::terminal::Terminal;
+use super::{Ready, Scratch, environment};
+
+#[derive(Debug)]
+pub struct Booth {
+    pub folder: PathBuf,
+    pub terminal: Terminal,
+    pub fence: Fence,
+    pub environment: Vec<CString>,
+    pub seat: Seat,
+    _owned: Option<Scratch>,
+}
+
+impl Booth {
+    pub fn new(ready: &Ready) -> Result<Self> {
+        let scratch = Scratch::new()?;
+        let booth = Self::around(scratch.path(), ready)?;
+        Ok(Self { _owned: Some(scratch), ..booth })
+    }
+
+    /// A booth in a folder that stays the caller's.
+    pub fn around(folder: &Path, ready: &Ready) -> Result<Self> {
+        let folder = folder.canonicalize().with_context(|| format!("cannot use {}", folder.display()))?;
+        let terminal = Terminal::open().context("cannot open a pseudo-terminal")?;
+        let fence = ready.system.fence(&ready.access, &folder, terminal.path());
+        Ok(Self {
+            fence: fence.context("cannot set up the sandbox; --no-sandbox runs without it")?,
+            environment: environment::clean(&ready.program, &ready.access.search_path, &folder)?,
+            seat: janitor::get()?.seat(),
+            folder,
+            terminal,
+            _owned: None,
+        })
+    }
+
+    /// Puts a case's files in the folder.
+    pub fn furnish(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
+        for (name, bytes) in files {
+            let inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+            ensure!(Path::new(name).components().all(inside), "a case's file `{name}` is outside its folder");
+            let path = self.folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&self.folder))
+                .and_then(|()| fs::write(&path, bytes))
+                .with_context(|| format!("cannot write a case's file `{name}`"))?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the booth is now as good as new.
+    pub fn make_fresh(&self) -> bool {
+        // Other systems revoke a terminal when its session ends.
+        cfg!(target_os = "linux") && self.is_bare() && self.terminal.reset().is_ok()
+    }
+
+    pub fn is_bare(&self) -> bool {
+        fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none())
+    }
+}
