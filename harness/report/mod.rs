@@ -1,5 +1,9 @@
 //! The result model, and the functions that turn it into bytes.
 
+pub mod gradescope;
 pub mod html;
+pub mod junit;
+pub mod markdown;
 pub mod model;
+mod plain;
 pub mod text;

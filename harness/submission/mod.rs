@@ -19,6 +19,7 @@ use crate::run::{Program, Runner};
 use crate::suite::Suite;
 use build::Workshop;
 use gather::Sources;
+pub use launch::elf::Elf;
 pub use source::outline::{self, Outline};
 
 /// What the user pointed at.

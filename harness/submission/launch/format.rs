@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::elf::{Elf, Kind, UNKNOWN_PROCESSOR};
 use super::{can_run, on_path};
 use crate::submission::Unusable;
 use crate::submission::gather::disguised;
@@ -101,41 +102,15 @@ fn elf(head: &[u8]) -> Result<(), String> {
     if !cfg!(target_os = "linux") {
         return Err(format!("is a program for Linux. {REBUILD}"));
     }
-    let number = |at: usize, size: usize| {
-        let bytes = head.get(at..at.checked_add(size)?)?;
-        Some(bytes.iter().rev().fold(0usize, |value, &byte| value << 8 | usize::from(byte)))
-    };
-    let (Some(kind), Some(machine), true) = (number(16, 2), number(18, 2), head.len() >= 64) else {
-        return Err(format!("is cut short. {REBUILD}"));
-    };
-    let processor = match machine {
-        3 => "x86",
-        40 => "arm",
-        62 => "x86_64",
-        183 => "aarch64",
-        243 => "riscv64",
-        _ => "another processor",
-    };
-    let native = std::env::consts::ARCH;
-    if processor != native && (processor != "another processor" || ["x86_64", "aarch64"].contains(&native)) {
+    let elf = Elf::read(head).ok_or_else(|| format!("is cut short. {REBUILD}"))?;
+    let (processor, native) = (elf.processor, std::env::consts::ARCH);
+    if processor != native && (processor != UNKNOWN_PROCESSOR || ["x86_64", "aarch64"].contains(&native)) {
         return Err(format!("is a program for {processor}, and this machine is {native}. {REBUILD}"));
     }
-    if kind == 1 {
-        return Err("is an object file, not a program. Compile it without -c".into());
-    }
-    if !matches!(kind, 2 | 3) || number(24, 8) == Some(0) {
-        return Err("is a library or a core dump, not a program. Name an executable".into());
-    }
-    // The 64-bit program header of type 3 says where the name of the dynamic loader is.
-    let loader = || {
-        let (table, size, count) = (number(32, 8).filter(|_| head[4] == 2)?, number(54, 2)?, number(56, 2)?);
-        let header =
-            (0..count).map(|n| table.saturating_add(n * size)).find(|&at| number(at, 4) == Some(3))?;
-        let name = head.get(number(header + 8, 8)?..)?;
-        std::ffi::CStr::from_bytes_until_nul(name).ok()?.to_str().ok()
-    };
-    match loader().filter(|loader| !Path::new(loader).exists()) {
-        Some(loader) => Err(format!("was built for another Linux system: it needs {loader}. {REBUILD}")),
-        None => Ok(()),
+    match (elf.kind, elf.loader.filter(|loader| !Path::new(loader).exists())) {
+        (Kind::Object, _) => Err("is an object file, not a program. Compile it without -c".into()),
+        (Kind::Other, _) => Err("is a library or a core dump, not a program. Name an executable".into()),
+        (_, Some(loader)) => Err(format!("was built for another Linux system: it needs {loader}. {REBUILD}")),
+        (Kind::Program, None) => Ok(()),
     }
 }

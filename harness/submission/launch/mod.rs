@@ -1,6 +1,7 @@
 //! Turns a command as it was typed in a shell into a program that starts the same from any folder.
 
 mod arguments;
+pub mod elf;
 mod format;
 mod shell;
 

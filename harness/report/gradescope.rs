@@ -1,0 +1,84 @@
+//! The report as Gradescope's `results.json`.
+
+use serde_json::{Value, json};
+
+use super::model::{Report, RuleResult, Status, points, rounded};
+use super::plain;
+
+/// A test for each rule. Undecided points are left out of a test's maximum, so that they do not show as lost.
+/// The evidence of a hidden case becomes a test of its own, which only the staff can see.
+pub fn render(report: &Report) -> String {
+    let mut tests: Vec<Value> = report.rules.iter().map(test).collect();
+    for rule in &report.rules {
+        if let Some(evidence) = rule.evidence.as_ref().filter(|evidence| evidence.hidden) {
+            tests.push(json!({
+                "name": plain::safe(&format!("{}: hidden case \"{}\"", rule.id, evidence.case)),
+                "output": plain::account(rule, Some(evidence)),
+                "visibility": "hidden",
+            }));
+        }
+    }
+    let results = json!({
+        "score": rounded(report.score),
+        "output": summary(report),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": { "max_score": rounded(report.max_score), "undecided": rounded(report.undecided) },
+        "tests": tests,
+    });
+    format!("{results:#}\n")
+}
+
+fn summary(report: &Report) -> String {
+    let mut parts = vec![plain::headline(report)];
+    if report.undecided > 0.0 {
+        let undecided = points(report.undecided);
+        parts.push(format!("Undecided points ({undecided}) await your instructor. They are not lost, and not yet in the score."));
+    }
+    parts.extend(report.build_error.iter().map(|errors| format!("The source does not compile:\n{errors}")));
+    parts.extend(plain::remarks(report));
+    plain::safe(&parts.join("\n\n"))
+}
+
+fn test(rule: &RuleResult) -> Value {
+    let name = match rule.status {
+        Status::Skipped => format!("{} (not counted)", rule.id),
+        _ if rule.undecided > 0.0 => {
+            format!("{} ({} awaiting your instructor)", rule.id, points(rule.undecided))
+        }
+        _ => rule.id.clone(),
+    };
+    let mut test = json!({ "name": plain::safe(&name) });
+    let decided = rounded(rule.max_points - rule.undecided);
+    if matches!(rule.status, Status::Pass | Status::Fail) {
+        test["status"] = if rule.status == Status::Pass { "passed" } else { "failed" }.into();
+    }
+    if rule.status != Status::Skipped && (decided > 0.0 || rule.undecided == 0.0) {
+        test["score"] = rounded(rule.points).into();
+        test["max_score"] = decided.into();
+    }
+    test["output"] = plain::account(rule, rule.evidence.as_ref().filter(|evidence| !evidence.hidden)).into();
+    test["tags"] = json!([rule.status.name()]);
+    test
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn undecided_points_are_not_shown_as_lost() {
+        insta::assert_snapshot!(render(&plain::awkward_report()));
+    }
+
+    #[test]
+    fn only_the_staff_see_a_hidden_case() {
+        let results: Value = serde_json::from_str(&render(&plain::awkward_report())).unwrap();
+        let showing =
+            results["tests"].as_array().unwrap().iter().filter(|test| test.to_string().contains("SECRET"));
+        assert_eq!(showing.map(|test| &test["visibility"]).collect::<Vec<_>>(), ["hidden"]);
+    }
+}
