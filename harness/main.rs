@@ -1,5 +1,6 @@
 //! Grades interactive console programs by their behaviour. `docs/architecture.md` is the map.
 
+mod class;
 mod commands;
 mod grading;
 mod judge;

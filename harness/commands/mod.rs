@@ -1,5 +1,7 @@
 //! The commands: each reads its flags, calls the stages and prints.
 
+mod grade;
+
 use anyhow::Result;
 
 /// How a command that did its job came out.
@@ -12,10 +14,14 @@ pub enum Outcome {
 }
 
 #[derive(Debug, clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Grade(grade::Args),
+}
 
 impl Command {
     pub fn execute(self) -> Result<Outcome> {
-        match self {}
+        match self {
+            Self::Grade(args) => grade::execute(args),
+        }
     }
 }

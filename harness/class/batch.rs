@@ -1,0 +1,187 @@
+//! Takes every submission through unpacking and grading, several at once, and lets none stop the others.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use anyhow::{Context, Result, anyhow};
+use tempfile::TempDir;
+
+use super::folder::is_full;
+use super::layout::Handin;
+use super::results::Results;
+use super::unpack::{Remarks, Unpacker};
+use crate::report::model::Report;
+use crate::submission::Unusable;
+
+/// After this many failures in a row, the machine is at fault and not a submission.
+const FAILURES_IN_A_ROW: usize = 5;
+
+const STOPPED: &str = "grading stopped, and the same command goes on from here once this is mended";
+
+/// What a batch needs of the stages below it.
+pub trait Grader: Sync {
+    fn scratch(&self) -> Result<TempDir>;
+    fn grade(&self, folder: &Path) -> Result<Report>;
+}
+
+/// What became of one submission. Its report, if it has one, is in the `Results`.
+#[derive(Debug, Clone)]
+pub struct Done {
+    pub fingerprint: String,
+    pub remarks: Remarks,
+    pub state: State,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum State {
+    Graded,
+    /// An earlier run's report still holds.
+    Unchanged,
+    /// What was handed in can't be graded, for this reason.
+    Unusable(String),
+    /// The harness or the machine failed. The next run tries again.
+    Failed(String),
+}
+
+pub struct Batch<'a> {
+    pub unpacker: Unpacker<'a>,
+    pub results: &'a Results<'a>,
+    pub grader: &'a dyn Grader,
+    pub jobs: usize,
+}
+
+impl Batch<'_> {
+    /// Gives a `Done` for each submission, in their order, and calls `progress` after each.
+    pub fn run(&self, handins: &[Handin], progress: &(dyn Fn() + Sync)) -> Result<Vec<Done>> {
+        let (next, failures, stop) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+        let step = |handin| {
+            let done = self.one(handin)?;
+            match &done.state {
+                State::Failed(error) if failures.fetch_add(1, Relaxed) + 1 >= FAILURES_IN_A_ROW => {
+                    return Err(anyhow!("{error}").context(STOPPED));
+                }
+                State::Graded | State::Unchanged => failures.store(0, Relaxed),
+                State::Failed(_) | State::Unusable(_) => {}
+            }
+            progress();
+            Ok(done)
+        };
+        let work = || {
+            let mut finished = Vec::new();
+            while !stop.load(Relaxed) {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(handin) = handins.get(index) else { break };
+                finished.push((index, step(handin).inspect_err(|_| stop.store(true, Relaxed))?));
+            }
+            Ok(finished)
+        };
+        let parts: Result<Vec<_>> = std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..self.jobs.min(handins.len())).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .map(|worker| worker.join().map_err(|_| anyhow!("a worker crashed"))?)
+                .collect()
+        });
+        let mut all: Vec<_> = parts?.into_iter().flatten().collect();
+        all.sort_by_key(|(index, _)| *index);
+        let all: Vec<Done> = all.into_iter().map(|(_, done)| done).collect();
+        if !all.iter().any(|done| matches!(done.state, State::Graded | State::Unchanged)) {
+            for done in &all {
+                if let State::Failed(error) = &done.state {
+                    return Err(anyhow!("{error}").context(STOPPED));
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    fn one(&self, handin: &Handin) -> Result<Done> {
+        let scratch = self.grader.scratch().context(STOPPED)?;
+        let unpacked = self.unpacker.unpack(handin, scratch.path()).with_context(|| {
+            format!(
+                "cannot unpack into {}; free some space, or point TMPDIR elsewhere",
+                scratch.path().display()
+            )
+        })?;
+        let state = match unpacked.refusal {
+            Some(reason) => State::Unusable(reason),
+            None if self.results.get(handin, &unpacked.fingerprint).is_some() => State::Unchanged,
+            None => match catch_unwind(AssertUnwindSafe(|| self.grader.grade(scratch.path()))) {
+                Ok(Ok(report)) => {
+                    self.results.put(handin, &unpacked.fingerprint, &report)?;
+                    State::Graded
+                }
+                Ok(Err(error)) => match error.downcast::<Unusable>() {
+                    Ok(Unusable(reason)) => State::Unusable(reason),
+                    Err(error) if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_full) => {
+                        return Err(error.context("the disk is full").context(STOPPED));
+                    }
+                    Err(error) => State::Failed(format!("{error:#}")),
+                },
+                Err(_) => State::Failed("it crashed, which is a bug in the harness".into()),
+            },
+        };
+        Ok(Done { fingerprint: unpacked.fingerprint, remarks: unpacked.remarks, state })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::download::Download;
+    use crate::class::folder::Folder;
+    use crate::class::layout::recognise;
+
+    /// Does what the one file of a submission says.
+    struct Obedient;
+
+    impl Grader for Obedient {
+        fn scratch(&self) -> Result<TempDir> {
+            Ok(tempfile::tempdir()?)
+        }
+
+        fn grade(&self, folder: &Path) -> Result<Report> {
+            match std::fs::read_to_string(folder.join("a.c"))?.as_str() {
+                "unusable" => Err(Unusable("no main".into()).into()),
+                "fail" => Err(anyhow!("no compiler")),
+                "panic" => panic!("on purpose"),
+                _ => Ok(Report::default()),
+            }
+        }
+    }
+
+    fn run(out: &Folder, grader: &str, sources: &[&str]) -> Result<Vec<State>> {
+        let names: Vec<_> = (0..sources.len()).map(|index| format!("s{index}/a.c")).collect();
+        let download = Download::of(&names.iter().map(String::as_str).zip(sources).collect::<Vec<_>>());
+        let roster = recognise(&download);
+        let unpacker = Unpacker { download: &download, layout: roster.layout, prefer: &[] };
+        let results = Results { folder: out, grader: grader.into() };
+        let done =
+            Batch { unpacker, results: &results, grader: &Obedient, jobs: 1 }.run(&roster.handins, &|| ())?;
+        Ok(done.into_iter().map(|done| done.state).collect())
+    }
+
+    #[test]
+    fn only_what_changed_is_graded_again() {
+        let root = tempfile::tempdir().unwrap();
+        let out = Folder::open(root.path()).unwrap();
+        assert_eq!(run(&out, "1", &["a", "b"]).unwrap(), [State::Graded, State::Graded]);
+        assert_eq!(run(&out, "1", &["a", "c"]).unwrap(), [State::Unchanged, State::Graded]);
+        assert_eq!(run(&out, "2", &["a", "c"]).unwrap(), [State::Graded, State::Graded]);
+    }
+
+    #[test]
+    fn one_failure_stops_nobody_and_a_broken_machine_stops_all() {
+        let root = tempfile::tempdir().unwrap();
+        let out = Folder::open(root.path()).unwrap();
+        let states = run(&out, "1", &["fail", "panic", "unusable", "a"]).unwrap();
+        assert!(matches!(
+            states[..],
+            [State::Failed(_), State::Failed(_), State::Unusable(_), State::Graded]
+        ));
+        for sources in [&["fail", "unusable"][..], &["a", "fail", "fail", "fail", "fail", "fail", "a"]] {
+            assert!(format!("{:#}", run(&out, "1", sources).unwrap_err()).ends_with("no compiler"));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The instructor's download, zipped or not, as one list of entries that are read on demand.
+
+mod folder;
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+use zip::ZipArchive;
+
+use super::unpack::{self, archive, paths};
+
+/// One file or folder of a download.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// With `/` between its parts, and not yet known to be safe.
+    pub path: String,
+    pub kind: Kind,
+    origin: Origin,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A link, a device or a pipe, which is never opened.
+    Link,
+}
+
+#[derive(Debug, Clone)]
+enum Origin {
+    Zip(usize),
+    Disk(PathBuf),
+}
+
+/// An open download, shared by the threads that grade it.
+pub struct Download {
+    /// Without the clutter that systems and editors leave.
+    pub entries: Vec<Entry>,
+    /// It came as an archive, where one folder around everything is usual.
+    pub packed: bool,
+    zip: Option<Mutex<ZipArchive<BufReader<File>>>>,
+    /// A tar can't be read out of order, so it is unpacked here first.
+    _unpacked: Option<TempDir>,
+}
+
+impl Download {
+    /// Opens a folder, a zip or a tar. `except` holds resolved paths that are nobody's submission.
+    pub fn open(path: &Path, except: &[PathBuf], scratch: impl FnOnce() -> Result<TempDir>) -> Result<Self> {
+        let shown = path.display();
+        let resolved = path.canonicalize().with_context(|| format!("cannot open {shown}"))?;
+        if resolved.is_dir() {
+            let entries = folder::list(&resolved, except).with_context(|| format!("cannot read {shown}"))?;
+            return Ok(Self { entries, packed: false, zip: None, _unpacked: None });
+        }
+        match archive::format_of(&resolved).with_context(|| format!("cannot read {shown}"))? {
+            Some(archive::Format::Zip) => Self::from_zip(&resolved)
+                .with_context(|| format!("{shown} is damaged or incomplete; download it again")),
+            Some(format) => {
+                let folder = scratch()?;
+                unpack::whole_download(&resolved, format, folder.path())
+                    .with_context(|| format!("cannot unpack {shown}"))?;
+                let entries = folder::list(folder.path(), &[])?;
+                Ok(Self { entries, packed: true, zip: None, _unpacked: Some(folder) })
+            }
+            None => bail!(
+                "{shown} is not a folder, a zip or a tar.gz. Give the class's download, or the folder that \
+                 you unpacked it to. To grade one program, use `harness run`"
+            ),
+        }
+    }
+
+    fn from_zip(path: &Path) -> Result<Self> {
+        let zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        let mut entries = Vec::new();
+        for index in 0..zip.len() {
+            let (path, kind) = archive::describe(&zip, index)?;
+            if !path.is_empty() && !paths::is_clutter(&path) {
+                entries.push(Entry { path, kind, origin: Origin::Zip(index) });
+            }
+        }
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(Self { entries, packed: true, zip: Some(Mutex::new(zip)), _unpacked: None })
+    }
+
+    /// Hands the bytes of an entry to `use_it`.
+    pub fn read<T>(&self, entry: usize, use_it: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        match (&self.entries[entry].origin, &self.zip) {
+            (Origin::Disk(path), _) => Ok(use_it(&mut File::open(path)?)),
+            (Origin::Zip(index), Some(zip)) => {
+                let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+                Ok(use_it(&mut zip.by_index(*index)?))
+            }
+            (Origin::Zip(_), None) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Download {
+    /// A zipped download of these files. A name that ends in `/` is a folder.
+    pub fn of(files: &[(&str, impl AsRef<[u8]>)]) -> Self {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, unpack::tests::zip(files)).unwrap();
+        Self::from_zip(file.path()).unwrap()
+    }
+}

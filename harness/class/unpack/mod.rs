@@ -1,0 +1,153 @@
+//! Puts one student's files in a scratch folder, with the archives among them opened.
+
+pub mod archive;
+pub mod paths;
+mod renamed;
+#[cfg(test)]
+pub mod tests;
+mod tree;
+
+use std::io;
+use std::path::Path;
+
+use self::archive::Format;
+use self::tree::{Limits, Stop, Tree};
+use super::download::{Download, Kind};
+use super::layout::{Handin, Layout};
+use super::some_of;
+
+const SUBMISSION: Limits = Limits { megabytes: 50, files: 2000 };
+/// For a download that is a tar. A zip is never unpacked as a whole.
+const DOWNLOAD: Limits = Limits { megabytes: 4096, files: 500_000 };
+const NESTING: usize = 3;
+
+/// Extensions that promise an archive, and those of archives that can't be opened here.
+const ARCHIVES: [&str; 4] = ["zip", "tar", "gz", "tgz"];
+const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "xz", "bz2", "zst", "zipx"];
+
+/// What the instructor is told about a submission, apart from its score.
+#[derive(Debug, Clone, Default)]
+pub struct Remarks {
+    pub notes: Vec<String>,
+    /// Each puts the submission in the review list.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Unpacked {
+    pub fingerprint: String,
+    pub remarks: Remarks,
+    /// Why there is nothing to grade.
+    pub refusal: Option<String>,
+}
+
+/// The parts of a class that unpacking needs.
+#[derive(Clone, Copy)]
+pub struct Unpacker<'a> {
+    pub download: &'a Download,
+    pub layout: Layout,
+    /// The file names that the suite asks for.
+    pub prefer: &'a [String],
+}
+
+impl Unpacker<'_> {
+    /// An error is the machine's. What is wrong with the files themselves is in the result.
+    pub fn unpack(&self, handin: &Handin, folder: &Path) -> io::Result<Unpacked> {
+        let mut tree = Tree::new(folder, SUBMISSION);
+        let mut remarks = Remarks { notes: handin.notes.clone(), doubts: handin.doubts.clone() };
+        let mut broken = Vec::new();
+        let mut refusal = match self.fill(&mut tree, handin, &mut remarks, &mut broken) {
+            Ok(()) => None,
+            Err(Stop::Machine(error)) => return Err(error),
+            Err(stop) => Some(stop.to_string()),
+        };
+        if !tree.links.is_empty() {
+            remarks.notes.push(format!("Links are not followed: {}.", some_of(&tree.links)));
+        }
+        let has_source = tree.files.keys().any(|path| paths::extension(path.trim_end_matches(".txt")) == "c");
+        if has_source || refusal.is_some() {
+            remarks.doubts.extend(broken);
+        } else if !broken.is_empty() {
+            refusal = Some(broken.join(" "));
+        } else if tree.files.is_empty() {
+            let what = if tree.links.is_empty() { "It is empty" } else { "It holds only links" };
+            refusal = Some(format!("{what}: no file was handed in."));
+        }
+        Ok(Unpacked { fingerprint: tree.fingerprint(), remarks, refusal })
+    }
+
+    fn fill(
+        &self,
+        tree: &mut Tree,
+        handin: &Handin,
+        remarks: &mut Remarks,
+        broken: &mut Vec<String>,
+    ) -> Result<(), Stop> {
+        for (entry, path) in &handin.files {
+            let written = match self.download.entries[*entry].kind {
+                Kind::Folder => Ok(()),
+                Kind::Link => tree.leave_out_link(path),
+                Kind::File => (self.download.read(*entry, |file| tree.write(path, file)))
+                    .unwrap_or_else(|error| Err(Stop::Broken(format!("{path} can't be read ({error})")))),
+            };
+            match written {
+                Err(Stop::Broken(reason)) => broken.push(format!("{reason}.")),
+                other => other?,
+            }
+        }
+        if self.layout == Layout::Canvas {
+            let names: Vec<_> = handin.files.iter().map(|(_, path)| path.as_str()).collect();
+            renamed::restore(tree, &names, self.prefer, remarks)?;
+        }
+        let files: Vec<_> = tree.files.keys().cloned().collect();
+        files.iter().try_for_each(|path| open_archive(tree, path, 1, broken))
+    }
+}
+
+/// Replaces a file that is an archive with a folder of its name, and so on for the archives in it.
+fn open_archive(tree: &mut Tree, path: &str, depth: usize, broken: &mut Vec<String>) -> Result<(), Stop> {
+    let extension = paths::extension(path);
+    let promised = ARCHIVES.contains(&extension.as_str());
+    let foreign = OTHER_ARCHIVES.contains(&extension.as_str());
+    // Documents such as .docx are zips too, so only a few other names are looked into.
+    if !(promised || foreign || ["", "c", "txt"].contains(&extension.as_str())) {
+        return Ok(());
+    }
+    let Some(format) = archive::format_of(&tree.place(path)).map_err(Stop::Machine)? else {
+        if foreign {
+            broken.push(format!("{path} can't be opened: only zip, tar and tar.gz archives can."));
+        } else if promised {
+            broken.push(format!("{path} is a broken archive: it is empty, or does not start as one."));
+        }
+        return Ok(());
+    };
+    if depth > NESTING {
+        return Err(Stop::Refused(format!(
+            "Its archives are nested more than {NESTING} deep, which is the limit."
+        )));
+    }
+    let aside = format!("{path}.packed");
+    tree.rename(path, &aside)?;
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let (prefix, single) = (format!("{path}/"), name.strip_suffix(".gz").unwrap_or(name));
+    let result = archive::extract(&tree.place(&aside), format, &prefix, single, tree);
+    let inside: Vec<_> = tree.files.keys().filter(|file| file.starts_with(&prefix)).cloned().collect();
+    match result {
+        Ok(()) => {
+            tree.remove(&aside)?;
+            inside.iter().try_for_each(|file| open_archive(tree, file, depth + 1, broken))
+        }
+        Err(Stop::Broken(cause)) => {
+            broken.push(format!("{path} is a broken archive: {cause}."));
+            // Half of a program would be graded as if its student had written no more.
+            inside.iter().try_for_each(|file| tree.remove(file))
+        }
+        Err(stop) => Err(stop),
+    }
+}
+
+/// Unpacks a download that is a tar, and leaves the archives in it closed.
+pub fn whole_download(from: &Path, format: Format, folder: &Path) -> anyhow::Result<()> {
+    anyhow::ensure!(format != Format::Gz, "it is one compressed file, and not a tar of submissions");
+    Ok(archive::extract(from, format, "", "", &mut Tree::new(folder, DOWNLOAD))?)
+}

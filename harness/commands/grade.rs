@@ -1,0 +1,172 @@
+//! `harness grade`: from a class's download to its gradebook.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Outcome;
+use crate::class::batch::{Batch, Done, Grader, State};
+use crate::class::count;
+use crate::class::decisions::Decisions;
+use crate::class::download::Download;
+use crate::class::folder::{Folder, GRADEBOOK};
+use crate::class::gradebook::{Gradebook, Undecided};
+use crate::class::layout::{self, Roster};
+use crate::class::output::{self, summary};
+use crate::class::results::{self, Results};
+use crate::class::time::Moment;
+use crate::class::unpack::Unpacker;
+use crate::grading::{self, Options};
+use crate::report::model::Report;
+use crate::run::{Runner, SandboxArgs};
+use crate::submission::Target;
+use crate::suite::Suite;
+
+const AFTER_HELP: &str = "\
+Examples:
+  harness grade submissions.zip --suite gehntoo --out lab1
+  harness grade submissions.zip --suite gehntoo --out lab1 --gradebook export.csv --column 'Lab 1'
+
+Open lab1/index.html, settle what is open in lab1/decisions.toml, and run the same command again.
+Only what has changed is graded again.
+
+Exit status: 0 if nothing waits for you, 1 if something does, 2 if the harness could not do its job.";
+
+/// Grades a whole class, from a download or a folder
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// A Canvas, Moodle, Blackboard or Gradescope download, zipped or not, or a folder with a file or a
+    /// folder for each student
+    submissions: PathBuf,
+    /// A built-in suite, or the folder or file of another
+    #[arg(long, value_name = "NAME|PATH")]
+    suite: String,
+    /// The folder for the results. Give the same one again to go on, or to regrade
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Your Canvas export or Moodle worksheet. A filled-in copy becomes DIR/gradebook.csv
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column, by title or number, where it has several assignments
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    column: Option<String>,
+    /// Count undecided points in the gradebook, instead of leaving those students blank
+    #[arg(long, value_name = "AS", requires = "gradebook")]
+    undecided: Option<Undecided>,
+    /// Mark Blackboard or Gradescope work after this time as late, as in 2025-03-14T23:59-05:00
+    #[arg(long, value_name = "TIME", value_parser = Moment::parse)]
+    due: Option<Moment>,
+    /// How many submissions to grade at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+struct Stages<'a> {
+    suite: &'a Suite,
+    runner: &'a Runner,
+}
+
+impl Grader for Stages<'_> {
+    fn scratch(&self) -> Result<tempfile::TempDir> {
+        self.runner.scratch()
+    }
+
+    fn grade(&self, folder: &Path) -> Result<Report> {
+        let target = Target { path: folder.into(), ..Target::default() };
+        grading::grade(self.suite, &target, self.runner, &Options { jobs: 1, ..Options::default() })
+    }
+}
+
+pub fn execute(args: Args) -> Result<Outcome> {
+    let suite = Suite::open(&args.suite)?;
+    let open = |path| Gradebook::open(path, args.column.as_deref(), args.undecided, &suite.name);
+    let gradebook = args.gradebook.as_deref().map(open).transpose()?;
+    args.check_paths()?;
+    let out = Folder::open(&args.out)?;
+    // A slip in this file should show now, and not after the whole class is graded.
+    Decisions::read(&out, &suite)?;
+
+    let own = [&args.submissions, &args.out].into_iter().chain(&args.gradebook).chain(&suite.folders);
+    let secret: Vec<_> = own.filter_map(|path| path.canonicalize().ok()).collect();
+    let runner = Runner::new(&args.sandbox, &secret)?;
+    let download = Download::open(&args.submissions, &secret, || runner.scratch())?;
+    let roster = args.roster(&download, gradebook.as_ref())?;
+
+    let grader = format!("{} {} {:?}", results::this_harness()?, suite.fingerprint(), args.sandbox);
+    let results = Results { folder: &out, grader };
+    let batch = Batch {
+        unpacker: Unpacker { download: &download, layout: roster.layout, prefer: &suite.build.prefer },
+        results: &results,
+        grader: &Stages { suite: &suite, runner: &runner },
+        jobs: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
+    };
+    let done = with_progress(&batch, &roster)?;
+
+    let class =
+        output::write(&suite, &roster, &done, &results, Decisions::read(&out, &suite)?, gradebook.as_ref())?;
+    // The files are the result, so a closed pipe loses nothing.
+    let _ = std::io::stdout().write_all(summary::render(&class, &out).as_bytes());
+    match done.iter().filter(|done| matches!(done.state, State::Failed(_))).count() {
+        0 if class.is_settled() => Ok(Outcome::Clean),
+        0 => Ok(Outcome::Findings),
+        failed => bail!(
+            "the harness failed on {}, as the review list says. The same command tries again",
+            count(failed, "submission")
+        ),
+    }
+}
+
+impl Args {
+    fn check_paths(&self) -> Result<()> {
+        let submissions = match self.submissions.canonicalize() {
+            Ok(path) => path,
+            Err(error) => bail!("cannot open {}: {error}", self.submissions.display()),
+        };
+        let Ok(out) = self.out.canonicalize() else { return Ok(()) };
+        if submissions == out {
+            bail!("--out is the folder of the submissions. Give the results a folder of their own");
+        }
+        if self.gradebook.as_ref().and_then(|path| path.canonicalize().ok()) == Some(out.join(GRADEBOOK)) {
+            bail!(
+                "--gradebook is the file that the harness writes. Give the one that you downloaded, from another place"
+            );
+        }
+        Ok(())
+    }
+
+    fn roster(&self, download: &Download, gradebook: Option<&Gradebook>) -> Result<Roster> {
+        let mut roster = layout::recognise(download);
+        let shown = crate::visible::visible(self.submissions.as_os_str().as_encoded_bytes());
+        if roster.handins.is_empty() {
+            bail!(
+                "{shown} holds no submissions. Give the class's download, or a folder with one for each student"
+            );
+        }
+        self.due.map(|due| roster.mark_late(due)).transpose()?;
+        gradebook.inspect(|gradebook| gradebook.mark_late(&mut roster));
+        let students = count(roster.students().count(), "student");
+        let _ = writeln!(std::io::stderr(), "Read {shown} as {}: {students}.", roster.layout.describe());
+        Ok(roster)
+    }
+}
+
+fn with_progress(batch: &Batch, roster: &Roster) -> Result<Vec<Done>> {
+    let style = ProgressStyle::with_template("Grading {wide_bar} {pos}/{len}, {eta} left")?;
+    let bar = ProgressBar::new(roster.handins.len() as u64).with_style(style);
+    bar.tick();
+    let done = batch.run(&roster.handins, &|| bar.inc(1));
+    bar.finish_and_clear();
+    let done = done?;
+    let [graded, unchanged] =
+        [State::Graded, State::Unchanged].map(|state| done.iter().filter(|done| done.state == state).count());
+    let others = done.len() - graded - unchanged;
+    let _ =
+        writeln!(std::io::stderr(), "{graded} graded, {unchanged} unchanged, {others} could not be graded.");
+    Ok(done)
+}
