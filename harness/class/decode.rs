@@ -15,7 +15,7 @@ pub fn text(bytes: &[u8]) -> String {
 
 /// Anything that is not Unicode is read as Windows-1252, which gives every byte back unchanged.
 pub fn with_form(bytes: &[u8]) -> (String, Saved) {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
         [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
         _ => (UTF_8, 0),

@@ -125,7 +125,7 @@ fn named(header: &Line, wanted: &str) -> Result<usize> {
     let tests: [&dyn Fn(_) -> bool; 3] =
         [&|cell| cell == wanted, &|cell| parts(cell).contains(&wanted), &|cell| same(parts(cell)[0], wanted)];
     for test in tests {
-        let found: Vec<_> = header.cells().enumerate().filter(|(_, cell)| test(*cell)).collect();
+        let found: Vec<_> = header.cells().enumerate().filter(|(_, cell)| test(cell)).collect();
         match found[..] {
             [] => {}
             [(column, _)] => return Ok(column),

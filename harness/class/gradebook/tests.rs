@@ -51,8 +51,7 @@ fn a_file_comes_back_as_excel_saved_it() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let ansi = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
     let tabs = |text: &str| format!("\u{feff}{}", text.replace(';', "\t")).into_bytes();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 3] = [&utf16, &ansi, &tabs];
-    for form in forms {
+    for form in [utf16 as fn(&str) -> Vec<u8>, ansi, tabs] {
         let filled = fill(form(&saved.replace("GRADE", "")), Layout::Canvas, &[row("123", "a", 50.0, 0.0)]);
         assert_eq!(filled.bytes, form(&saved.replace("GRADE", "6,25")));
     }
