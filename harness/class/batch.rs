@@ -5,13 +5,13 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow};
-use tempfile::TempDir;
 
 use super::folder::is_full;
 use super::layout::Handin;
 use super::results::Results;
 use super::unpack::{Remarks, Unpacker};
 use crate::report::model::Report;
+use crate::run::Runner;
 use crate::submission::Unusable;
 
 /// After this many failures in a row, the machine is at fault and not a submission.
@@ -19,11 +19,8 @@ const FAILURES_IN_A_ROW: usize = 5;
 
 const STOPPED: &str = "grading stopped, and the same command goes on from here once this is mended";
 
-/// What a batch needs of the stages below it.
-pub trait Grader: Sync {
-    fn scratch(&self) -> Result<TempDir>;
-    fn grade(&self, folder: &Path) -> Result<Report>;
-}
+/// Grades the submission in a folder.
+pub type Grader<'a> = &'a (dyn Fn(&Path) -> Result<Report> + Sync);
 
 /// What became of one submission. Its report, if it has one, is in the `Results`.
 #[derive(Debug, Clone)]
@@ -47,7 +44,8 @@ pub enum State {
 pub struct Batch<'a> {
     pub unpacker: Unpacker<'a>,
     pub results: &'a Results<'a>,
-    pub grader: &'a dyn Grader,
+    pub runner: &'a Runner,
+    pub grade: Grader<'a>,
     pub jobs: usize,
 }
 
@@ -97,7 +95,7 @@ impl Batch<'_> {
     }
 
     fn one(&self, handin: &Handin) -> Result<Done> {
-        let scratch = self.grader.scratch().context(STOPPED)?;
+        let scratch = self.runner.scratch().context(STOPPED)?;
         let unpacked = self.unpacker.unpack(handin, scratch.path()).with_context(|| {
             format!(
                 "cannot unpack into {}; free some space, or point TMPDIR elsewhere",
@@ -107,7 +105,7 @@ impl Batch<'_> {
         let state = match unpacked.refusal {
             Some(reason) => State::Unusable(reason),
             None if self.results.get(handin, &unpacked.fingerprint).is_some() => State::Unchanged,
-            None => match catch_unwind(AssertUnwindSafe(|| self.grader.grade(scratch.path()))) {
+            None => match catch_unwind(AssertUnwindSafe(|| (self.grade)(scratch.path()))) {
                 Ok(Ok(report)) => {
                     self.results.put(handin, &unpacked.fingerprint, &report)?;
                     State::Graded
@@ -134,20 +132,12 @@ mod tests {
     use crate::class::layout::recognise;
 
     /// Does what the one file of a submission says.
-    struct Obedient;
-
-    impl Grader for Obedient {
-        fn scratch(&self) -> Result<TempDir> {
-            Ok(tempfile::tempdir()?)
-        }
-
-        fn grade(&self, folder: &Path) -> Result<Report> {
-            match std::fs::read_to_string(folder.join("a.c"))?.as_str() {
-                "unusable" => Err(Unusable("no main".into()).into()),
-                "fail" => Err(anyhow!("no compiler")),
-                "panic" => panic!("on purpose"),
-                _ => Ok(Report::default()),
-            }
+    fn obey(folder: &Path) -> Result<Report> {
+        match std::fs::read_to_string(folder.join("a.c"))?.as_str() {
+            "unusable" => Err(Unusable("no main".into()).into()),
+            "fail" => Err(anyhow!("no compiler")),
+            "panic" => panic!("on purpose"),
+            _ => Ok(Report::default()),
         }
     }
 
@@ -157,8 +147,14 @@ mod tests {
         let roster = recognise(&download);
         let unpacker = Unpacker { download: &download, layout: roster.layout, prefer: &[] };
         let results = Results { folder: out, grader: grader.into() };
-        let done =
-            Batch { unpacker, results: &results, grader: &Obedient, jobs: 1 }.run(&roster.handins, &|| ())?;
+        let done = Batch {
+            unpacker,
+            results: &results,
+            runner: &Runner::quiet(&Default::default(), &[])?,
+            grade: &obey,
+            jobs: 1,
+        }
+        .run(&roster.handins, &|| ())?;
         Ok(done.into_iter().map(|done| done.state).collect())
     }
 

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
-use crate::class::batch::{Batch, Done, Grader, State};
+use crate::class::batch::{Batch, Done, State};
 use crate::class::count;
 use crate::class::decisions::Decisions;
 use crate::class::download::Download;
@@ -20,7 +20,6 @@ use crate::class::results::{self, Results};
 use crate::class::time::Moment;
 use crate::class::unpack::Unpacker;
 use crate::grading::{self, Options};
-use crate::report::model::Report;
 use crate::run::{Runner, SandboxArgs};
 use crate::submission::Target;
 use crate::suite::Suite;
@@ -67,22 +66,6 @@ pub struct Args {
     sandbox: SandboxArgs,
 }
 
-struct Stages<'a> {
-    suite: &'a Suite,
-    runner: &'a Runner,
-}
-
-impl Grader for Stages<'_> {
-    fn scratch(&self) -> Result<tempfile::TempDir> {
-        self.runner.scratch()
-    }
-
-    fn grade(&self, folder: &Path) -> Result<Report> {
-        let target = Target { path: folder.into(), ..Target::default() };
-        grading::grade(self.suite, &target, self.runner, &Options { jobs: 1, ..Options::default() })
-    }
-}
-
 pub fn execute(args: Args) -> Result<Outcome> {
     let suite = Suite::open(&args.suite)?;
     let open = |path| Gradebook::open(path, args.column.as_deref(), args.undecided, &suite.name);
@@ -103,7 +86,11 @@ pub fn execute(args: Args) -> Result<Outcome> {
     let batch = Batch {
         unpacker: Unpacker { download: &download, layout: roster.layout, prefer: &suite.build.prefer },
         results: &results,
-        grader: &Stages { suite: &suite, runner: &runner },
+        runner: &runner,
+        grade: &|folder| {
+            let target = Target { path: folder.into(), ..Target::default() };
+            grading::grade(&suite, &target, &runner, &Options { jobs: 1, ..Options::default() })
+        },
         jobs: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
     };
     let done = with_progress(&batch, &roster)?;

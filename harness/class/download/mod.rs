@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
-use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::unpack::{self, archive, paths};
+use crate::run::Scratch;
 
 /// One file or folder of a download.
 #[derive(Debug, Clone)]
@@ -44,12 +44,12 @@ pub struct Download {
     pub packed: bool,
     zip: Option<Mutex<ZipArchive<BufReader<File>>>>,
     /// A tar can't be read out of order, so it is unpacked here first.
-    _unpacked: Option<TempDir>,
+    _unpacked: Option<Scratch>,
 }
 
 impl Download {
     /// Opens a folder, a zip or a tar. `except` holds resolved paths that are nobody's submission.
-    pub fn open(path: &Path, except: &[PathBuf], scratch: impl FnOnce() -> Result<TempDir>) -> Result<Self> {
+    pub fn open(path: &Path, except: &[PathBuf], scratch: impl FnOnce() -> Result<Scratch>) -> Result<Self> {
         let shown = path.display();
         let resolved = path.canonicalize().with_context(|| format!("cannot open {shown}"))?;
         if resolved.is_dir() {
