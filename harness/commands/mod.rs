@@ -1,5 +1,6 @@
 //! The commands: each reads its flags, calls the stages and prints.
 
+mod doctor;
 mod grade;
 
 use anyhow::Result;
@@ -16,12 +17,14 @@ pub enum Outcome {
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Grade(grade::Args),
+    Doctor(doctor::Args),
 }
 
 impl Command {
     pub fn execute(self) -> Result<Outcome> {
         match self {
             Self::Grade(args) => grade::execute(args),
+            Self::Doctor(args) => doctor::execute(&args),
         }
     }
 }

@@ -57,9 +57,15 @@ impl Access {
     /// `scratch` is the root of all scratch folders.
     pub fn of(program: &Program, allowed: &[PathBuf], secret: &[PathBuf], scratch: &Path) -> Self {
         let needs = runtimes::needs(program);
-        let named = real([&program.path].into_iter().chain(&program.readable));
-        let own = real(&needs.own);
-        let mut hidden = real(secret.iter().chain(&oracles()));
+        let (named, own) = (real(&needs.named), real(&needs.own));
+        let mut hidden = real(secret);
+        // A program that lives right in a secret folder needs that folder, but never a suite's cases.
+        for folder in hidden.intersection(&own).filter(|path| path.is_dir()).cloned().collect::<Vec<_>>() {
+            hidden.remove(&folder);
+            let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+            hidden.extend(real(files.filter(|path| path.extension().is_some_and(|end| end == "toml"))));
+        }
+        hidden.extend(real(oracles()));
         hidden.insert(scratch.to_owned());
         hidden.extend(real(own.iter().flat_map(|folder| PRIVATE.map(|name| folder.join(name)))));
         // What is being graded is no secret from itself.
@@ -73,16 +79,8 @@ impl Access {
             }
         }
         // A program's own folder may lie within a secret one, as one student's does in a class.
-        for path in own.iter().chain(&named).chain(allowed) {
+        for path in own.iter().chain(allowed) {
             access.grant(path, &hidden);
-        }
-        // A script that lies right in a secret folder still gets the neighbours that it names.
-        for script in named.iter().filter(|path| path.parent().is_some_and(|folder| hidden.contains(folder)))
-        {
-            let code = |path: &PathBuf| path.extension().is_none_or(|extension| extension != "toml");
-            for path in real(runtimes::named_neighbours(script).into_iter().filter(code)) {
-                access.grant(&path, &hidden);
-            }
         }
         access
     }

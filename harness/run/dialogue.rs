@@ -140,6 +140,10 @@ impl Watch<'_> {
         let started = &self.running.started;
         let files = [started.supervisor.as_ref().map(AsFd::as_fd), started.exit.as_ref().map(AsFd::as_fd)];
         let mut files: Vec<_> = files.iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
+        if files.is_empty() {
+            std::thread::sleep(pause);
+            return (false, self.running.has_ended());
+        }
         let _ = poll(&mut files, Some(&Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() }));
         let ready = |file: Option<&PollFd>| file.is_some_and(|file| file.revents().contains(PollFlags::IN));
         let called = started.supervisor.is_some() && ready(files.first());
@@ -169,7 +173,7 @@ impl Watch<'_> {
     fn look(&mut self, gap: Duration, typed: &mut bool) -> Result<Option<Ending>> {
         // In this order: a thread that sleeps in a read after the queue was seen empty wants more, and
         // output that is there after all were seen asleep may have been holding one of them up.
-        let unread = self.talk.terminal.has_unread();
+        let unread = self.talk.has_unread();
         let activity = self.activity();
         let spoke = self.talk.listen()?;
         let (turn, budget) = (&mut self.turn, &self.ready.budget);

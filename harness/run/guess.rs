@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use super::talk::Talk;
 use crate::transcript::Input;
 
+pub const DESCRIPTION: &str = "by offering a line when the program is asleep; sleeps take their time";
+
 /// How long a program is asleep and silent before the first offer.
 const SETTLE: Duration = Duration::from_millis(2);
 /// How long an offer stands while nothing stirs.
@@ -29,7 +31,7 @@ pub fn is_due(silent: Duration, idle: Duration, offered_at: Duration) -> bool {
 }
 
 pub fn offer(talk: &mut Talk, busy: &dyn Fn() -> bool) -> io::Result<Offer> {
-    let terminal = talk.terminal;
+    let terminal = talk.keyboard();
     let modes = terminal.modes();
     if talk.mid_input() {
         talk.type_due(modes)?;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use super::Ready;
 use super::booth::Booth;
-use super::janitor::{self, Place, Seat};
+use super::janitor::{self, Place};
 use super::observed::Usage;
 use super::system::{self, Supervisor};
 use crate::transcript::Ending;
@@ -141,7 +141,8 @@ pub struct Started {
 /// A running program. Dropping it kills all its processes.
 pub struct Running<'a> {
     pub started: Started,
-    seat: Option<&'a Seat>,
+    /// Until it has been ended.
+    booth: Option<&'a Booth>,
 }
 
 impl<'a> Running<'a> {
@@ -150,7 +151,7 @@ impl<'a> Running<'a> {
         let mut tries = 0;
         loop {
             let (step, code) = match ready.system.start(&plan, booth) {
-                Ok(started) => return Ok(Self { started, seat: Some(&booth.seat) }),
+                Ok(started) => return Ok(Self { started, booth: Some(booth) }),
                 Err(failure) => failure,
             };
             booth.seat.clear();
@@ -184,7 +185,7 @@ impl<'a> Running<'a> {
     /// Kills what is left. Says how the first process ended, and the peak memory and number of the rest.
     pub fn end(&mut self) -> (Ending, Usage) {
         let (mut ending, mut usage) = (Ending::Crashed(libc::SIGKILL), Usage::default());
-        let Some(seat) = self.seat.take() else { return (ending, usage) };
+        let Some(booth) = self.booth.take() else { return (ending, usage) };
         let leader = self.started.pid;
         // Without a supervisor there may be no filter, and a process may have left the group.
         let mut targets =
@@ -194,7 +195,12 @@ impl<'a> Running<'a> {
             // SAFETY: a plain call. The leader is not reaped yet, so the group is still this run's.
             unsafe { libc::kill(target, libc::SIGKILL) };
         }
-        seat.clear();
+        booth.seat.clear();
+        // On macOS a process cannot finish dying while its output is unread.
+        while cfg!(target_os = "macos") && !self.has_ended() {
+            let _ = booth.terminal.drain(&mut Vec::new(), 0);
+            std::thread::sleep(Duration::from_micros(100));
+        }
         for &target in targets.iter().rev() {
             while let Some((pid, status, peak)) = reap(target) {
                 usage.memory = usage.memory.max(peak);

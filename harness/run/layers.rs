@@ -13,7 +13,7 @@ pub struct Layer {
     pub risk: Option<&'static str>,
 }
 
-pub const FILES_RISK: &str = "read your files";
+pub const FILES_AND_WRITES_RISK: &str = "read and change your files";
 pub const CALLS_RISK: &str = "use the network or leave processes behind";
 pub const SIGNALS_RISK: &str = "signal your other processes";
 

@@ -43,16 +43,15 @@ use system::System;
 
 /// The flags of every command that runs a program.
 #[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "Sandbox")]
 pub struct SandboxArgs {
     /// Let programs read and run this file or folder too (may be repeated)
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     pub allow_read: Vec<PathBuf>,
     /// Refuse to run anything if this machine lacks a part of the sandbox
-    #[arg(long, conflicts_with = "no_sandbox")]
+    #[arg(long, conflicts_with = "no_sandbox", help_heading = "Sandbox")]
     pub require_sandbox: bool,
     /// Run programs with all of your own rights; the limits still hold
-    #[arg(long)]
+    #[arg(long, help_heading = "Sandbox")]
     pub no_sandbox: bool,
 }
 

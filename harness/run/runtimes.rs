@@ -31,12 +31,15 @@ const INSTALLED: [&str; 15] = [
     "pyenv.d",
     "rbenv.d",
 ];
+const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
 /// Folders of a home that hold all sorts of things.
 const CATCH_ALLS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
 
 #[derive(Debug, Default)]
 pub struct Needs {
-    /// The program's neighbours.
+    /// The program itself, and the files that its arguments name.
+    pub named: Vec<PathBuf>,
+    /// Its neighbours.
     pub own: Vec<PathBuf>,
     /// Interpreters and their libraries.
     pub runtime: Vec<PathBuf>,
@@ -48,8 +51,8 @@ pub fn needs(program: &Program) -> Needs {
     let mut needs = Needs::default();
     let first_line = head(&program.path, 256).lines().next().unwrap_or_default().to_owned();
     let interpreter = first_line.strip_prefix("#!").and_then(|line| line.split_whitespace().next());
-    needs.is_script = interpreter.is_some();
-    needs.add_installation(&program.path, 0);
+    needs.is_script = interpreter.is_some() || SHELLS.contains(&name(&program.path).as_str());
+
     if let Some(interpreter) = interpreter.map(Path::new).filter(|path| is_runtime(path)) {
         needs.add_installation(interpreter, 0);
     }
@@ -64,15 +67,33 @@ pub fn needs(program: &Program) -> Needs {
             needs.search_path.push(folder);
         }
     }
-    let files = [&program.path].into_iter().chain(&program.readable);
-    for path in files.flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]).flatten() {
-        needs.add_neighbours(&path);
-    }
-    needs.own.extend(program.readable.iter().cloned());
+    needs.add_own(program);
     needs
 }
 
 impl Needs {
+    fn add_own(&mut self, program: &Program) {
+        let in_arguments = |path: &&PathBuf| {
+            program.args.iter().any(|arg| arg.to_string_lossy().contains(&*path.to_string_lossy()))
+        };
+        let (folders, mut files): (Vec<_>, Vec<_>) = program.readable.iter().partition(|path| path.is_dir());
+        self.named = files.iter().copied().filter(in_arguments).chain([&program.path]).cloned().collect();
+        for file in self.named.clone() {
+            self.add_neighbours(&file);
+        }
+        files.push(&program.path);
+        for file in &files {
+            self.add_installation(file, 0);
+        }
+        // Of an installation only the parts are needed, and of a catch-all only the neighbours.
+        let holds = |folder: &Path, file: &Path| file.parent() == Some(folder);
+        let needed = |folder: &&PathBuf| match self.named.iter().any(|file| holds(folder, file)) {
+            true => !is_catch_all(folder),
+            false => !files.iter().any(|file| holds(&folder.join("bin"), file)),
+        };
+        self.own.extend(folders.into_iter().filter(needed).chain(files.iter().copied()).cloned());
+    }
+
     /// Adds the installation that `executable` is a part of, if it is a part of one.
     fn add_installation(&mut self, executable: &Path, depth: usize) {
         if depth > 8 {
@@ -116,7 +137,6 @@ impl Needs {
         } else if is_catch_all(folder) {
             self.own.extend(named_neighbours(file));
         } else {
-            self.own.push(folder.to_owned());
             for venv in [".venv", "venv"] {
                 self.add_installation(&folder.join(venv).join("bin/python"), 0);
             }
@@ -125,7 +145,7 @@ impl Needs {
 }
 
 /// The files beside a script that it names, and those that they name in turn. A module's name counts.
-pub fn named_neighbours(script: &Path) -> Vec<PathBuf> {
+fn named_neighbours(script: &Path) -> Vec<PathBuf> {
     let visible = |path: &PathBuf| !name(path).starts_with('.') && path.is_file() && !path.is_symlink();
     let mut others: Vec<_> = script.parent().into_iter().flat_map(entries).filter(visible).collect();
     let mut found = vec![script.to_owned()];

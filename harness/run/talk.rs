@@ -22,6 +22,8 @@ pub struct Talk<'a> {
     untyped: Vec<u8>,
     /// The program takes single keys, and so may echo them itself.
     may_echo: bool,
+    /// Something has been typed on the terminal that may not have been read.
+    queued: bool,
     printed: usize,
     limit: usize,
 }
@@ -30,7 +32,18 @@ impl<'a> Talk<'a> {
     pub fn new(terminal: &'a Terminal, typist: Typist<'a>, limit: usize) -> Self {
         let current = Exchange { input: None, output: Vec::new() };
         let (done, untyped) = (Vec::new(), Vec::new());
-        Self { terminal, typist, done, current, answer: None, untyped, may_echo: false, printed: 0, limit }
+        Self {
+            terminal,
+            typist,
+            done,
+            current,
+            answer: None,
+            untyped,
+            may_echo: false,
+            queued: false,
+            printed: 0,
+            limit,
+        }
     }
 
     /// Takes in what has been printed, and says whether there was any.
@@ -38,6 +51,17 @@ impl<'a> Talk<'a> {
         let count = self.terminal.drain(&mut self.current.output, self.limit.saturating_sub(self.printed))?;
         self.printed += count;
         Ok(count > 0)
+    }
+
+    pub fn has_unread(&mut self) -> bool {
+        self.queued = self.queued && self.terminal.has_unread();
+        self.queued
+    }
+
+    /// The terminal, in order to type on it.
+    pub fn keyboard(&mut self) -> &'a Terminal {
+        self.queued = true;
+        self.terminal
     }
 
     pub fn printed(&self) -> usize {
@@ -97,7 +121,7 @@ impl<'a> Talk<'a> {
 
     /// Types what is due to a waiting program. False if it is to be stopped.
     pub fn type_due(&mut self, modes: Modes) -> io::Result<bool> {
-        let terminal = self.terminal;
+        let terminal = self.keyboard();
         match self.due(modes) {
             None => return Ok(false),
             Some([]) => terminal.type_end(if modes.by_line { ENDS_AT_ONCE } else { 1 })?,

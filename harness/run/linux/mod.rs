@@ -20,7 +20,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::access::Access;
-use super::layers::{CALLS_RISK, FILES_RISK, Fallback, Layer, SIGNALS_RISK};
+use super::layers::{CALLS_RISK, FILES_AND_WRITES_RISK, Fallback, Layer, SIGNALS_RISK};
 use super::observed::Activity;
 use super::terminal::Terminal;
 pub use fence::Fence;
@@ -87,7 +87,7 @@ impl System {
             _ => None,
         };
         let spaces = self.namespaces.as_ref().map(|_| "no network devices, and disks are read-only".into());
-        let files_risk = if self.namespaces.is_some() { FILES_RISK } else { "read and change your files" };
+        let files_risk = if self.namespaces.is_some() { "read your files" } else { FILES_AND_WRITES_RISK };
         vec![
             layer("files", Some(files_risk), files, "needs Linux 5.13 or later with Landlock turned on"),
             layer("system calls", Some(CALLS_RISK), calls, "needs seccomp, on x86-64 or 64-bit Arm"),
@@ -100,7 +100,7 @@ impl System {
         match (self.supervised(), self.sees_calls) {
             (true, _) => "by event (seccomp notification); sleeps are skipped",
             (_, true) => "by the state of the program's threads; sleeps take their time",
-            _ => "by offering a line when the program is asleep; sleeps take their time",
+            _ => super::guess::DESCRIPTION,
         }
     }
 

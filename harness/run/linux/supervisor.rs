@@ -23,7 +23,7 @@ pub struct Supervisor {
     listener: Listener,
     leader: pid_t,
     terminal: Device,
-    solitude: Option<tree::Solitude>,
+    glance: Option<tree::Glance>,
     pauses: Pauses,
     empty_tries: u32,
 }
@@ -31,7 +31,7 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn new(listener: OwnedFd, leader: pid_t, terminal: &Terminal) -> Self {
         let (listener, terminal) = (Listener::new(listener), Device::of(terminal));
-        Self { listener, leader, terminal, solitude: None, pauses: Pauses::default(), empty_tries: 0 }
+        Self { listener, leader, terminal, glance: None, pauses: Pauses::default(), empty_tries: 0 }
     }
 
     /// Answers one call. `folder` is the run's own.
@@ -56,7 +56,7 @@ impl Supervisor {
             listener.reply(call, Reply::Proceed);
             Ok(served)
         };
-        if room == 0 || !self.terminal.is_open_as(call.thread, 0) || talk.terminal.has_unread() {
+        if room == 0 || !self.reads_terminal(call.thread) || talk.has_unread() {
             return proceed(&self.listener, Served::Done);
         }
         let modes = talk.terminal.modes();
@@ -88,8 +88,17 @@ impl Supervisor {
         proceed(&self.listener, Served::Done)
     }
 
+    fn reads_terminal(&mut self, thread: pid_t) -> bool {
+        let known = (thread == self.leader).then(|| self.glance().input_device()).flatten();
+        known.is_some_and(|device| self.terminal.is(device)) || self.terminal.is_open_as(thread, 0)
+    }
+
     fn is_alone(&mut self, thread: pid_t) -> bool {
-        thread == self.leader && self.solitude.get_or_insert_with(|| tree::Solitude::of(thread)).holds()
+        thread == self.leader && self.glance().is_alone()
+    }
+
+    fn glance(&mut self) -> &tree::Glance {
+        self.glance.get_or_insert_with(|| tree::Glance::at(self.leader))
     }
 }
 

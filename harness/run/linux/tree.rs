@@ -104,21 +104,32 @@ impl Stat {
     }
 }
 
-/// Tells in two cheap calls that a process has one thread and no children, as nearly all have.
+/// What is asked of the first process at each read, with its files in `/proc` kept open for speed.
 #[derive(Debug)]
-pub struct Solitude {
+pub struct Glance {
     process: pid_t,
-    files: Option<(File, File)>,
+    descriptors: Option<File>,
+    threads: Option<File>,
+    children: Option<File>,
 }
 
-impl Solitude {
-    pub fn of(process: pid_t) -> Self {
-        let open = |name: &str| File::open(format!("/proc/{process}/task{name}")).ok();
-        Self { process, files: open("").zip(open(&format!("/{process}/children"))) }
+impl Glance {
+    pub fn at(process: pid_t) -> Self {
+        let open = |name: &str| File::open(format!("/proc/{process}/{name}")).ok();
+        let children = open(&format!("task/{process}/children"));
+        Self { process, descriptors: open("fd"), threads: open("task"), children }
     }
 
-    pub fn holds(&self) -> bool {
-        let Some((threads, children)) = &self.files else { return usage(self.process).tasks == 1 };
+    /// The device that its standard input is.
+    pub fn input_device(&self) -> Option<u64> {
+        Some(rustix::fs::statat(self.descriptors.as_ref()?, c"0", rustix::fs::AtFlags::empty()).ok()?.st_rdev)
+    }
+
+    /// Whether it has one thread and no children, as nearly all have.
+    pub fn is_alone(&self) -> bool {
+        let (Some(threads), Some(children)) = (&self.threads, &self.children) else {
+            return usage(self.process).tasks == 1;
+        };
         // A folder has two links, and one more for each folder in it.
         threads.metadata().is_ok_and(|folder| folder.nlink() == 3)
             && matches!(children.read_at(&mut [0], 0), Ok(0))

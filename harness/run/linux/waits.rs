@@ -32,9 +32,13 @@ impl Device {
         Self(rustix::fs::fstat(terminal.slave()).map_or(OWN_TERMINAL, |stat| stat.st_rdev))
     }
 
+    pub fn is(self, device: u64) -> bool {
+        device == self.0 || device == OWN_TERMINAL
+    }
+
     pub fn is_open_as(self, thread: pid_t, file: i32) -> bool {
         match rustix::fs::stat(format!("/proc/{thread}/fd/{file}")) {
-            Ok(stat) => stat.st_rdev == self.0 || stat.st_rdev == OWN_TERMINAL,
+            Ok(stat) => self.is(stat.st_rdev),
             Err(error) => file == 0 && error == rustix::io::Errno::ACCESS,
         }
     }
