@@ -72,8 +72,7 @@ impl Compiler {
             )?,
         };
         let args = words.iter().skip(1).map(Into::into).collect();
-        let readable = launch::installation(&path);
-        Ok(Self { program: Program { path, args, readable, ..Program::default() } })
+        Ok(Self { program: Program { path, args, ..Program::default() } })
     }
 
     /// Runs the compiler in `folder` with the usual flags, the suite's, and then the job's.

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{can_run, installation, is_shared, on_path, shell, tidy};
+use super::{can_run, on_path, shell, tidy};
 use crate::run::Program;
 
 /// Commands that run another program which their arguments name.
@@ -44,8 +44,8 @@ pub fn add_arguments(program: &mut Program, args: &[OsString], here: &Path) {
             let is_class = command == "java" && !here.join(arg).is_file();
             let path = named_path(arg, !wraps, here).filter(|_| !is_class);
             if let Some(next) = path.clone().or_else(|| on_path(arg).next()).filter(|_| wraps) {
-                program.readable.extend(installation(&next));
                 command = command_name(&next);
+                program.readable.push(next);
             }
             if is_class
                 && !args.iter().any(|arg| arg == "-cp" || arg == "-classpath" || arg == "--class-path")
@@ -53,7 +53,7 @@ pub fn add_arguments(program: &mut Program, args: &[OsString], here: &Path) {
                 look_here(program, "CLASSPATH", here);
             }
             if let Some(path) = path {
-                program.readable.extend(beside(&path));
+                program.readable.push(path.clone());
                 awaits_script = wraps && is_launcher(&command);
                 anchored = Some(path.into());
             }
@@ -80,15 +80,7 @@ fn named_path(arg: &OsStr, expected: bool, here: &Path) -> Option<PathBuf> {
     (path.exists() && (expected || spelled_as_path || (path.is_file() && !can_run(&path)))).then_some(path)
 }
 
-/// What a script may read: its folder, or only the code in that folder if it is a home or the like.
-pub fn beside(script: &Path) -> Vec<PathBuf> {
-    let mut readable = vec![script.to_owned()];
-    if !script.is_dir() {
-        readable.extend(script.parent().into_iter().flat_map(code_in));
-    }
-    readable
-}
-
+/// What may be read of a folder of modules: all of it, or only its code if it is a home or the like.
 pub fn code_in(folder: &Path) -> Vec<PathBuf> {
     const CODE: &str = "py js mjs cjs class jar sh rb pl lua";
     if !is_shared(folder) {
@@ -100,6 +92,16 @@ pub fn code_in(folder: &Path) -> Vec<PathBuf> {
         .filter(|path| path.is_file() && !path.is_symlink() && (is_code(path) || can_run(path)))
         .take(200)
         .collect()
+}
+
+/// A folder that holds far more than one program: the root, a home or the temporary folder.
+fn is_shared(folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return true };
+    let wide = [std::env::home_dir(), Some(std::env::temp_dir()), Some("/tmp".into())];
+    wide.into_iter()
+        .flatten()
+        .filter_map(|path| path.canonicalize().ok())
+        .any(|path| path.starts_with(&folder))
 }
 
 /// A list such as `.:lib/*`.
@@ -128,7 +130,7 @@ pub fn command_name(path: &Path) -> String {
     name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned()
 }
 
-pub fn is_launcher(command: &str) -> bool {
+fn is_launcher(command: &str) -> bool {
     is_one_of(INTERPRETERS, command) || is_one_of(WRAPPERS, command) || shell::is_shell(command)
 }
 

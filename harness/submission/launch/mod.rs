@@ -63,10 +63,8 @@ fn advice(typed: &Path, local: &Path) -> String {
 /// The program for an executable file, or the reason why it would not start.
 pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> Result<Program> {
     let interpreter = format::check(path, &typed.display().to_string())?;
-    let mut program = Program { path: path.into(), readable: installation(path), ..Program::default() };
+    let mut program = Program { path: path.into(), ..Program::default() };
     if let Some(interpreter) = &interpreter {
-        program.readable.extend(installation(interpreter));
-        program.readable.extend(arguments::beside(path));
         shell::anchor_wrapper(&mut program, interpreter, here);
     }
     add_arguments(&mut program, args, here);
@@ -79,33 +77,6 @@ pub fn on_path(name: &OsStr) -> impl Iterator<Item = PathBuf> {
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     let paths = folders.into_iter().filter_map(move |folder| std::path::absolute(folder.join(name)).ok());
     paths.filter(|path| path.is_file() && can_run(path))
-}
-
-/// What a command needs to read in order to start: itself, and the tree that it was installed in.
-pub fn installation(command: &Path) -> Vec<PathBuf> {
-    let real = command.canonicalize().unwrap_or_else(|_| command.into());
-    let mut readable = vec![real.clone()];
-    for path in [command, &real] {
-        let Some((folder, prefix)) = path.parent().and_then(|folder| Some((folder, folder.parent()?))) else {
-            continue;
-        };
-        let is_installed =
-            (folder.ends_with("bin") && prefix.join("lib").is_dir()) || folder.ends_with("shims");
-        if is_installed && !is_shared(prefix) && !readable.iter().any(|known| known == prefix) {
-            readable.push(prefix.into());
-        }
-    }
-    readable
-}
-
-/// A folder that holds far more than one program: the root, a home or the temporary folder.
-fn is_shared(folder: &Path) -> bool {
-    let Ok(folder) = folder.canonicalize() else { return true };
-    let wide = [std::env::home_dir(), Some(std::env::temp_dir()), Some("/tmp".into())];
-    wide.into_iter()
-        .flatten()
-        .filter_map(|path| path.canonicalize().ok())
-        .any(|path| path.starts_with(&folder))
 }
 
 fn can_run(path: &Path) -> bool {

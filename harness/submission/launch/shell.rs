@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::arguments::{beside, code_in, command_name, is_launcher};
-use super::{installation, on_path, tidy};
+use super::arguments::{code_in, command_name};
+use super::tidy;
 use crate::run::Program;
 
 /// A script longer than this is a program in its own right, and is left as it is.
@@ -27,6 +27,7 @@ pub fn anchor_wrapper(program: &mut Program, interpreter: &Path, here: &Path) {
     for base in [here, &folder] {
         let anchored = anchor(&text, base, &mut program.readable, is_own);
         if anchored != text {
+            program.readable.push(program.path.clone());
             let script = std::mem::replace(&mut program.path, interpreter.into());
             program.args = vec!["-c".into(), anchored.into(), script.into()];
             return;
@@ -56,9 +57,6 @@ pub fn anchor(
         let plain = word.replace(['"', '\''], "");
         if verb.is_empty() || verb == "exec" {
             verb = command_name(Path::new(&plain));
-            if is_launcher(&verb) && !plain.contains('/') {
-                readable.extend(on_path(plain.as_ref()).next().iter().flat_map(|path| installation(path)));
-            }
         }
         let path = tidy(&here.join(&plain));
         let takes_folder = ["cd", "-cp", "-classpath"].contains(&before.as_str());
@@ -72,11 +70,7 @@ pub fn anchor(
         if stays {
             return word.to_owned();
         }
-        readable.extend(if path.is_dir() {
-            code_in(&path)
-        } else {
-            [beside(&path), installation(&path)].concat()
-        });
+        readable.extend(if path.is_dir() { code_in(&path) } else { vec![path.clone()] });
         if plain.starts_with('/') { word.to_owned() } else { quoted(&path.to_string_lossy()) }
     });
     anchored.into_owned()
