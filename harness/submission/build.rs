@@ -102,15 +102,16 @@ impl Workshop {
     pub fn sanitized(&self, suite: &Suite, runner: &Runner) -> Result<Option<Program>> {
         let mut worked = self.has_sanitized.lock().unwrap_or_else(PoisonError::into_inner);
         if worked.is_none() {
-            // With whole paths, every line of a report that is about the student's code starts with `ROOT`.
-            let folder = self.folder.display();
+            let root = self.folder.join(sanitizer::ROOT);
+            if !root.is_symlink() {
+                std::os::unix::fs::symlink("..", root).context("cannot write to the scratch folder")?;
+            }
             let inputs: Vec<String> =
-                self.units.needed.iter().map(|name| format!("{folder}/{name}")).collect();
-            let rename = format!("-ffile-prefix-map={folder}={}", sanitizer::ROOT);
+                self.units.needed.iter().map(|name| format!("{}/{name}", sanitizer::ROOT)).collect();
             // Older runtimes collide at random with a program that is loaded at a random address.
             let fixed: &[&str] = if cfg!(target_os = "linux") { &["-no-pie"] } else { &[] };
             let links = |common: &str| {
-                let flags = [sanitizer::FLAGS, fixed, &[&rename, common]].concat();
+                let flags = [sanitizer::FLAGS, fixed, &[common]].concat();
                 self.link(&inputs, "sanitized", &flags, suite, runner).map(|finished| succeeded(&finished))
             };
             // Global arrays are watched only without -fcommon, which few programs need.
@@ -139,7 +140,8 @@ impl Workshop {
     }
 
     fn errors(&self, finished: &Finished) -> String {
-        let errors = diagnostics::first_errors(&finished.output, &self.folder.to_string_lossy());
+        let folder = self.folder.to_string_lossy();
+        let errors = diagnostics::first_errors(&finished.output, &folder, |name| self.first_mention(name));
         let stopped = match finished.ending {
             Ending::Exited(_) | Ending::TooMuchOutput if !errors.is_empty() => return errors,
             Ending::OutOfTime | Ending::Stalled | Ending::Waiting => "ran out of time",
@@ -148,6 +150,15 @@ impl Workshop {
             _ => "stopped",
         };
         format!("error: the compiler {stopped} on this source\n{errors}").trim_end().to_owned()
+    }
+
+    /// The file and line where a name first stands in the program.
+    fn first_mention(&self, name: &str) -> Option<String> {
+        let mut files = self.units.needed.iter().flat_map(|unit| units::reach(&self.sources, unit));
+        files.find_map(|file| {
+            let tokens = source::lex::live_tokens(&self.sources.files[file].text);
+            Some(format!("{file}:{}", tokens.iter().find(|token| token.text == name)?.line))
+        })
     }
 
     /// A failed build counts against the source only if a sound program does build here.

@@ -15,9 +15,10 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// The first errors of `output`. `folder` is where the compiler ran, which is never shown.
-pub fn first_errors(output: &[u8], folder: &str) -> String {
+/// `locate` gives the file and line of a name, which the linker does not know.
+pub fn first_errors(output: &[u8], folder: &str, locate: impl Fn(&str) -> Option<String>) -> String {
     let output = visible(output).replace(&format!("{folder}/"), "").replace(folder, ".");
-    let mut errors = link_errors(&output);
+    let mut errors = link_errors(&output, locate);
     if errors.is_empty() {
         errors = compile_errors(&output);
     }
@@ -64,19 +65,28 @@ fn compile_errors(output: &str) -> Vec<String> {
 }
 
 /// The linker's complaints are about object files that the student never saw, so they are put in other words.
-fn link_errors(output: &str) -> Vec<String> {
+fn link_errors(output: &str, locate: impl Fn(&str) -> Option<String>) -> Vec<String> {
     static TWICE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:multiple definition of [`']|duplicate symbol(?:: | '_))([\w$]+)"));
     let mut errors = Vec::new();
     for line in output.lines().filter(|line| !line.contains(" | ")) {
         let error = match (undefined(line), TWICE.captures(line)) {
             (Some("main"), _) => "error: the program has no main function".to_owned(),
-            (Some(name), _) => format!("error: `{name}` is used but never defined. Check its spelling"),
+            (Some(name), _) => {
+                let place =
+                    locate(name).map(|place| format!("{}: ", visible(place.as_bytes()))).unwrap_or_default();
+                format!(
+                    "{place}error: `{name}` is never defined. Check its spelling, here and where it is meant to be defined"
+                )
+            }
             (None, Some(twice)) => format!("error: `{}` is defined in more than one file", &twice[1]),
             (None, None) => continue,
         };
         if !errors.contains(&error) {
             errors.push(error);
+        }
+        if errors.len() > MAX_ERRORS {
+            break;
         }
     }
     errors
@@ -111,7 +121,7 @@ mod tests {
             "a.c: In function 'f':\na.c:1:1: warning: hm\n 1 | w\n{}",
             (2..9).map(error).collect::<String>()
         );
-        let shown = first_errors(output.as_bytes(), "/scratch");
+        let shown = first_errors(output.as_bytes(), "/scratch", |_| None);
         assert!(
             shown.starts_with("a.c:2:1: error: bad \\e\n    2 | x\n      | ^\na.c:3:1: error"),
             "{shown}"
@@ -129,8 +139,11 @@ mod tests {
             "Undefined symbols for architecture arm64:\n  \"_prinft\", referenced from:\n      _main in a-1.o\n",
         ] {
             assert!(lacks_a_definition(output.as_bytes()));
-            let shown = first_errors(output.as_bytes(), "/scratch");
-            assert_eq!(shown, "error: `prinft` is used but never defined. Check its spelling");
+            let shown = first_errors(output.as_bytes(), "/scratch", |_| Some("a.c:4".into()));
+            assert!(
+                shown.starts_with("a.c:4: error: `prinft` is never defined.") && !shown.contains('\n'),
+                "{shown}"
+            );
         }
     }
 }

@@ -7,12 +7,14 @@ use regex::Regex;
 
 use crate::visible::visible;
 
-/// What the debug information calls the build folder, so that the student's frames can be told from a library's.
-pub(super) const ROOT: &str = "/submission";
+/// A link to the build folder, through which each file is compiled. In a report it tells the student's files
+/// from a library's, and shows where a name starts that follows a prompt on its line.
+pub(super) const ROOT: &str = ".built/submission";
 
 /// Only the checks for what makes a program crash or damage its memory. The first finding ends the run.
 pub(super) const FLAGS: &[&str] = &[
     "-g",
+    "-fno-builtin",
     "-fno-omit-frame-pointer",
     "-fsanitize=address,bounds,null,integer-divide-by-zero",
     "-fno-sanitize-recover=all",
@@ -72,14 +74,14 @@ fn undefined(output: &str) -> Option<Diagnosis> {
         (said, _) if said.contains("null pointer") => "uses a pointer that is NULL".into(),
         (said, _) => format!("does something that C leaves undefined ({said})"),
     };
-    Some(Diagnosis { place: Some(report[1].trim_start_matches("./").into()), cause })
+    Some(Diagnosis { place: Some(report[1].into()), cause })
 }
 
 fn address(output: &str) -> Option<Diagnosis> {
     static HEAD: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)"));
     static FRAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ +#\d+ \S+ +(?:in (\S+) )?(.*)"));
-    static OWN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^{ROOT}/(?:\./)?(.+?:\d+)(?::\d+)?$")));
+    static OWN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"{ROOT}/(.+?:\d+)(?::\d+)?$")));
     let head = HEAD.captures(output)?;
     let report = &output[head.get(0)?.start()..];
     // The first stack is the fault's. Later ones say where the memory came from.
@@ -112,9 +114,9 @@ fn cause(kind: &str, report: &str, library: Option<&str>) -> String {
         "stack-overflow" => {
             "runs out of stack: a function calls itself without end, or a local array is too large".into()
         }
-        "heap-use-after-free" => format!("{verb} memory that it has already freed{through}"),
+        "heap-use-after-free" => format!("uses memory that it has already freed{through}"),
         "stack-use-after-return" | "stack-use-after-scope" => {
-            format!("{verb} a local variable whose function or block has ended{through}")
+            format!("uses a local variable whose function or block has ended{through}")
         }
         "double-free" => "frees the same memory twice".into(),
         "free" => "frees memory that did not come from malloc".into(),

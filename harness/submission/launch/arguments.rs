@@ -54,6 +54,14 @@ pub fn add_arguments(program: &mut Program, args: &[OsString], here: &Path) {
             }
             if let Some(path) = path {
                 program.readable.push(path.clone());
+                if !wraps && shell::is_shell(&command) {
+                    // The script's path then follows as `$0`.
+                    program.args.extend(
+                        shell::anchor_wrapper(&path, here)
+                            .into_iter()
+                            .flat_map(|text| ["-c".into(), text.into()]),
+                    );
+                }
                 awaits_script = wraps && is_launcher(&command);
                 anchored = Some(path.into());
             }

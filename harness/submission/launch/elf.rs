@@ -13,6 +13,8 @@ pub struct Elf<'a> {
     pub kind: Kind,
     /// As in `std::env::consts::ARCH`, or [`UNKNOWN_PROCESSOR`].
     pub processor: &'static str,
+    /// The file is no shorter than this if it is whole.
+    pub least_size: usize,
     /// The dynamic loader that a 64-bit program asks for.
     pub loader: Option<&'a str>,
 }
@@ -52,6 +54,7 @@ impl<'a> Elf<'a> {
             let name = head.get(number(header + 8, 8)?..)?;
             std::ffi::CStr::from_bytes_until_nul(name).ok()?.to_str().ok()
         };
-        Some(Self { kind, processor, loader: loader() })
+        let least_size = if head[4] == 2 { number(40, 8)? } else { 0 };
+        Some(Self { kind, processor, least_size, loader: loader() })
     }
 }

@@ -28,7 +28,7 @@ pub fn check(path: &Path, name: &str) -> Result<Option<PathBuf>> {
         [0xef, 0xbb, 0xbf, b'#', b'!', ..] => {
             Err("has a byte-order mark before its #! line. Save it without one".into())
         }
-        [0x7f, b'E', b'L', b'F', ..] => elf(&head).map(|()| None),
+        [0x7f, b'E', b'L', b'F', ..] => elf(&head, path.metadata()?.len()).map(|()| None),
         [0xca, 0xfe, 0xba, 0xbe, ..] if name.ends_with(".class") => Err(no_program(path, name, &head)),
         [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => {
             cfg!(target_os = "macos").then_some(None).ok_or(format!("is a program for macOS. {REBUILD}"))
@@ -98,11 +98,13 @@ fn interpreter(head: &[u8]) -> Result<PathBuf, String> {
     }
 }
 
-fn elf(head: &[u8]) -> Result<(), String> {
+fn elf(head: &[u8], size: u64) -> Result<(), String> {
     if !cfg!(target_os = "linux") {
         return Err(format!("is a program for Linux. {REBUILD}"));
     }
-    let elf = Elf::read(head).ok_or_else(|| format!("is cut short. {REBUILD}"))?;
+    let elf = Elf::read(head)
+        .filter(|elf| elf.least_size as u64 <= size)
+        .ok_or_else(|| format!("is cut short. {REBUILD}"))?;
     let (processor, native) = (elf.processor, std::env::consts::ARCH);
     if processor != native && (processor != UNKNOWN_PROCESSOR || ["x86_64", "aarch64"].contains(&native)) {
         return Err(format!("is a program for {processor}, and this machine is {native}. {REBUILD}"));

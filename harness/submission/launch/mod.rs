@@ -64,8 +64,12 @@ fn advice(typed: &Path, local: &Path) -> String {
 pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> Result<Program> {
     let interpreter = format::check(path, &typed.display().to_string())?;
     let mut program = Program { path: path.into(), ..Program::default() };
-    if let Some(interpreter) = &interpreter {
-        shell::anchor_wrapper(&mut program, interpreter, here);
+    if let Some(shell) = interpreter.filter(|path| shell::is_shell(&arguments::command_name(path)))
+        && shell::anchor_wrapper(path, here).is_some()
+    {
+        program.path = shell;
+        add_arguments(&mut program, &[&[path.into()], args].concat(), here);
+        return Ok(program);
     }
     add_arguments(&mut program, args, here);
     Ok(program)

@@ -7,7 +7,6 @@ use regex::{Captures, Regex};
 
 use super::arguments::{code_in, command_name};
 use super::tidy;
-use crate::run::Program;
 
 /// A script longer than this is a program in its own right, and is left as it is.
 const MAX_WRAPPER_LINES: usize = 20;
@@ -16,23 +15,17 @@ pub fn is_shell(command: &str) -> bool {
     ["sh", "bash", "dash", "zsh", "ksh"].contains(&command)
 }
 
-/// Has the shell run a wrapper's text with its paths anchored, if it names files of its own folder that way.
-pub fn anchor_wrapper(program: &mut Program, interpreter: &Path, here: &Path) {
-    let Ok(text) = std::fs::read_to_string(&program.path) else { return };
-    let Some(folder) = program.path.parent().and_then(|folder| folder.canonicalize().ok()) else { return };
-    if !is_shell(&command_name(interpreter)) || text.lines().count() > MAX_WRAPPER_LINES {
-        return;
-    }
+/// The text of a wrapper with its paths anchored, if it names files of its own folder by relative paths.
+/// The sandbox lets a script read its neighbours anyway, so nothing that it names is made readable here.
+pub fn anchor_wrapper(script: &Path, here: &Path) -> Option<String> {
+    let text =
+        std::fs::read_to_string(script).ok().filter(|text| text.lines().count() <= MAX_WRAPPER_LINES)?;
+    let folder = script.parent()?.canonicalize().ok()?;
     let is_own = |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(&folder));
-    for base in [here, &folder] {
-        let anchored = anchor(&text, base, &mut program.readable, is_own);
-        if anchored != text {
-            program.readable.push(program.path.clone());
-            let script = std::mem::replace(&mut program.path, interpreter.into());
-            program.args = vec!["-c".into(), anchored.into(), script.into()];
-            return;
-        }
-    }
+    [here, &folder]
+        .into_iter()
+        .map(|base| anchor(&text, base, &mut Vec::new(), is_own))
+        .find(|anchored| *anchored != text)
 }
 
 /// `command` with each plain word that names an `allowed` file in `here` made absolute.
