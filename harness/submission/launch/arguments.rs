@@ -1,6 +1,7 @@
 //! Programs run in a fresh folder, so arguments that name files are made absolute, and those files readable.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{can_run, on_path, shell, tidy};
@@ -53,7 +54,7 @@ pub fn add_arguments(program: &mut Program, args: &[OsString], here: &Path) {
                 look_here(program, "CLASSPATH", here);
             }
             if let Some(path) = path {
-                program.readable.push(path.clone());
+                program.readable.extend(with_its_folder(&path));
                 if !wraps && shell::is_shell(&command) {
                     // The script's path then follows as `$0`.
                     program.args.extend(
@@ -86,6 +87,16 @@ fn named_path(arg: &OsStr, expected: bool, here: &Path) -> Option<PathBuf> {
     let path = tidy(&here.join(arg));
     let spelled_as_path = bytes.contains(&b'/') || bytes.contains(&b'.');
     (path.exists() && (expected || spelled_as_path || (path.is_file() && !can_run(&path)))).then_some(path)
+}
+
+/// A file, and its folder if it is a script, which may need its neighbours. The sandbox narrows that further.
+pub fn with_its_folder(file: &Path) -> Vec<PathBuf> {
+    let mut head = [0; 4];
+    let is_read =
+        file.is_file() && std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut head)).is_ok();
+    let is_script = is_read && head != *b"\x7fELF";
+    let folder = file.parent().filter(|folder| is_script && !is_shared(folder));
+    [file].into_iter().chain(folder).map(Into::into).collect()
 }
 
 /// What may be read of a folder of modules: all of it, or only its code if it is a home or the like.

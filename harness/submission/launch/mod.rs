@@ -64,6 +64,9 @@ fn advice(typed: &Path, local: &Path) -> String {
 pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> Result<Program> {
     let interpreter = format::check(path, &typed.display().to_string())?;
     let mut program = Program { path: path.into(), ..Program::default() };
+    if interpreter.is_some() {
+        program.readable = arguments::with_its_folder(path);
+    }
     if let Some(shell) = interpreter.filter(|path| shell::is_shell(&arguments::command_name(path)))
         && shell::anchor_wrapper(path, here).is_some()
     {

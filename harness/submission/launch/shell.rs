@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::arguments::{code_in, command_name};
+use super::arguments::{code_in, command_name, with_its_folder};
 use super::tidy;
 
 /// A script longer than this is a program in its own right, and is left as it is.
@@ -16,7 +16,7 @@ pub fn is_shell(command: &str) -> bool {
 }
 
 /// The text of a wrapper with its paths anchored, if it names files of its own folder by relative paths.
-/// The sandbox lets a script read its neighbours anyway, so nothing that it names is made readable here.
+/// Those are readable already, so nothing that a script says opens up more.
 pub fn anchor_wrapper(script: &Path, here: &Path) -> Option<String> {
     let text =
         std::fs::read_to_string(script).ok().filter(|text| text.lines().count() <= MAX_WRAPPER_LINES)?;
@@ -63,7 +63,7 @@ pub fn anchor(
         if stays {
             return word.to_owned();
         }
-        readable.extend(if path.is_dir() { code_in(&path) } else { vec![path.clone()] });
+        readable.extend(if path.is_dir() { code_in(&path) } else { with_its_folder(&path) });
         if plain.starts_with('/') { word.to_owned() } else { quoted(&path.to_string_lossy()) }
     });
     anchored.into_owned()
