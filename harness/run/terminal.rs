@@ -39,6 +39,10 @@ pub struct Modes {
     /// Each newline printed has had a carriage return put before it.
     pub added_returns: bool,
     /// A read comes back at once when there is nothing to read.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only Linux sees a read that does not wait")
+    )]
     pub impatient: bool,
 }
 

@@ -125,3 +125,6 @@ impl System {
         waits::activity(leader, self.sees_calls.then(|| waits::Sight::new(terminal, patience)))
     }
 }
+
+#[cfg(test)]
+mod tests;
