@@ -96,12 +96,17 @@ impl Batch<'_> {
 
     fn one(&self, handin: &Handin) -> Result<Done> {
         let scratch = self.runner.scratch().context(STOPPED)?;
-        let unpacked = self.unpacker.unpack(handin, scratch.path()).with_context(|| {
-            format!(
-                "cannot unpack into {}; free some space, or point TMPDIR elsewhere",
-                scratch.path().display()
-            )
-        })?;
+        let unpacked = match self.unpacker.unpack(handin, scratch.path()) {
+            Ok(unpacked) => unpacked,
+            Err(error) if is_full(&error) => {
+                let advice = "the disk for scratch files is full; free some space, or point TMPDIR elsewhere";
+                return Err(anyhow!(error).context(advice).context(STOPPED));
+            }
+            Err(error) => {
+                let state = State::Failed(format!("cannot unpack it: {error}"));
+                return Ok(Done { fingerprint: String::new(), remarks: Remarks::default(), state });
+            }
+        };
         let state = match unpacked.refusal {
             Some(reason) => State::Unusable(reason),
             None if self.results.get(handin, &unpacked.fingerprint).is_some() => State::Unchanged,

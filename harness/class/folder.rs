@@ -5,6 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -43,9 +44,15 @@ impl Folder {
         }
         fs::create_dir_all(&state).map_err(|error| unwritten(root, error))?;
         let lock = File::create(state.join("lock")).map_err(|error| unwritten(root, error))?;
-        // Some network drives have no locks. Grading there is still better than refusing.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another `harness grade` is writing to {shown}. Wait for it, or choose another --out");
+        // A run that was just killed may hold the lock a moment longer. Some network drives have no
+        // locks, and grading there is still better than refusing.
+        let is_held = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        let give_up = Instant::now() + Duration::from_millis(500);
+        while is_held() {
+            if Instant::now() > give_up {
+                bail!("another `harness grade` is writing to {shown}. Wait for it, or choose another --out");
+            }
+            std::thread::sleep(Duration::from_millis(20));
         }
         let drafts = state.join("drafts");
         let _ = fs::remove_dir_all(&drafts);
@@ -79,13 +86,24 @@ impl Folder {
         }
         let mut draft = self.draft(name)?;
         draft.add(bytes)?;
-        publish(vec![draft])
+        draft.flush()?;
+        draft.take_place()
     }
 }
 
 impl Draft {
     pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).map_err(|error| unwritten(&self.place, error))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.file.flush().map_err(|error| unwritten(&self.place, error))
+    }
+
+    fn take_place(&self) -> Result<()> {
+        (self.place.parent().map_or(Ok(()), fs::create_dir_all))
+            .and_then(|()| fs::rename(&self.temporary, &self.place))
+            .map_err(|error| unwritten(&self.place, error))
     }
 }
 
@@ -98,13 +116,13 @@ impl Drop for Draft {
 /// No draft takes its place until all are written, so that files which belong together agree.
 pub fn publish(mut drafts: Vec<Draft>) -> Result<()> {
     for draft in &mut drafts {
-        draft.file.flush().map_err(|error| unwritten(&draft.place, error))?;
+        draft.flush()?;
+        // A network drive may say that it is full only now. Some can't sync at all, which is no fault.
+        if let Some(error) = draft.file.get_ref().sync_data().err().filter(is_full) {
+            return Err(unwritten(&draft.place, error));
+        }
     }
-    drafts.iter().try_for_each(|draft| {
-        (draft.place.parent().map_or(Ok(()), fs::create_dir_all))
-            .and_then(|()| fs::rename(&draft.temporary, &draft.place))
-            .map_err(|error| unwritten(&draft.place, error))
-    })
+    drafts.iter().try_for_each(Draft::take_place)
 }
 
 pub fn is_full(error: &io::Error) -> bool {

@@ -18,6 +18,8 @@ pub struct Row {
     pub undecided: f64,
     /// The program was built and played.
     pub ran: bool,
+    /// It was not graded through a fault of the harness or the machine.
+    pub harness_failed: bool,
     /// Why the instructor has to look. Empty if they don't.
     pub review: Vec<String>,
 }
@@ -42,7 +44,8 @@ impl Mark {
             }
         };
         let ran = reason.is_none() && report.build_error.is_none();
-        let row = Row { student: student.clone(), ran, ..Row::default() };
+        let harness_failed = matches!(done.state, State::Failed(_));
+        let row = Row { student: student.clone(), ran, harness_failed, ..Row::default() };
         let mut mark = Self { row, report, reason, decisions };
         mark.apply_decisions();
         mark.row.review = mark.open_points(done);

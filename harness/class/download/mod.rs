@@ -78,8 +78,11 @@ impl Download {
         let mut entries = Vec::new();
         for index in 0..zip.len() {
             let (path, kind) = archive::describe(&zip, index)?;
-            if !path.is_empty() && !paths::is_clutter(&path) {
-                entries.push(Entry { path, kind, origin: Origin::Zip(index) });
+            // A student whose folder holds nothing but clutter still gets a row.
+            let kept = paths::before_clutter(&path);
+            let kind = if kept == path { kind } else { Kind::Folder };
+            if !kept.is_empty() && entries.last().is_none_or(|last: &Entry| last.path != kept) {
+                entries.push(Entry { path: kept, kind, origin: Origin::Zip(index) });
             }
         }
         entries.sort_by(|a, b| a.path.cmp(&b.path));

@@ -41,8 +41,7 @@ pub fn find(lines: &[Line], wanted: Option<&str>, suite: &str) -> Result<Columns
                 id,
                 name: Some(name),
                 logins: CANVAS_LOGINS.iter().filter_map(|title| titled(line, &[title])).collect(),
-                grade: wanted
-                    .map_or_else(|| only_assignment(line, id, suite), |wanted| named(line, wanted))?,
+                grade: wanted.map_or_else(|| only_assignment(line, suite), |wanted| named(line, wanted))?,
                 maximum: None,
                 status: None,
                 group: None,
@@ -137,17 +136,18 @@ fn named(header: &Line, wanted: &str) -> Result<usize> {
 }
 
 /// Canvas's one assignment, or the one with the suite's name. A guess would overwrite other grades.
-fn only_assignment(header: &Line, id: usize, suite: &str) -> Result<usize> {
-    let after: Vec<_> =
-        header.cells().enumerate().skip(id + 1).filter(|(_, title)| !title.is_empty()).collect();
-    let numbered: Vec<_> = after.iter().copied().filter(|(_, title)| ASSIGNMENT.is_match(title)).collect();
+fn only_assignment(header: &Line, suite: &str) -> Result<usize> {
+    let all: Vec<_> = header.cells().enumerate().filter(|(_, title)| !title.is_empty()).collect();
+    let numbered: Vec<_> = all.iter().copied().filter(|(_, title)| ASSIGNMENT.is_match(title)).collect();
     let is_own = |title: &str| {
-        let standard =
-            CANVAS_LOGINS.iter().chain(&["Section", "Root Account", "Notes"]).any(|known| same(known, title));
+        let standard = CANVAS_LOGINS
+            .iter()
+            .chain(&["Student", "LastName", "FirstName", "ID", "Section", "Root Account", "Notes"])
+            .any(|known| same(known, title));
         !standard && ![" Score", " Points", " Grade"].iter().any(|total| title.ends_with(total))
     };
     let assignments = if numbered.is_empty() {
-        after.into_iter().filter(|(_, title)| is_own(title)).collect()
+        all.into_iter().filter(|(_, title)| is_own(title)).collect()
     } else {
         numbered
     };

@@ -86,6 +86,9 @@ impl Gradebook {
                 if found.by_name {
                     filled.notes.push(format!("{who} was matched by name alone, to {}.", self.label(person)));
                 }
+                if row.undecided == 0.0 && !row.review.is_empty() {
+                    filled.notes.push(format!("{who} is filled in, but is still in the review list."));
+                }
                 if !old.is_empty() && sheet::number(&old).is_none_or(|(old, _)| old != score) {
                     filled.notes.push(format!("{who} had {old}, and now has {new}."));
                 }
@@ -107,7 +110,7 @@ impl Gradebook {
     fn scaled(&self, row: &Row) -> Option<f64> {
         let extra = match self.undecided {
             _ if row.undecided == 0.0 => 0.0,
-            Some(Undecided::Zero) => 0.0,
+            Some(Undecided::Zero) if !row.harness_failed => 0.0,
             Some(Undecided::Full) if row.ran => row.undecided,
             _ => return None,
         };

@@ -90,10 +90,13 @@ pub fn pair(students: &[&Student], layout: Layout, people: &[Person], system: La
     matches
 }
 
-/// Excel drops the zeros before a number.
+/// Excel drops the zeros before a number, and other tools add `.0` after it.
 fn key(text: &str) -> String {
     let text = text.trim().trim_start_matches('\'');
-    text.parse::<u64>().map_or_else(|_| text.to_lowercase(), |number| number.to_string())
+    text.strip_suffix(".0")
+        .unwrap_or(text)
+        .parse::<u64>()
+        .map_or_else(|_| text.to_lowercase(), |number| number.to_string())
 }
 
 /// `Doe, Jane`, `Jane Doe`, `jane_doe` and Canvas's `doejane` have a spelling in common.

@@ -63,10 +63,19 @@ impl Gradebook {
             bail!("it lists no students");
         }
         let stated = match columns.maximum {
-            Some(column) => Some((&sheet.lines[lines[0]], column)),
-            None => body().find(|(_, line)| is_points_possible(line)).map(|(_, line)| (line, columns.grade)),
+            Some(column) => {
+                let mut rows = lines.iter().map(|&index| (&sheet.lines[index], column));
+                rows.find(|(line, _)| !line.cell(column).is_empty())
+            }
+            // Canvas's is a row with no student: by its label, or else by having a number.
+            None => {
+                let above = || sheet.lines[columns.header + 1..lines[0]].iter();
+                let labelled = body().map(|(_, line)| line).find(|line| is_points_possible(line));
+                let numbered = || above().find(|line| sheet::number(line.cell(columns.grade)).is_some());
+                labelled.or_else(numbered).map(|line| (line, columns.grade))
+            }
         };
-        let maximum = stated.map(|(line, column)| maximum(line, column)).transpose()?.flatten();
+        let maximum = stated.map(|(line, column)| maximum(line, column)).transpose()?;
         let grades = lines.iter().map(|&index| &sheet.lines[index]).map(|line| (line, columns.grade));
         let mark =
             stated.into_iter().chain(grades).find_map(|(line, column)| sheet::number(line.cell(column))?.1);
@@ -108,10 +117,9 @@ fn is_points_possible(line: &Line) -> bool {
     line.cells().any(|cell| cell.eq_ignore_ascii_case("Points Possible"))
 }
 
-fn maximum(line: &Line, column: usize) -> Result<Option<f64>> {
+fn maximum(line: &Line, column: usize) -> Result<f64> {
     match (line.cell(column), sheet::number(line.cell(column))) {
-        ("", _) => Ok(None),
-        (_, Some((maximum, _))) if maximum > 0.0 => Ok(Some(maximum)),
+        (_, Some((maximum, _))) if maximum > 0.0 => Ok(maximum),
         (cell, _) => bail!(
             "the maximum in row {} is \"{cell}\", and scores can't be scaled to that. It has to be a plain \
              number above 0, such as 100",

@@ -109,3 +109,17 @@ fn what_cannot_be_filled_is_refused() {
         assert!(refusal(&CANVAS.replace("20.00", maximum), None).contains("can't be scaled"), "{maximum}");
     }
 }
+
+#[test]
+fn a_failure_of_the_harness_is_never_a_zero() {
+    let rows = [Row { score: None, ran: false, harness_failed: true, ..row("123", "a", 0.0, 100.0) }];
+    let gradebook = Gradebook::read(CANVAS.as_bytes(), None, Some(Undecided::Zero), "").unwrap();
+    assert_eq!(text(&gradebook.fill(Layout::Canvas, &rows)), CANVAS);
+}
+
+#[test]
+fn a_rearranged_export_is_still_scaled() {
+    let file = "Lab (1),ID,Student\nManual Posting,,\n20,,Mögliche Punkte\nGRADE,123.0,Doe\n";
+    let filled = fill(file.replace("GRADE", ""), Layout::Canvas, &[row("123", "a", 50.0, 0.0)]);
+    assert_eq!(text(&filled), file.replace("GRADE", "10"));
+}

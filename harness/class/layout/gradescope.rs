@@ -30,12 +30,9 @@ struct Record {
 }
 
 pub fn read(download: &Download, level: &[Item]) -> Option<Roster> {
-    let metadata = level.iter().find(|item| item.name == METADATA).and_then(|item| item.file);
+    let metadata = level.iter().find(|item| item.name == METADATA)?.file?;
     let (folders, others): (Vec<_>, Vec<_>) = level.iter().partition(|item| number(item.name).is_some());
-    if metadata.is_none() && (folders.is_empty() || !others.is_empty()) {
-        return None;
-    }
-    let mut records = metadata.and_then(|entry| download.read(entry, records).ok()).unwrap_or_default();
+    let mut records = download.read(metadata, records).unwrap_or_default();
     let mut files = HashMap::new();
     for item in folders {
         records.entry(item.name.to_string()).or_default();

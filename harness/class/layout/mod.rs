@@ -83,7 +83,8 @@ fn items<'a>(download: &Download, paths: &[(usize, &'a str)]) -> Vec<Item<'a>> {
     let mut items = std::collections::BTreeMap::new();
     for &(entry, path) in paths {
         let (name, rest) = path.split_once('/').unwrap_or((path, ""));
-        if name.starts_with('.') && name != ".." {
+        // Someone with only one name often has `.` for the other in Moodle.
+        if name.starts_with('.') && name != ".." && !moodle::is_named(name) {
             continue;
         }
         let item = items.entry(name).or_insert_with(|| Item { name, file: None, inside: Vec::new() });

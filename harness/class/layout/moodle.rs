@@ -10,6 +10,10 @@ use super::{Handin, Item, Layout, Roster, Student, by_name};
 static NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?s)^(.*?)_(\d+)_assignsubmission_([a-z]+)_?(.*)$").unwrap());
 
+pub fn is_named(name: &str) -> bool {
+    NAME.is_match(name)
+}
+
 pub fn read(level: &[Item]) -> Option<Roster> {
     let (found, strays) = by_name(level, |name| NAME.captures(name).map(|parts| parts.extract::<4>().1))?;
     let mut handins = BTreeMap::new();

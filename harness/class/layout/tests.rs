@@ -124,3 +124,9 @@ fn output_names_are_safe_and_distinct() {
     assert_eq!(slugs[1..], ["b-e", "Ada", "ada-2"]);
     assert_eq!(slugs[0].len(), 16);
 }
+
+#[test]
+fn nobody_is_taken_for_clutter() {
+    assert_eq!(lines(&named(&[". Ayu_5_assignsubmission_file/a.c", ".hidden"])), [". Ayu (5): a.c"]);
+    assert_eq!(lines(&named(&["ada/a.c", "bo/.git/HEAD", "__MACOSX/cy/._a.c"])), ["ada: a.c", "bo: "]);
+}

@@ -30,6 +30,8 @@ pub fn render(mark: &Mark) -> String {
         let _ = writeln!(head, "  {}", mark.describe(decision).replace('\n', "\n  "));
     }
     if let Some(reason) = &mark.reason {
+        // The machine's own error can name the instructor's files.
+        let reason = if row.harness_failed { "That is no fault of yours." } else { reason };
         let _ = writeln!(head, "\nThis could not be graded automatically. {reason}");
         return visible(head.as_bytes());
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 use zip::ZipArchive;
-use zip::result::ZipResult;
+use zip::result::{ZipError, ZipResult};
 
 use super::paths;
 use super::tree::{Stop, Tree};
@@ -76,6 +76,9 @@ fn unzip(file: impl Read + Seek, prefix: &str, tree: &mut Tree) -> Result<(), St
     let mut zip =
         ZipArchive::new(Metered { inner: file, left: &left }).map_err(|error| match left.get() {
             0 => broken(format!("its list of files is missing, or is over {} MB long", LIST_BYTES >> 20)),
+            _ if matches!(error, ZipError::InvalidArchive(_)) => {
+                broken("it is cut short, or its list of files is damaged")
+            }
             _ => broken(error),
         })?;
     left.set(u64::MAX);

@@ -1,8 +1,19 @@
 //! What a path from a stranger's archive means, and whether it may be used.
 
-/// Folders that systems, editors and tools make, and that can hold thousands of files.
-const CLUTTER: [&str; 9] =
-    ["__MACOSX", ".git", ".svn", ".vs", ".idea", ".venv", "node_modules", "__pycache__", ".DS_Store"];
+/// What systems, editors and tools leave behind. Some of these folders hold thousands of files.
+const CLUTTER: [&str; 11] = [
+    "__MACOSX",
+    ".git",
+    ".svn",
+    ".vs",
+    ".idea",
+    ".venv",
+    "node_modules",
+    "__pycache__",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+];
 
 /// The path with `/` between its parts, and without empty or `.` parts. An absolute path stays so.
 pub fn normalised(path: &str) -> String {
@@ -12,9 +23,16 @@ pub fn normalised(path: &str) -> String {
 }
 
 pub fn is_clutter(path: &str) -> bool {
-    let by_windows =
-        |part: &str| ["thumbs.db", "desktop.ini"].iter().any(|name| part.eq_ignore_ascii_case(name));
-    path.split('/').any(|part| CLUTTER.contains(&part) || part.starts_with("._") || by_windows(part))
+    path.split('/').any(is_clutter_name)
+}
+
+/// The folder that holds the clutter in a path.
+pub fn before_clutter(path: &str) -> String {
+    path.split('/').take_while(|part| !is_clutter_name(part)).collect::<Vec<_>>().join("/")
+}
+
+fn is_clutter_name(name: &str) -> bool {
+    CLUTTER.iter().any(|clutter| clutter.eq_ignore_ascii_case(name)) || name.starts_with("._")
 }
 
 /// Whether a path names something inside the folder that it is joined to.

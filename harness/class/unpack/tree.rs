@@ -133,7 +133,11 @@ impl Tree {
 
     pub fn remove(&mut self, path: &str) -> Result<(), Stop> {
         self.files.remove(path);
-        fs::remove_file(self.place(path)).map_err(Stop::Machine)
+        match fs::remove_file(self.place(path)) {
+            // Where case is ignored, `A.c` has gone with `a.c`.
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(Stop::Machine(error)),
+            _ => Ok(()),
+        }
     }
 
     pub fn rename(&mut self, from: &str, to: &str) -> Result<(), Stop> {

@@ -1,0 +1,114 @@
+"""Times `harness grade` on classes of several sizes, and measures its memory.
+
+    cargo build --release && python3 bench/class.py
+
+Each class is a Canvas download of C sources from tests/submissions. No two files are the same. Some
+are zipped, some do not compile and some are PDFs. The mix is the same at every size.
+"""
+
+import argparse
+import io
+import json
+import os
+import platform
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def handed_in(number: int, source: bytes) -> tuple[str, bytes]:
+    """Of every 50 students, one hands in a PDF, two a compile error and ten a zip."""
+    source += f"\n/* student {number} */\n".encode()
+    if number % 50 == 7:
+        return "report.pdf", b"%PDF-1.7\n" + source
+    if number % 25 == 13:
+        return "game.c", source + b"int unfinished(\n"
+    if number % 5 == 0:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("lab/src/game.c", source)
+            archive.writestr("__MACOSX/lab/src/._game.c", b"\0\5\26\7")
+        return "lab.zip", packed.getvalue()
+    return "game.c", source
+
+
+def write_class(path: Path, size: int, period: int, sources: list[bytes]) -> None:
+    """The class repeats after `period` students, so that a larger one is no harder for each."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as download:
+        for number in range(size):
+            name, content = handed_in(number, sources[number % period % len(sources)])
+            download.writestr(f"student{number}_{10000 + number}_{50000 + number}_{name}", content)
+
+
+def peak_megabytes(pid: int) -> float:
+    """The harness's own peak. The figure from `wait4` would be the compiler's. Linux only."""
+    try:
+        lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    except OSError:
+        return 0
+    return max((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM:")), default=0)
+
+
+def measure(command: list[str]) -> Cost:
+    start, megabytes = time.monotonic(), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            megabytes = max(megabytes, peak_megabytes(process.pid))
+            time.sleep(0.02)
+    seconds = time.monotonic() - start
+    if process.returncode not in (0, 1):
+        sys.exit(f"harness grade ended with status {process.returncode}")
+    return Cost(seconds, megabytes)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--harness", type=Path, default=ROOT / "target/release/harness")
+    parser.add_argument("--suite", default="gehntoo")
+    parser.add_argument("--sources", type=Path, help="a folder of C files (tests/submissions/SUITE)")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[300, 3000])
+    args = parser.parse_args()
+    folder: Path = args.sources or ROOT / "tests/submissions" / args.suite
+    sources = [path.read_bytes() for path in sorted(folder.glob("*.c"))]
+    if not sources or not args.harness.is_file():
+        sys.exit(f"This needs C files in {folder}, and {args.harness} (cargo build --release).")
+    random.Random(1).shuffle(sources)
+
+    print(f"{len(sources)} programs, {os.cpu_count()} cores, {platform.system()} {platform.machine()}\n")
+    print("| Students | Full marks | To review | Time | Against the first | Peak memory | Again, unchanged |")
+    print("| ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
+    first = 0.0
+    for size in args.sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            download, out = Path(scratch, "class.zip"), Path(scratch, "out")
+            write_class(download, size, args.sizes[0], sources)
+            command = [str(args.harness), "grade", str(download), "--suite", args.suite, "--out", str(out)]
+            fresh, again = measure(command), measure(command)
+            students = json.loads((out / "results.json").read_bytes())["students"]
+        if len(students) != size:
+            sys.exit(f"{len(students)} of {size} students got a row")
+        full = sum(student["score"] == student["max_score"] for student in students)
+        review = sum(bool(student["review"]) for student in students)
+        first = first or fresh.seconds
+        print(
+            f"| {size} | {full} | {review} | {fresh.seconds:.1f} s | {fresh.seconds / first:.2f}x "
+            f"| {max(fresh.megabytes, again.megabytes):.0f} MB | {again.seconds / fresh.seconds:.1%} of the time |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
