@@ -16,7 +16,7 @@ use crate::class::decode;
 use crate::class::download::Kind;
 
 /// How much is read to list a zip, and of a tar's headers. A list is held in memory, clutter and all.
-const LIST_BYTES: u64 = 8 << 20;
+const LIST_BYTES: u64 = 4 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -71,16 +71,21 @@ fn broken(error: impl std::fmt::Display) -> Stop {
     Stop::Broken(error.to_string())
 }
 
-fn unzip(file: impl Read + Seek, prefix: &str, tree: &mut Tree) -> Result<(), Stop> {
+fn unzip(mut file: impl Read + Seek, prefix: &str, tree: &mut Tree) -> Result<(), Stop> {
+    // A zip ends with a record that points to its list. Without one, the library searches the whole file.
+    let mut tail = Vec::new();
+    let length = file.seek(SeekFrom::End(0)).map_err(Stop::Machine)?;
+    (file.seek(SeekFrom::Start(length.saturating_sub(1 << 17))).and_then(|_| file.read_to_end(&mut tail)))
+        .map_err(Stop::Machine)?;
+    if !tail.windows(4).any(|mark| mark == b"PK\x05\x06") {
+        return Err(broken("it is cut short"));
+    }
     let left = Cell::new(LIST_BYTES);
-    let mut zip =
-        ZipArchive::new(Metered { inner: file, left: &left }).map_err(|error| match left.get() {
-            0 => broken(format!("its list of files is missing, or is over {} MB long", LIST_BYTES >> 20)),
-            _ if matches!(error, ZipError::InvalidArchive(_)) => {
-                broken("it is cut short, or its list of files is damaged")
-            }
-            _ => broken(error),
-        })?;
+    let mut zip = ZipArchive::new(Metered { inner: file, left: &left }).map_err(|error| match error {
+        ZipError::InvalidArchive(_) | ZipError::Io(_) if left.get() == 0 => tree.too_many(),
+        ZipError::InvalidArchive(_) => broken("its list of files is damaged"),
+        error => broken(error),
+    })?;
     left.set(u64::MAX);
     let (mut wanted, mut claimed) = (Vec::new(), 0_u64);
     for index in 0..zip.len() {

@@ -92,6 +92,11 @@ fn each_limit_has_its_reason() {
     let names: Vec<_> = (0..2001).map(|number| number.to_string()).collect();
     let many: Vec<_> = names.iter().map(|name| (name.as_str(), EntryType::Regular, "")).collect();
     assert!(refusal("a.tar", &tar(&many)).contains("more than 2000 files"));
+    let long: Vec<_> = (0..2001).map(|number| format!("{number:>2200}")).collect();
+    assert!(
+        refusal("a.zip", &zip(&long.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()))
+            .contains("2000 files")
+    );
     let nested = |depth| (0..depth).fold(MAIN.into(), |inner: Vec<u8>, _| zip(&[("a.c", inner)]));
     assert_eq!(unpack(&[("a.zip", nested(3))]).0.refusal, None);
     assert!(refusal("a.zip", &nested(4)).contains("nested more than 3 deep"));
