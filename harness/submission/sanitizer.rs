@@ -160,3 +160,56 @@ fn victim(kind: &str, report: &str) -> String {
         "an array".into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::{Runner, SandboxArgs, Setup};
+    use crate::submission::{Built, prepare_files};
+    use crate::suite::Suite;
+    use crate::transcript::Input;
+
+    /// One fault on each line from the third, chosen by the first argument.
+    const FAULTS: &str = r#"#include "all.h"
+int main(int n, char **v) { char name[8], *p = malloc(4); int zero = 0; printf("Y/N: "); fflush(0); switch (*v[1]) {
+case 'a': scanf("%s", name); break;
+case 'b': name[zero + 8] = 0; break;
+case 'c': scanf("%d", zero); break;
+case 'd': return n / zero;
+case 'e': strcpy(p, "hello"); break;
+case 'f': free(p); return *p;
+case 'g': return forever(0);
+} }"#;
+    const HEADER: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\
+                          int forever(int n) { return forever(n + 1) + 1; }";
+
+    #[test]
+    fn each_fault_gets_its_line_and_its_cause() {
+        let (suite, runner) = (Suite::default(), Runner::new(&SandboxArgs::default(), &[]).unwrap());
+        let files = [("my game.c".into(), FAULTS.into()), ("all.h".into(), HEADER.into())].into();
+        let Built::Ready(built) = prepare_files("my game.c", &files, &suite, &runner).unwrap() else {
+            panic!()
+        };
+        let ready =
+            runner.prepare(&built.sanitized(&suite, &runner).unwrap().unwrap(), &suite.limits).unwrap();
+        let explained = |fault: char| {
+            let setup = Setup { args: vec![fault.into()], ..Setup::default() };
+            let run = ready.play(&setup, &mut |_| Some(Input::Line("123456789".into()))).unwrap();
+            let output: Vec<u8> = run.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
+            explain(&output).map_or("nothing".into(), |diagnosis| diagnosis.to_string())
+        };
+        assert_eq!(
+            ('a'..='h').map(explained).collect::<Vec<_>>(),
+            [
+                "At my game.c:3, the program writes outside `name`, which holds 8 bytes, in a call of scanf.",
+                "At my game.c:4, the program uses index 8 of an array whose indexes are 0 to 7.",
+                "At my game.c:5, the program gives scanf a bad address, as happens when an & is missing.",
+                "At my game.c:6, the program divides by zero.",
+                "At my game.c:7, the program writes outside the 4 bytes that it allocated, in a call of strcpy.",
+                "At my game.c:8, the program uses memory that it has already freed.",
+                "At all.h:4, the program runs out of stack: a function calls itself without end, or a local array is too large.",
+                "nothing",
+            ]
+        );
+    }
+}
