@@ -29,6 +29,8 @@ const STUCK_FOR: Duration = Duration::from_millis(250);
 const READ_AHEAD_GRACE: Duration = Duration::from_millis(400);
 /// An event loop's timer that is longer than this is housekeeping, not a pause between turns.
 const LONGEST_PAUSE_TIMER: Duration = Duration::from_secs(5);
+/// A program that prints between its pauses, as a typewriter does, may be idle so many times as long.
+const TRICKLE_FACTOR: u32 = 3;
 /// So many times the wall limit without a read or a verdict means that the machine is overloaded.
 const OVERLOAD_FACTOR: u32 = 12;
 
@@ -208,7 +210,11 @@ impl Watch<'_> {
         let turn = &self.turn;
         // A loop of sleeps gets as long as a busy loop does.
         let dozed_off = turn.dozing_since.is_some_and(|since| turn.idle - since > budget.cpu);
-        if turn.stuck > STUCK_FOR || turn.idle > budget.wall || dozed_off {
+        if turn.stuck > STUCK_FOR
+            || turn.silent > budget.wall
+            || turn.idle > budget.wall * TRICKLE_FACTOR
+            || dozed_off
+        {
             return Ok(Some(Ending::Stalled));
         }
         if turn.elapsed > (budget.wall + budget.cpu) * OVERLOAD_FACTOR {

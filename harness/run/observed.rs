@@ -41,6 +41,6 @@ pub enum Served {
     LookSoon,
     /// It reads, and the typist has no more.
     Stop,
-    /// It sleeps again and again, and does nothing else.
+    /// It sleeps again and again, and never reads.
     Dozing,
 }

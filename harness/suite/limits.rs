@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// Seconds of CPU time, over all of a run's processes. Starting up, until the first read, has as much again.
     pub cpu_seconds: f64,
-    /// Seconds that a program may be idle between one read and the next.
+    /// Seconds that a program may be idle and silent.
     pub wall_seconds: f64,
     /// Megabytes of memory in use, over all of a run's processes.
     pub memory_mb: u64,

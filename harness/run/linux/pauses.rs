@@ -8,9 +8,9 @@ use super::listener::{Call, Reply};
 use super::{memory, tree, waits};
 use crate::run::observed::Served;
 
-/// After this many sleeps with no input or output, the program is waiting for the time of day or for
+/// After this many sleeps with no read, the program is waiting for the time of day or for
 /// nothing at all, and its sleeps take their time again.
-const SILENT_SLEEPS: u32 = 2000;
+const SLEEPS_PER_TURN: u32 = 8000;
 /// After this many calls of `clock()`, the program is using it to wait.
 const CLOCK_CALLS: u32 = 200;
 /// From then on, each call finds the clock this much further on.
@@ -18,22 +18,23 @@ const CLOCK_STEP: Duration = Duration::from_millis(5);
 
 #[derive(Debug, Default)]
 pub struct Pauses {
-    /// How much had been read and printed at the last sleep.
-    progress: (usize, usize),
-    silent_sleeps: u32,
+    turn: usize,
+    sleeps: u32,
     clock_calls: u32,
 }
 
 impl Pauses {
-    pub fn sleep(&mut self, call: &Call, leader: pid_t, progress: (usize, usize)) -> (Reply, Served) {
-        if std::mem::replace(&mut self.progress, progress) != progress {
-            self.silent_sleeps = 0;
+    /// `alone` spares a search for other processes. `turn` counts the inputs so far.
+    pub fn sleep(&mut self, call: &Call, leader: pid_t, alone: bool, turn: usize) -> (Reply, Served) {
+        if std::mem::replace(&mut self.turn, turn) != turn {
+            self.sleeps = 0;
         }
-        if !waits::holds_up_all(call.thread, leader) {
+        let simple = tree::Stat::of(call.thread).is_some_and(|stat| stat.threads == 1 && !stat.catches_alarm);
+        if !simple || !alone && !waits::others_wait(call.thread, leader) {
             return (Reply::Proceed, Served::Done);
         }
-        self.silent_sleeps = self.silent_sleeps.saturating_add(1);
-        if self.silent_sleeps > SILENT_SLEEPS {
+        self.sleeps = self.sleeps.saturating_add(1);
+        if self.sleeps > SLEEPS_PER_TURN {
             (Reply::Proceed, Served::Dozing)
         } else {
             (Reply::Return(0), Served::Done)

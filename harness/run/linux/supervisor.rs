@@ -40,8 +40,8 @@ impl Supervisor {
         let (reply, served) = match call.number {
             libc::SYS_read | libc::SYS_readv => return self.read(&call, talk),
             libc::SYS_nanosleep | libc::SYS_clock_nanosleep => {
-                talk.listen()?;
-                self.pauses.sleep(&call, self.leader, (talk.inputs(), talk.printed()))
+                let alone = self.is_alone(call.thread);
+                self.pauses.sleep(&call, self.leader, alone, talk.inputs())
             }
             libc::SYS_clock_gettime => (self.pauses.clock(&call), Served::Done),
             _ => (guards::answer(&call, self.leader, folder), Served::Done),

@@ -101,8 +101,8 @@ fn survey(leader: pid_t, sight: Option<Sight>) -> (Activity, Vec<(pid_t, String)
     (activity, marks)
 }
 
-/// Whether `sleeper` is a process of one thread, and all others of the run only wait for a child.
-pub fn holds_up_all(sleeper: pid_t, leader: pid_t) -> bool {
+/// Whether all processes of the run but `sleeper` only wait for a child.
+pub fn others_wait(sleeper: pid_t, leader: pid_t) -> bool {
     let waits_for_child = |process| {
         // A parent that has just started the sleeper may not have begun to wait yet.
         let mut calls = (0..20).map(|attempt| {
@@ -112,9 +112,7 @@ pub fn holds_up_all(sleeper: pid_t, leader: pid_t) -> bool {
         matches!(calls.find_map(|call| call), Some((libc::SYS_wait4 | libc::SYS_waitid, _)))
     };
     let simple = |process| Stat::of(process).filter(|stat| stat.threads == 1);
-    if simple(sleeper).is_none_or(|stat| stat.catches_alarm) {
-        return false;
-    }
+
     let mut others = tree::members(leader).into_iter().filter(|&process| process != sleeper);
     others.all(|process| simple(process).is_some_and(|stat| stat.state == b'Z' || waits_for_child(process)))
 }
