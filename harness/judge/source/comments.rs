@@ -68,7 +68,7 @@ pub fn on_each_function(outline: &Outline) -> Answer {
 }
 
 fn is_commented(function: &Function, outline: &Outline) -> bool {
-    let at_definition = near(&function.place, outline).any(|comment| {
+    let at_definition = has_comment(&function.place, outline, |comment| {
         let line = comment.place.line;
         let first_inside = comment.opens_block && comment.code_before == Some(function.body_line);
         let after_the_end = line == function.last_line && words(comment).len() > 2;
@@ -83,9 +83,9 @@ fn is_commented(function: &Function, outline: &Outline) -> bool {
             let beside = |comment: &Comment| {
                 (prototype.place.line..=prototype.last_line).contains(&comment.place.line)
             };
-            near(&prototype.place, outline)
-                .any(|comment| is_before(comment, &prototype.place) || beside(comment))
-                || is_commented_below(prototype, outline)
+            has_comment(&prototype.place, outline, |comment| {
+                is_before(comment, &prototype.place) || beside(comment)
+            }) || is_commented_below(prototype, outline)
         })
 }
 
@@ -93,8 +93,8 @@ fn is_commented(function: &Function, outline: &Outline) -> bool {
 fn is_commented_below<'a>(mut prototype: &'a Prototype, outline: &'a Outline) -> bool {
     loop {
         let below =
-            |comment: &&Comment| comment.place.line == prototype.last_line + 1 && has_own_line(comment);
-        let Some(comment) = near(&prototype.place, outline).find(below) else { return false };
+            |comment: &Comment| comment.place.line == prototype.last_line + 1 && has_own_line(comment);
+        let Some(comment) = comment_where(&prototype.place, outline, below) else { return false };
         let is_next = |place: &Place| place.file == comment.place.file && place.line == comment.last_line + 1;
         match outline
             .prototypes
@@ -107,9 +107,20 @@ fn is_commented_below<'a>(mut prototype: &'a Prototype, outline: &'a Outline) ->
     }
 }
 
-/// The comments of a place's file that could describe a function.
-fn near<'a>(place: &'a Place, outline: &'a Outline) -> impl Iterator<Item = &'a Comment> {
-    outline.comments.iter().filter(move |comment| comment.place.file == place.file && says_something(comment))
+fn has_comment(place: &Place, outline: &Outline, stands: impl Fn(&Comment) -> bool) -> bool {
+    comment_where(place, outline, stands).is_some()
+}
+
+/// A comment in a place's file that `stands` where it should, and could describe a function.
+fn comment_where<'a>(
+    place: &Place,
+    outline: &'a Outline,
+    stands: impl Fn(&Comment) -> bool,
+) -> Option<&'a Comment> {
+    outline
+        .comments
+        .iter()
+        .find(|comment| stands(comment) && comment.place.file == place.file && says_something(comment))
 }
 
 fn is_before(comment: &Comment, place: &Place) -> bool {

@@ -12,6 +12,7 @@ use crate::submission::{Unusable, some_of};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_TOTAL_BYTES: usize = 16 << 20;
+const MAX_SOURCES: usize = 300;
 const MAX_ENTRIES: usize = 20_000;
 
 /// Folders that tools make. Some hold C files with a `main` of their own.
@@ -140,9 +141,12 @@ fn read(path: &Path, name: &str) -> Result<Vec<u8>, Unusable> {
 
 fn add(saved: &mut Saved, name: &str, bytes: Vec<u8>) -> Result<(), Unusable> {
     saved.files.insert(name.to_owned(), bytes);
-    if saved.files.values().map(Vec::len).sum::<usize>() > MAX_TOTAL_BYTES {
+    if saved.files.len() > MAX_SOURCES || saved.files.values().map(Vec::len).sum::<usize>() > MAX_TOTAL_BYTES
+    {
         let limit = MAX_TOTAL_BYTES >> 20;
-        return Err(Unusable(format!("there is over {limit} MiB of source. Name the program's own folder")));
+        return Err(Unusable(format!(
+            "there are over {MAX_SOURCES} source files, or over {limit} MiB of them. Name the program's own folder"
+        )));
     }
     Ok(())
 }

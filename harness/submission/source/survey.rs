@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::lex::{self, Kind, Token};
 
+/// Later includes of a file are left to the compiler, as they are written.
+const MAX_INCLUDES: usize = 100;
+
 /// An `#include` line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Include {
@@ -33,7 +36,7 @@ pub fn includes(text: &str) -> Vec<Include> {
         let name = text[span.clone()].strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])?;
         (word.text == "include").then(|| Include { name: name.into(), angled, span })
     };
-    tokens.chunk_by(|a, b| a.directive == b.directive).filter_map(include).collect()
+    tokens.chunk_by(|a, b| a.directive == b.directive).filter_map(include).take(MAX_INCLUDES).collect()
 }
 
 pub fn survey(text: &str) -> Survey {
