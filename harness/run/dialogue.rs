@@ -3,16 +3,14 @@
 //! Most reads arrive as events, through the supervisor. Any other way of waiting for the terminal is found
 //! by looking at the state of the program's threads. Timers only say when to look, never what was seen.
 
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::booth::Booth;
-use super::launch::Running;
 use super::meter::Meter;
 use super::observed::{Activity, Served};
+use super::running::Running;
 use super::talk::Talk;
 use super::{Ready, Typist, ending, guess, scratch, system};
 use crate::transcript::{Ending, Transcript};
@@ -93,7 +91,7 @@ impl Watch<'_> {
         let (mut looked, mut metered) = (Instant::now(), Instant::now());
         loop {
             let printed = self.talk.printed();
-            let (called, ended) = self.wait(pause);
+            let (called, ended) = self.running.wait(pause);
             if ended {
                 return Ok(None);
             }
@@ -136,26 +134,6 @@ impl Watch<'_> {
         }
     }
 
-    /// Says whether a system call is being held, and whether the program has ended. Output is no reason
-    /// to wake: the terminal holds it until the next read or look.
-    fn wait(&self, pause: Duration) -> (bool, bool) {
-        let started = &self.running.started;
-        let files = [started.supervisor.as_ref().map(AsFd::as_fd), started.exit.as_ref().map(AsFd::as_fd)];
-        let mut files: Vec<_> = files.iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
-        if files.is_empty() {
-            std::thread::sleep(pause);
-            return (false, self.running.has_ended());
-        }
-        let _ = poll(&mut files, Some(&Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() }));
-        let ready = |file: Option<&PollFd>| file.is_some_and(|file| file.revents().contains(PollFlags::IN));
-        let called = started.supervisor.is_some() && ready(files.first());
-        if !called && files.first().is_some_and(|file| file.revents().contains(PollFlags::HUP)) {
-            // The last process is on its way out, so only its end is left to wait for.
-            let _ = poll(&mut files[1..], Some(&Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() }));
-        }
-        (called, if started.exit.is_some() { ready(files.last()) } else { self.running.has_ended() })
-    }
-
     fn measure(&mut self) -> Option<Ending> {
         let usage = system::usage(self.running.started.pid);
         self.cpu = usage.cpu;
@@ -168,7 +146,11 @@ impl Watch<'_> {
     }
 
     fn activity(&self) -> Activity {
-        self.ready.system.activity(self.running.started.pid, self.talk.terminal, self.ready.budget.wall)
+        let started = &self.running.started;
+        let activity = self.ready.system.activity(started.pid, self.talk.terminal, self.ready.budget.wall);
+        // A thread whose call is held looks asleep, but only waits for the harness.
+        let held = started.supervisor.is_some() && self.running.wait(Duration::ZERO).0;
+        if held && activity != Activity::BusyAndReading { Activity::Busy } else { activity }
     }
 
     /// Looks at what the program is doing, `gap` after the last look, and types if it waits for that.

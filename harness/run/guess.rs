@@ -25,12 +25,21 @@ pub enum Offer {
     Stop,
 }
 
-/// Offers grow rarer, since each is a small chance for the program to wake at the wrong moment.
+/// Offers grow rarer the longer a program has slept.
 pub fn is_due(silent: Duration, idle: Duration, offered_at: Duration) -> bool {
     silent >= SETTLE && idle >= offered_at + offered_at.min(Duration::from_millis(300))
 }
 
 pub fn offer(talk: &mut Talk, busy: &dyn Fn() -> bool) -> io::Result<Offer> {
+    // A sleeper that wakes just now, prints and reads would seem to have printed after the read. With
+    // its output held up, it does not get as far as the read.
+    talk.terminal.hold_output(true);
+    let outcome = if talk.listen()? { Ok(Offer::Refused) } else { offer_in_silence(talk, busy) };
+    talk.terminal.hold_output(false);
+    outcome
+}
+
+fn offer_in_silence(talk: &mut Talk, busy: &dyn Fn() -> bool) -> io::Result<Offer> {
     let terminal = talk.keyboard();
     let modes = terminal.modes();
     if talk.mid_input() {

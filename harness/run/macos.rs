@@ -14,9 +14,10 @@ use libc::{c_int, c_void, pid_t};
 
 use super::access::Access;
 use super::booth::Booth;
-use super::launch::{EXEC, Failure, Plan, Started, check};
+use super::launch::{EXEC, Failure, Plan, check};
 use super::layers::{CALLS_RISK, FILES_AND_WRITES_RISK, Fallback, Layer, SIGNALS_RISK};
 use super::observed::{Activity, Served, Usage};
+use super::running::Started;
 use super::talk::Talk;
 use super::terminal::Terminal;
 

@@ -16,6 +16,7 @@ mod launch;
 mod layers;
 mod meter;
 mod observed;
+mod running;
 mod runtimes;
 mod scratch;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]

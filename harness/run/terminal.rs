@@ -67,7 +67,7 @@ impl Terminal {
     pub fn reset(&self) -> io::Result<()> {
         termios::tcsetattr(&self.slave, OptionalActions::Now, &self.initial)?;
         termios::tcsetwinsize(&self.slave, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
-        termios::tcflow(&self.slave, termios::Action::OOn)?;
+        self.hold_output(false);
         termios::tcflush(&self.slave, QueueSelector::IFlush)?;
         termios::tcflush(&self.master, QueueSelector::IFlush)?;
         termios::ioctl_tiocnxcl(&self.slave)?;
@@ -114,6 +114,11 @@ impl Terminal {
             let _ = termios::tcsetattr(&self.slave, OptionalActions::Now, &now);
         }
         Modes { by_line, added_returns, impatient: no_minimum || flags.contains(OFlags::NONBLOCK) }
+    }
+
+    /// Stops or restarts output, as Ctrl-S and Ctrl-Q do.
+    pub fn hold_output(&self, hold: bool) {
+        let _ = termios::tcflow(&self.slave, if hold { termios::Action::OOff } else { termios::Action::OOn });
     }
 
     /// Whether something typed is still unread.

@@ -141,6 +141,14 @@ fn output_after_a_sleep_comes_before_the_read() {
 }
 
 #[test]
+fn many_short_sleeps_misplace_nothing() {
+    let (program, _folder) = compile(
+        "int main() { for (int n = 0; n < 40; n++) usleep(2000 + n * 30), write(1, \".\", 1), getchar(); }",
+    );
+    check(&program, &WAYS, &[""; 39], &["."; 40], Ending::Waiting);
+}
+
+#[test]
 fn a_pipeline_is_waiting_only_when_all_of_it_is() {
     let script = "cat | while read x; do echo $x$x; done | cat";
     check(&shell(script), &WAYS[..2], &["a", "b"], &["", "aa\n", "bb\n"], Ending::Waiting);

@@ -10,7 +10,8 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::{Supervisor, System};
 use crate::run::booth::Booth;
-use crate::run::launch::{Failure, Plan, Started, check};
+use crate::run::launch::{Failure, Plan, check};
+use crate::run::running::Started;
 
 const STACK_BYTES: usize = 64 * 1024;
 

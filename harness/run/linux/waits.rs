@@ -164,9 +164,9 @@ impl Sight {
             libc::SYS_futex if args[3] == 0 => Activity::Stuck,
             libc::SYS_nanosleep => sleep(args[0]),
             libc::SYS_clock_nanosleep if args[1] == 0 => sleep(args[2]),
-            // It is held up by a full terminal, or by the harness itself.
+            // It is held up by a full terminal.
             libc::SYS_write | libc::SYS_writev if is_terminal(args[0]) => Activity::Busy,
-            libc::SYS_clock_gettime | libc::SYS_fchmod | libc::SYS_fchmodat => Activity::Busy,
+
             _ => Activity::Resting,
         }
     }
