@@ -22,6 +22,8 @@ pub struct Table {
     pub bet: i64,
     pub totals: [i64; 2],
     pub wins: [i64; 2],
+    /// How many throws the last turn had.
+    pub throws: [i64; 2],
 }
 
 /// In a prompt, `again` says that the line before was refused.
@@ -113,11 +115,12 @@ impl Event {
             ("change", Kind::Turn { change, .. }) => Some(change),
             ("inches", Kind::Net { shown: true }) => Some(table.net),
             ("seed", Kind::Seed(seed)) => Some(seed),
+            ("throws", Kind::Won(side)) => Some(table.throws[side as usize]),
+            ("again", Kind::AskName { again } | Kind::AskNet { again }) => Some(again.into()),
             ("most", _) => Some(table.totals[0].min(HIGHEST_BET)),
             ("net", _) => Some(table.net),
             ("game", _) => Some(table.game),
             ("round", _) => Some(table.round),
-            ("stake", _) => Some(table.bet),
             ("player-total", _) => Some(table.totals[0]),
             ("computer-total", _) => Some(table.totals[1]),
             ("player-wins", Kind::Statistics(wins)) => Some(wins[0]),

@@ -190,6 +190,8 @@ impl Session {
     fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) {
         let (change, made) = rules::change(side, outcome, self.table.bet, &self.flags);
         self.table.totals[side as usize] += made;
+        self.table.throws[side as usize] =
+            1 + i64::from(matches!(outcome, Outcome::RethrowOver | Outcome::RethrowUnder));
         self.emit(Kind::Turn { side, outcome, height, change }, out);
     }
 

@@ -1,0 +1,252 @@
+//! Finds what is wrong with a merged suite before anything is played.
+
+use anyhow::Result;
+
+use super::Suite;
+use super::case::Case;
+use super::format::{Compare, Variant};
+use super::layer::stays_inside;
+use super::problem::Origin;
+use super::selector::Selector;
+use super::values::Reference;
+
+/// Compiles every pattern. The built-in suites' are compiled by a test, and at run time only as needed.
+pub fn patterns(suite: &mut Suite) -> Result<()> {
+    suite.patterns().into_iter().try_for_each(|(pattern, origin, key)| match pattern.compile() {
+        Ok(_) => Ok(()),
+        Err(error) => {
+            let cause = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+            Err(origin.problem(&[key], &format!("this is no regular expression: {cause}")))
+        }
+    })
+}
+
+/// The names that other parts of the suite may refer to.
+struct Checker<'a> {
+    suite: &'a Suite,
+    rules: Vec<&'a str>,
+    events: Vec<&'a str>,
+    facts: Vec<&'a str>,
+}
+
+pub fn whole(suite: &Suite) -> Result<()> {
+    let checker = Checker {
+        suite,
+        rules: suite.all_rules.iter().map(|rule| rule.id.as_str()).collect(),
+        events: suite.events.iter().map(|event| event.name.as_str()).collect(),
+        facts: suite.facts.iter().map(|fact| fact.name.as_str()).collect(),
+    };
+    checker.top()?;
+    checker.rules()?;
+    checker.facts()?;
+    suite.cases.iter().try_for_each(|case| checker.case(case))?;
+    suite.variants.iter().try_for_each(|variant| checker.variant(variant))
+}
+
+fn require(holds: bool, origin: &Origin, key: &str, message: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(origin.problem(&[key], message)) }
+}
+
+/// Requires each of `names` to be among `known`.
+fn known<'a>(
+    names: impl IntoIterator<Item = &'a String>,
+    known: &[&str],
+    what: &str,
+    origin: &Origin,
+    key: &str,
+) -> Result<()> {
+    let unknown = names.into_iter().find(|name| !known.contains(&name.as_str()));
+    unknown.map_or(Ok(()), |name| Err(origin.unknown(&[key], what, name, known)))
+}
+
+fn tolerance(value: f64, origin: &Origin) -> Result<()> {
+    require(value.is_finite() && value >= 0.0, origin, "tolerance", "a tolerance is a number of 0 or more")
+}
+
+impl Checker<'_> {
+    fn top(&self) -> Result<()> {
+        let (suite, top) = (self.suite, &self.suite.origin());
+        require(!suite.name.trim().is_empty(), top, "name", "a suite needs a `name`")?;
+        let Some(reference) = &suite.reference else {
+            return Err(top.problem(&[], "a suite needs a `reference`, such as \"solution.c\", or `extends`"));
+        };
+        self.reference(reference, top)?;
+        self.files(&suite.needs, top, "files")?;
+        self.files(&suite.build.support, top, "build")?;
+        tolerance(suite.tolerance, top)?;
+        require(!suite.rules.is_empty(), top, "rule", "a suite needs a [[rule]] that is worth points")?;
+        self.comparison(suite.compare, top)?;
+        self.selectors(suite.answers.keys(), top, "answers")?;
+        self.selectors(suite.explore.keys(), top, "explore")?;
+        self.selectors(&suite.routes.avoid, top, "routes")?;
+        self.selectors(&suite.free_wording, top, "free-wording")
+    }
+
+    fn comparison(&self, compare: Compare, origin: &Origin) -> Result<()> {
+        let message = "`behaviour` compares facts, and this suite declares no [[event]]";
+        require(compare != Compare::Behaviour || !self.events.is_empty(), origin, "compare", message)
+    }
+
+    fn reference(&self, reference: &Reference, origin: &Origin) -> Result<()> {
+        match reference {
+            Reference::Source(file) => self.files([file], origin, "reference"),
+            Reference::Command(_) => Ok(()),
+            Reference::Game(game) => known([game], reference::Game::NAMES, "game", origin, "reference"),
+        }
+    }
+
+    fn files<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a String>,
+        origin: &Origin,
+        key: &str,
+    ) -> Result<()> {
+        names.into_iter().try_for_each(|name| {
+            require(
+                stays_inside(name),
+                origin,
+                key,
+                &format!("`{name}` has to lie inside the suite's folder"),
+            )?;
+            let found = self.suite.file(name).is_some();
+            require(found, origin, key, &format!("there is no file `{name}` in the suite's folder"))
+        })
+    }
+
+    fn selectors<'a>(
+        &self,
+        all: impl IntoIterator<Item = &'a Selector>,
+        origin: &Origin,
+        key: &str,
+    ) -> Result<()> {
+        let unknown = all.into_iter().find_map(|selector| selector.unknown(&self.events));
+        unknown.map_or(Ok(()), |name| Err(origin.unknown(&[key], "event", name, &self.events)))
+    }
+
+    fn rules(&self) -> Result<()> {
+        self.suite.all_rules.iter().try_for_each(|rule| {
+            let origin = &rule.origin;
+            let plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+            let message = "an id is made of letters, digits, `-`, `_` and `.`";
+            require(!rule.id.is_empty() && rule.id.chars().all(plain), origin, "id", message)?;
+            require(rule.points.is_finite() && rule.points >= 0.0, origin, "points", "points are 0 or more")?;
+            rule.compare.map_or(Ok(()), |compare| self.comparison(compare, origin))?;
+            let source = rule.source.as_ref().map_or(Ok(()), |check| check.validate());
+            source.map_err(|message| origin.problem(&["source"], &message))
+        })
+    }
+
+    fn facts(&self) -> Result<()> {
+        let suite = self.suite;
+        let classes: Vec<&str> = suite.words.iter().map(|words| words.name.as_str()).collect();
+        let sides: Vec<&str> = suite.sides.keys().map(String::as_str).collect();
+        for event in &suite.events {
+            let message = "an event needs a `pattern` that finds it in the reference's output";
+            require(event.pattern.is_some() || suite.game().is_some(), &event.origin, "name", message)?;
+            known(&event.rule, &self.rules, "rule", &event.origin, "rule")?;
+            known(&event.facts, &self.facts, "fact", &event.origin, "facts")?;
+        }
+        for fact in &suite.facts {
+            let used = suite.events.iter().any(|event| event.facts.contains(&fact.name));
+            require(
+                used,
+                &fact.origin,
+                "name",
+                "no event has this fact, as a named group or in its `facts`",
+            )?;
+            known(&fact.rule, &self.rules, "rule", &fact.origin, "rule")?;
+            known(&fact.words, &classes, "class of words", &fact.origin, "words")?;
+            known(&fact.side, &sides, "side", &fact.origin, "side")?;
+            known(&fact.given, &self.facts, "fact", &fact.origin, "given")?;
+        }
+        suite.words.iter().try_for_each(|words| {
+            known(
+                words.naming.iter().map(|naming| &naming.words),
+                &classes,
+                "class of words",
+                &words.origin,
+                "naming",
+            )
+        })
+    }
+
+    fn case(&self, case: &Case) -> Result<()> {
+        let origin = &case.origin;
+        known([&case.rule], &self.rules, "rule", origin, "rule")?;
+        let about_source = self.suite.rule(&case.rule).is_some_and(|rule| rule.source.is_some());
+        require(!about_source, origin, "rule", "this rule is about the source, so it has no cases")?;
+        self.selectors(&case.from, origin, "from")?;
+        self.selectors(&case.until, origin, "until")?;
+        self.selectors(case.answers.keys(), origin, "answers")?;
+        known(
+            case.shows.iter().flatten().filter(|name| *name != "ends"),
+            &self.facts,
+            "fact",
+            origin,
+            "shows",
+        )?;
+        known(case.random.iter().map(|random| &random.fact), &self.facts, "fact", origin, "random")?;
+        known(case.random.iter().flat_map(|random| &random.unseeded), &self.rules, "rule", origin, "random")?;
+        tolerance(case.tolerance.unwrap_or(0.0), origin)?;
+        require(
+            case.status.is_none_or(|n| (0..=255).contains(&n)),
+            origin,
+            "status",
+            "a status is 0 to 255",
+        )?;
+        for (name, contents) in &case.files.0 {
+            require(
+                stays_inside(name),
+                origin,
+                "files",
+                &format!("`{name}` has to stay inside the program's folder"),
+            )?;
+            self.files(contents.is_none().then_some(name), origin, "files")?;
+        }
+        let (keys, message) = match self.suite.game() {
+            Some(_) => (
+                [("args", !case.args.is_empty()), ("eof", case.eof), ("files", !case.files.0.is_empty())],
+                "a built-in game takes only lines",
+            ),
+            None => (
+                [
+                    ("answers", !case.answers.is_empty()),
+                    ("then", !case.then.is_empty()),
+                    ("random", case.random.is_some()),
+                ],
+                "this needs a built-in game as the reference; write the lines in `stdin`",
+            ),
+        };
+        keys.into_iter().try_for_each(|(key, used)| require(!used, origin, key, message))
+    }
+
+    fn variant(&self, variant: &Variant) -> Result<()> {
+        let origin = &variant.origin;
+        known(&variant.breaks, &self.rules, "rule", origin, "breaks")?;
+        known(&variant.rule, &self.rules, "rule", origin, "rule")?;
+        known(&variant.shown_by, &self.facts, "fact", origin, "shown-by")?;
+        let message = "a mistake needs `says`: a sentence that tells the student what the program did";
+        require(variant.breaks.is_empty() || !variant.says.is_empty(), origin, "flag", message)?;
+        if variant.default {
+            let accepted = |other: &Variant| other.group == variant.group && other.breaks.is_empty();
+            require(variant.group.is_some(), origin, "default", "a default reading needs a `group`")?;
+            let message = format!("every reading that could stand in for `{}` is turned off", variant.flag);
+            require(self.suite.variants.iter().any(accepted), &self.suite.origin(), "readings", &message)?;
+        }
+        let Some(game) = self.suite.game() else {
+            let built_in = matches!(variant.reference, Some(Reference::Game(_)));
+            require(!built_in, origin, "reference", "a variant's reference is a C file or a command")?;
+            return variant.reference.as_ref().map_or(Ok(()), |reference| self.reference(reference, origin));
+        };
+        require(
+            variant.reference.is_none(),
+            origin,
+            "reference",
+            "the variants of a built-in game are its flags",
+        )?;
+        reference::Game::new(game, &[&variant.flag]).map(drop).map_err(|message| {
+            let flags: Vec<&str> = reference::Game::flags(game).iter().map(|flag| flag.name).collect();
+            origin.problem(&["flag"], &(message + &super::problem::did_you_mean(&variant.flag, &flags)))
+        })
+    }
+}

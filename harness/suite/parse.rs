@@ -1,0 +1,96 @@
+//! From the bytes of one TOML file, however it was saved, to its tables.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::format::{SuiteFile, VERSION};
+use super::problem::{Origin, Source, did_you_mean};
+
+/// Keys under which a bare number means the digits as they were written: 1.50 is not 1.5.
+const TYPED: &[&str] =
+    &["stdin", "args", "then", "absent", "vars", "each", "answers", "explore", "values", "value"];
+
+/// One file of a suite.
+#[derive(Debug)]
+pub struct Parsed {
+    pub file: SuiteFile,
+    pub origin: Origin,
+    /// `[limits]` and `[build]` with only the keys that were written, to lay over another file's.
+    pub settings: toml::Table,
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let fallback = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let encoding = Encoding::for_bom(bytes).map_or(fallback, |(encoding, _)| encoding);
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub fn parse(path: String, bytes: &[u8]) -> Result<Parsed> {
+    let source = Arc::new(Source { path, text: decode(bytes) });
+    let origin = Origin { source: source.clone(), table: None };
+    let problem = |error: toml::de::Error| source.problem(error.span(), &explain(&error, &source.text));
+    let mut root = DeTable::parse(&source.text).map_err(problem)?;
+    let version = root.get_ref().get("version").and_then(|value| value.get_ref().as_integer());
+    if let Some(version) = version.filter(|version| version.as_str() != VERSION.to_string()) {
+        let message = format!("this harness reads version {VERSION} of the suite format, not {version}");
+        return Err(origin.problem(&["version"], &message));
+    }
+    let mut settings = toml::Table::new();
+    for (key, value) in root.get_mut().iter_mut() {
+        quote_numbers(value, TYPED.contains(&key.get_ref().as_ref()), &source.text);
+        if matches!(key.get_ref().as_ref(), "limits" | "build") {
+            let table = toml::Value::deserialize(value.clone().into_deserializer()).map_err(problem)?;
+            settings.insert(key.get_ref().to_string(), table);
+        }
+    }
+    let file = SuiteFile::deserialize(root.into_deserializer()).map_err(problem)?;
+    Ok(Parsed { file, origin, settings })
+}
+
+fn quote_numbers<'a>(value: &mut Spanned<DeValue<'a>>, typed: bool, text: &'a str) {
+    let span = value.span();
+    match value.get_mut() {
+        DeValue::Array(items) => items.iter_mut().for_each(|item| quote_numbers(item, typed, text)),
+        DeValue::Table(table) => table.iter_mut().for_each(|(key, item)| {
+            quote_numbers(item, typed || TYPED.contains(&key.get_ref().as_ref()), text);
+        }),
+        DeValue::String(_) => {}
+        bare if typed => *bare = DeValue::String(text[span].into()),
+        _ => {}
+    }
+}
+
+/// The parser's message, with the likely remedy where there is one.
+fn explain(error: &toml::de::Error, text: &str) -> String {
+    let message = error.message().trim_end();
+    let line = error
+        .span()
+        .and_then(|span| text[text.get(..span.start)?.rfind('\n').map_or(0, |at| at + 1)..].lines().next());
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    if line.is_some_and(|line| line.contains(['“', '”', '‘', '’'])) && !message.starts_with("unknown")
+    {
+        format!("{message}; TOML needs straight quotes, and this line has curly ones")
+    } else if message.contains("leading zero") {
+        format!("{message}; put the number in quotes")
+    } else if message.contains("escape") {
+        format!("{message}; a text in 'single quotes' keeps its backslashes")
+    } else if message.contains("invalid type: map, expected a sequence") {
+        "this table can stand many times, so its header needs double brackets, as in [[case]]".to_owned()
+    } else if let ([name, known @ ..], true) = (quoted.as_slice(), message.starts_with("unknown")) {
+        let what = if message.starts_with("unknown field") { "key" } else { "value" };
+        match did_you_mean(name, known) {
+            near if near.is_empty() => {
+                format!("unknown {what} `{name}`; here it can be {}", known.join(", "))
+            }
+            near => format!("unknown {what} `{name}`{near}"),
+        }
+    } else {
+        message.replace("missing field", "missing key")
+    }
+}
