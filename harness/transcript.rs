@@ -42,3 +42,23 @@ pub struct Transcript {
     pub exchanges: Vec<Exchange>,
     pub ending: Ending,
 }
+
+/// Called at each read with what was printed since the last. `None` stops the program.
+pub type Typist<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Input>;
+
+impl Input {
+    /// The lines among `inputs`.
+    pub fn lines(inputs: &[Self]) -> Vec<String> {
+        inputs
+            .iter()
+            .filter_map(|input| if let Self::Line(line) = input { Some(line.clone()) } else { None })
+            .collect()
+    }
+}
+
+impl Ending {
+    /// Whether the program neither crashed nor ran into a limit.
+    pub fn is_sound(self) -> bool {
+        matches!(self, Self::Waiting | Self::Exited(_))
+    }
+}

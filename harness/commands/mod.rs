@@ -1,7 +1,13 @@
 //! The commands: each reads its flags, calls the stages and prints.
 
 mod doctor;
+mod explore;
 mod grade;
+mod list;
+mod output;
+mod program;
+mod run;
+mod show;
 
 use anyhow::Result;
 
@@ -16,6 +22,10 @@ pub enum Outcome {
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    Run(run::Args),
+    List(list::Args),
+    Show(show::Args),
+    Explore(explore::Args),
     Grade(grade::Args),
     Doctor(doctor::Args),
 }
@@ -23,6 +33,10 @@ pub enum Command {
 impl Command {
     pub fn execute(self) -> Result<Outcome> {
         match self {
+            Self::Run(args) => run::execute(&args),
+            Self::List(args) => list::execute(&args),
+            Self::Show(args) => show::execute(&args),
+            Self::Explore(args) => explore::execute(&args),
             Self::Grade(args) => grade::execute(args),
             Self::Doctor(args) => doctor::execute(&args),
         }

@@ -1,20 +1,115 @@
 //! Takes one submission through the stages: build, run, judge.
 
+mod memory;
+mod stage;
+
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 
-use crate::report::model::Report;
+use crate::judge::{self, Judgement, signs};
+use crate::report::model::{Report, RuleResult, Status, VERSION, rounded};
 use crate::run::Runner;
-use crate::submission::Target;
-use crate::suite::Suite;
+use crate::submission::{self, Built, Submission, Target};
+use crate::suite::format::Compare;
+use crate::suite::{Rule, Suite, built_in_names};
+use crate::transcript::Ending;
+pub use stage::{References, Stage};
 
 /// What a command may change about grading.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// How many cases run at once.
     pub jobs: usize,
+    /// In place of the suite's comparison.
+    pub compare: Option<Compare>,
+    /// The only rules to report; all, if empty.
+    pub rules: Vec<String>,
+    /// Plays every case with the sanitizers too.
+    pub memory: bool,
+    /// Shared by all submissions that are graded with these options.
+    pub references: Arc<References>,
 }
 
 /// Grades one submission. The report holds the evidence of hidden cases too.
-pub fn grade(_suite: &Suite, _target: &Target, _runner: &Runner, _options: &Options) -> Result<Report> {
-    bail!("submissions cannot be graded yet")
+pub fn grade(suite: &Suite, target: &Target, runner: &Runner, options: &Options) -> Result<Report> {
+    grade_built(suite, &submission::prepare(target, suite, runner)?, runner, options)
+}
+
+/// Grades what came of building.
+pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Options) -> Result<Report> {
+    let wanted =
+        suite.rules.iter().filter(|rule| options.rules.is_empty() || options.rules.contains(&rule.id));
+    let submission = match built {
+        Built::Ready(submission) => submission,
+        Built::Failed(errors) => {
+            let report = report(suite, wanted.map(not_built).collect(), Judgement::default());
+            return Ok(Report { build_error: Some(errors.clone()), ..report });
+        }
+    };
+    let stage = Stage::new(suite, runner, &options.references, Some(&submission.program))?;
+    let asked = judge::Options { compare: options.compare, rules: options.rules.clone(), jobs: options.jobs };
+    let mut judgement = judge::judge(suite, &stage, &asked)?;
+    judgement.notes.splice(0..0, submission.notes.iter().cloned());
+    memory::diagnose(suite, submission, runner, options.memory, &mut judgement)?;
+    let result = |rule: &Rule| match judgement.rules.iter().find(|result| result.id == rule.id) {
+        Some(result) => result.clone(),
+        None => by_source(rule, submission),
+    };
+    let rules: Vec<RuleResult> = wanted.map(result).collect();
+    judgement.cases.retain(|case| rules.iter().any(|rule| rule.id == case.rule));
+    Ok(report(suite, rules, judgement))
+}
+
+/// The built-in suite that a program is for.
+pub fn recognise(submission: &Submission, runner: &Runner) -> Result<Suite> {
+    let suites = built_in_names().into_iter().map(Suite::open).collect::<Result<Vec<_>>>()?;
+    let (plain, references) = (Suite::default(), References::default());
+    let stage = Stage::new(&plain, runner, &references, Some(&submission.program))?;
+    let how = match signs::recognise(&suites, &stage)? {
+        Ok(at) => return Ok(suites[at].clone()),
+        Err(Ending::Waiting) => String::new(),
+        Err(ending) => format!(" (before it read anything, it {})", judge::ending(ending)),
+    };
+    bail!(
+        "cannot tell which assignment this program is for{how}. Name it with --suite: {}, or a suite's folder",
+        built_in_names().join(", ")
+    )
+}
+
+fn not_built(rule: &Rule) -> RuleResult {
+    RuleResult {
+        undecided: rule.points,
+        message: "This rule cannot be checked until the program compiles.".into(),
+        ..RuleResult::new(&rule.id, &rule.text, rule.points, Status::Blocked)
+    }
+}
+
+fn by_source(rule: &Rule, submission: &Submission) -> RuleResult {
+    let result = RuleResult::new(&rule.id, &rule.text, rule.points, Status::Skipped);
+    let Some((check, outline)) = rule.source.as_ref().zip(submission.outline()) else {
+        let message = "This needs the source: grade the .c file, or add --source FILE.".into();
+        return RuleResult { max_points: 0.0, message, ..result };
+    };
+    let verdict = judge::source::check(check, outline);
+    let points = rounded(rule.points * verdict.share);
+    let undecided = if verdict.status == Status::Unclear { rounded(rule.points - points) } else { 0.0 };
+    RuleResult { status: verdict.status, points, undecided, message: verdict.message, ..result }
+}
+
+fn report(suite: &Suite, rules: Vec<RuleResult>, judgement: Judgement) -> Report {
+    let sum = |part: fn(&RuleResult) -> f64| rounded(rules.iter().map(part).sum());
+    Report {
+        version: VERSION,
+        suite: suite.name.clone(),
+        score: sum(|rule| rule.points),
+        max_score: sum(|rule| rule.max_points),
+        undecided: sum(|rule| rule.undecided),
+        rules,
+        cases: judgement.cases,
+        readings: judgement.readings,
+        mistakes: judgement.mistakes,
+        notes: judgement.notes,
+        build_error: None,
+    }
 }

@@ -1,3 +1,109 @@
-//! Decides verdicts. Nothing here does I/O.
+//! Decides verdicts. Nothing here does I/O: every run is asked of a [`Bench`].
+//!
+//! A case is played on a [`route`], the [`matcher`] marks the output, and [`assess`] says whose fault a miss
+//! is. The [`examiner`] picks further routes, and adopts the variants that explain what it sees.
 
+mod assess;
+mod describe;
+mod evidence;
+mod examiner;
+pub mod explore;
+mod matcher;
+mod route;
+mod score;
+mod script;
+pub mod signs;
 pub mod source;
+mod typist;
+mod window;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+use crate::report::model::{CaseResult, Finding, RuleResult};
+use crate::suite::Suite;
+use crate::suite::case::Case;
+use crate::suite::format::{Compare, Variant};
+use crate::transcript::{Input, Transcript, Typist};
+pub use describe::ending;
+pub use evidence::screen;
+use examiner::Examiner;
+use route::{Oracle, Wish};
+
+/// Where programs run.
+pub trait Bench: Sync {
+    /// Plays the program that is being graded.
+    fn program(&self, case: &Case, typist: Typist) -> Result<Transcript>;
+
+    /// Plays an outside reference under these variants. A built-in game is never asked for.
+    fn reference(&self, variants: &[&Variant], case: &Case, typist: Typist) -> Result<Transcript>;
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// In place of the suite's comparison.
+    pub compare: Option<Compare>,
+    /// The rules whose verdicts are wanted; all, if empty.
+    pub rules: Vec<String>,
+    /// How many runs may be asked for at once.
+    pub jobs: usize,
+}
+
+/// What was found out about a program's behaviour.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    /// One for each rule that is worth points and is not about the source.
+    pub rules: Vec<RuleResult>,
+    pub cases: Vec<CaseResult>,
+    pub readings: Vec<Finding>,
+    pub mistakes: Vec<Finding>,
+    pub notes: Vec<String>,
+    /// The runs that decided, for playing again.
+    pub runs: Vec<Run>,
+}
+
+/// One run that decided a case.
+#[derive(Debug, Clone)]
+pub struct Run {
+    /// The place of its case among the suite's.
+    pub case: usize,
+    pub inputs: Vec<Input>,
+    /// The rule whose evidence it is, if the program crashed in it.
+    pub crash_of: Option<String>,
+}
+
+/// A case's first route, as the reference plays it under its default readings.
+#[derive(Debug)]
+pub struct Example {
+    pub inputs: Vec<Input>,
+    pub transcript: Transcript,
+    /// The names of the declared events that happen on it.
+    pub events: Vec<String>,
+}
+
+pub fn judge(suite: &Suite, bench: &dyn Bench, options: &Options) -> Result<Judgement> {
+    let mut examiner = Examiner::new(suite, bench, options);
+    let verdicts = examiner.examine_all()?;
+    score::judgement(&examiner, verdicts)
+}
+
+/// `None` if the reference never gets to the case's situation.
+pub fn example(suite: &Suite, bench: &dyn Bench, case: &Case) -> Result<Option<Example>> {
+    let wish = Wish { flags: examiner::with_defaults(suite, Vec::new()), ..Wish::default() };
+    Ok(Oracle::new(suite, bench).find(case, &wish)?.map(|route| Example {
+        inputs: route.script.inputs.clone(),
+        transcript: route.script.transcript(),
+        events: route
+            .script
+            .events
+            .iter()
+            .filter_map(|event| Some(suite.events[event.kind?].name.clone()))
+            .collect(),
+    }))
+}
+
+/// What a lock guards here is a cache, which a panic elsewhere leaves whole.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

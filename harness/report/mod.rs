@@ -3,6 +3,7 @@
 pub mod gradescope;
 pub mod html;
 pub mod junit;
+pub mod layout;
 pub mod markdown;
 pub mod model;
 mod plain;

@@ -83,6 +83,9 @@ pub struct Evidence {
     pub hidden: bool,
     /// The lines to type to see it again.
     pub stdin: Vec<String>,
+    /// End of input (Ctrl-D) follows the lines.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub end_of_input: bool,
     /// The arguments to start the program with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
@@ -118,7 +121,8 @@ pub struct Finding {
 impl Report {
     /// Whether no rule is failed or undecided.
     pub fn is_clean(&self) -> bool {
-        self.rules.iter().all(|rule| matches!(rule.status, Status::Pass | Status::Skipped))
+        let is_clean = |rule: &RuleResult| matches!(rule.status, Status::Pass | Status::Skipped);
+        self.build_error.is_none() && self.rules.iter().all(is_clean)
     }
 
     /// The report as its student may see it.
@@ -127,6 +131,13 @@ impl Report {
             rule.evidence.take_if(|evidence| evidence.hidden);
         }
         self
+    }
+}
+
+impl RuleResult {
+    /// A result with no points yet.
+    pub fn new(id: &str, text: &str, max_points: f64, status: Status) -> Self {
+        Self { id: id.to_owned(), text: text.to_owned(), max_points, status, ..Self::default() }
     }
 }
 

@@ -33,6 +33,17 @@ pub fn remarks(report: &Report) -> Vec<String> {
     readings.chain(report.notes.iter().cloned()).collect()
 }
 
+/// What to type, line by line. A line that comes many times in a row is given once, with its count.
+pub fn keys(evidence: &Evidence) -> Vec<String> {
+    let typed = evidence.stdin.chunk_by(|a, b| a == b).flat_map(|run| {
+        // Spaces at the ends of a line would not show.
+        let line = if run[0].trim() == run[0] { run[0].clone() } else { run[0].replace(' ', "␣") };
+        let key = format!("{line} ⏎").trim_start().to_owned();
+        if run.len() > 3 { vec![format!("{key} ({} times)", run.len())] } else { vec![key; run.len()] }
+    });
+    typed.chain(evidence.end_of_input.then(|| "Ctrl-D".to_owned())).collect()
+}
+
 /// The parts of a run that shows a fault, each with its caption.
 pub fn exhibits(evidence: &Evidence) -> Vec<(&'static str, String)> {
     let mut parts = match &evidence.diff {
@@ -48,8 +59,8 @@ pub fn exhibits(evidence: &Evidence) -> Vec<(&'static str, String)> {
     if !evidence.args.is_empty() {
         parts.push(("Its arguments", evidence.args.join(" ")));
     }
-    if !evidence.stdin.is_empty() {
-        let typed: Vec<String> = evidence.stdin.iter().map(|line| format!("{line} ⏎")).collect();
+    let typed = keys(evidence);
+    if !typed.is_empty() {
         parts.push(("To see it, run your program and type", typed.join(" ")));
     }
     parts

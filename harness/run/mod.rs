@@ -33,7 +33,7 @@ use std::sync::{Arc, Mutex, Once, PoisonError};
 use anyhow::{Context, Result, bail};
 
 use crate::suite::limits::Limits;
-use crate::transcript::{Ending, Input, Transcript};
+use crate::transcript::{Ending, Input, Transcript, Typist};
 use access::Access;
 use booth::Booth;
 use layers::Fallback;
@@ -77,9 +77,6 @@ pub struct Setup {
     /// Files to put in the fresh folder, by relative path.
     pub files: Vec<(String, Vec<u8>)>,
 }
-
-/// Called at each read with what was printed since the last. `None` stops the program.
-pub type Typist<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Input>;
 
 /// What a compiler or a build command did.
 #[derive(Debug, Clone)]

@@ -1,0 +1,62 @@
+//! `harness list`: the suites, their rules and their cases.
+
+use anyhow::Result;
+
+use super::{Outcome, output};
+use crate::report::layout::wrap;
+use crate::report::model::points;
+use crate::suite::{Suite, built_in_names};
+use crate::visible::visible;
+
+const EXAMPLES: &str = "\
+Examples:
+  harness list               every built-in suite, with its rules
+  harness list --suite rps   one suite, with its cases and accepted readings too";
+
+/// List the suites, their rules and their cases
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// List this suite alone, with its cases
+    #[arg(long, value_name = "NAME|PATH")]
+    suite: Option<String>,
+}
+
+pub fn execute(args: &Args) -> Result<Outcome> {
+    let names = args.suite.as_deref().map(|name| vec![name]).unwrap_or_else(|| built_in_names());
+    let suites = names.into_iter().map(|name| Ok(listing(&Suite::open(name)?, args.suite.is_some())));
+    let mut text = suites.collect::<Result<Vec<_>>>()?.join("\n");
+    if args.suite.is_none() {
+        text += "\n`harness list --suite NAME` adds the cases, and `harness show RULE` plays them.\n";
+    }
+    output::print(&visible(text.as_bytes()))?;
+    Ok(Outcome::Clean)
+}
+
+fn listing(suite: &Suite, in_full: bool) -> String {
+    let width = output::width().max(60);
+    let total = points(suite.rules.iter().map(|rule| rule.points).sum());
+    let mut lines = vec![format!("{} ({total} points)", suite.name)];
+    lines.extend(wrap(&suite.about, width));
+    let column = suite.rules.iter().map(|rule| rule.id.chars().count()).max().unwrap_or(0);
+    for rule in &suite.rules {
+        for (at, line) in wrap(&rule.text, width.saturating_sub(column + 9).max(20)).iter().enumerate() {
+            let (id, worth) =
+                if at == 0 { (rule.id.as_str(), points(rule.points)) } else { Default::default() };
+            lines.push(format!("  {id:column$} {worth:>4}  {line}"));
+        }
+        let cases = suite.cases.iter().filter(|case| in_full && case.rule == rule.id);
+        lines.extend(cases.map(|case| {
+            format!("  {:column$}       - {}", "", if case.hidden { "a hidden case" } else { &case.name })
+        }));
+    }
+    let readings: Vec<_> =
+        suite.variants.iter().filter(|variant| in_full && variant.breaks.is_empty()).collect();
+    if !readings.is_empty() {
+        lines.push("\nAccepted readings".into());
+        lines.extend(
+            readings.iter().map(|reading| format!("  {:column$}       {}", reading.flag, reading.says)),
+        );
+    }
+    lines.join("\n") + "\n"
+}

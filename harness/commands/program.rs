@@ -1,0 +1,70 @@
+//! The flags of the commands that take one program, and the way from them to a suite and a build.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::output;
+use crate::grading;
+use crate::run::{Runner, SandboxArgs};
+use crate::submission::{self, Built, Target};
+use crate::suite::Suite;
+
+#[derive(Debug, clap::Args)]
+pub struct ProgramArgs {
+    /// An executable, a command, a .c file or a folder of sources
+    #[arg(value_name = "PROGRAM")]
+    program: PathBuf,
+
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    args: Vec<OsString>,
+
+    /// A built-in suite, or a suite's folder or file [default: recognised from what the program prints]
+    #[arg(long, value_name = "NAME|PATH")]
+    suite: Option<String>,
+
+    /// How many cases to run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+/// A program that is ready to be played, or its compile errors. What was built goes before the runner does.
+pub struct Opened {
+    pub built: Built,
+    /// Empty if none was named and the program does not compile.
+    pub suite: Suite,
+    pub runner: Runner,
+}
+
+impl ProgramArgs {
+    pub fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+    }
+
+    /// The suite as the user named it.
+    pub fn suite(&self) -> Option<&str> {
+        self.suite.as_deref()
+    }
+
+    pub fn open(&self, sources: &[PathBuf]) -> Result<Opened> {
+        let mut suite = self.suite().map(Suite::open).transpose()?.unwrap_or_default();
+        let runner = Runner::new(&self.sandbox, &suite.folders)?;
+        let target =
+            Target { path: self.program.clone(), args: self.args.clone(), sources: sources.to_vec() };
+        let built = submission::prepare(&target, &suite, &runner)?;
+        if let (None, Built::Ready(submission)) = (&self.suite, &built) {
+            suite = grading::recognise(submission, &runner)?;
+            output::tell(&format!(
+                "This looks like {}. If it is not, name the assignment with --suite.",
+                suite.name
+            ));
+        }
+        Ok(Opened { built, suite, runner })
+    }
+}

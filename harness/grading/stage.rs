@@ -1,0 +1,140 @@
+//! The bench that the judge asks for runs: real processes, in the sandbox.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::judge::Bench;
+use crate::run::{Program, Ready, Runner, Scratch, Setup};
+use crate::submission::{self, Built, Submission, Target};
+use crate::suite::Suite;
+use crate::suite::case::Case;
+use crate::suite::format::Variant;
+use crate::suite::values::Reference;
+use crate::transcript::{Transcript, Typist};
+
+/// A suite's outside references, each built when it is first played. One serves a whole class.
+#[derive(Debug, Default)]
+pub struct References(Mutex<HashMap<String, Arc<Prepared>>>);
+
+#[derive(Debug)]
+struct Prepared {
+    ready: Ready,
+    /// Kept for the files that go when they are dropped.
+    _files: (Submission, Option<Scratch>),
+}
+
+pub struct Stage<'a> {
+    suite: &'a Suite,
+    runner: &'a Runner,
+    references: &'a References,
+    program: Option<Ready>,
+}
+
+impl<'a> Stage<'a> {
+    /// With no program, it can play only the reference.
+    pub fn new(
+        suite: &'a Suite,
+        runner: &'a Runner,
+        references: &'a References,
+        program: Option<&Program>,
+    ) -> Result<Self> {
+        let program = program.map(|program| runner.prepare(program, &suite.limits)).transpose()?;
+        Ok(Self { suite, runner, references, program })
+    }
+
+    fn setup(&self, case: &Case) -> Setup {
+        let contents = |(name, own): (&String, &Option<String>)| {
+            let bytes = own.as_ref().map(|text| text.as_bytes()).or_else(|| self.suite.file(name));
+            (name.clone(), bytes.unwrap_or_default().to_vec())
+        };
+        Setup { args: case.args.to_vec(), files: case.files.0.iter().map(contents).collect() }
+    }
+
+    fn prepared(&self, reference: &Reference) -> Result<Arc<Prepared>> {
+        let mut known = self.references.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = format!("{reference:?}");
+        if !known.contains_key(&key) {
+            // What is wrong with the reference is never the submission's fault, so the error's type is dropped.
+            let prepared = self
+                .prepare(reference)
+                .map_err(|error| anyhow!("the suite's reference cannot be run: {error:#}"))?;
+            known.insert(key.clone(), Arc::new(prepared));
+        }
+        Ok(known[&key].clone())
+    }
+
+    fn prepare(&self, reference: &Reference) -> Result<Prepared> {
+        let (built, folder) = match reference {
+            Reference::Source(file) => (
+                submission::prepare_files(
+                    file.trim_start_matches("./"),
+                    &self.suite.files,
+                    self.suite,
+                    self.runner,
+                )?,
+                None,
+            ),
+            Reference::Command(words) => {
+                let folder = self.unpack()?;
+                let word = |word: &String| match self.suite.file(word) {
+                    Some(_) => folder.path().join(word).into_os_string(),
+                    None => OsString::from(word),
+                };
+                let mut words = words.iter().map(word);
+                let target = Target {
+                    path: words.next().unwrap_or_default().into(),
+                    args: words.collect(),
+                    ..Target::default()
+                };
+                (submission::prepare(&target, self.suite, self.runner)?, Some(folder))
+            }
+            Reference::Game(game) => bail!("{game} is built in, and is played in memory"),
+        };
+        let mut submission = match built {
+            Built::Ready(submission) => submission,
+            Built::Failed(errors) => bail!("it does not compile:\n{errors}"),
+        };
+        submission.program.readable.extend(folder.as_ref().map(|folder| folder.path().to_owned()));
+        Ok(Prepared {
+            ready: self.runner.prepare(&submission.program, &self.suite.limits)?,
+            _files: (submission, folder),
+        })
+    }
+
+    /// Writes the suite's files out, since a built-in suite has no folder and any other's is kept secret.
+    fn unpack(&self) -> Result<Scratch> {
+        let folder = self.runner.scratch()?;
+        for (name, bytes) in &self.suite.files {
+            let path = folder.path().join(name);
+            let write = || {
+                fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
+                fs::write(&path, bytes)?;
+                fs::set_permissions(&path, fs::Permissions::from_mode(0o755))
+            };
+            write().with_context(|| format!("cannot copy {name} to a scratch folder"))?;
+        }
+        Ok(folder)
+    }
+}
+
+impl Bench for Stage<'_> {
+    fn program(&self, case: &Case, typist: Typist) -> Result<Transcript> {
+        self.program.as_ref().context("there is no program to play")?.play(&self.setup(case), typist)
+    }
+
+    fn reference(&self, variants: &[&Variant], case: &Case, typist: Typist) -> Result<Transcript> {
+        let other = variants.iter().find_map(|variant| variant.reference.as_ref());
+        let reference = other.or(self.suite.reference.as_ref()).context("the suite has no reference")?;
+        let flags = variants.iter().filter(|variant| variant.reference.is_none() && !variant.default);
+        let mut setup = self.setup(case);
+        setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
+        let needs = self.suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
+        setup.files.extend(needs.filter_map(|name| Some((name.clone(), self.suite.file(name)?.to_vec()))));
+        self.prepared(reference)?.ready.play(&setup, typist)
+    }
+}
