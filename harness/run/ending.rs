@@ -23,6 +23,17 @@ pub fn interpret(ending: Ending, is_script: bool) -> Ending {
     }
 }
 
+/// A compiler's driver only tells of the limit that one of its stages has met, and removes the file.
+pub fn of_build(ending: Ending, output: &[u8]) -> Ending {
+    let told = |line: &str| {
+        line.contains("File size limit exceeded") && !line.contains(".c:") && !line.contains('|')
+    };
+    match ending {
+        Ending::Exited(1..) if String::from_utf8_lossy(output).lines().any(told) => Ending::FileTooLarge,
+        other => other,
+    }
+}
+
 /// Turns a run that failed for want of disk, or that never got going, into the harness's own error.
 pub fn blame_machine(transcript: &Transcript, ready: &Ready, booth: &Booth) -> Result<()> {
     let Ending::Exited(status @ 1..) = transcript.ending else { return Ok(()) };

@@ -158,8 +158,8 @@ impl Runner {
         let booth = Booth::around(folder, &ready)?;
         let transcript = dialogue::play(&ready, &booth, &[], &mut |_| Some(Input::End))?;
         scratch::mark_programs(folder);
-        let output = transcript.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
-        Ok(Finished { output, ending: transcript.ending })
+        let output: Vec<_> = transcript.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
+        Ok(Finished { ending: ending::of_build(transcript.ending, &output), output })
     }
 
     fn ready(&self, program: &Program, budget: Budget) -> Result<Ready> {
