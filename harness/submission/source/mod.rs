@@ -5,8 +5,8 @@ mod comments;
 mod constants;
 mod declarator;
 mod expanded;
-mod implicit;
 pub mod lex;
+mod old_style;
 pub mod outline;
 mod parse;
 pub mod survey;
@@ -26,7 +26,7 @@ pub fn outline(sources: &Sources, preprocessed: &[String]) -> Result<Outline> {
     let mut outline = Outline::default();
     for text in preprocessed {
         let mut unit = Expanded::read(text, sources);
-        unit.code = implicit::spell_out_int(&unit.code);
+        unit.code = old_style::modernised(&unit.code);
         let definitions = parse::read(&unit, &mut outline)?;
         outline.constants.extend(constants::evaluate(&[unit.macros, definitions].concat()));
         outline.system_headers.extend(unit.system_headers);

@@ -1,4 +1,4 @@
-//! Writes in the `int` that old C lets a declaration leave out, as in `main() {`. The parser needs it.
+//! Rewrites old C, such as `main() {` and `f(a) int a; {`, into what the parser can follow.
 
 use super::lex::{self, Kind, Token};
 
@@ -23,8 +23,46 @@ const NOT_NAMES: [&str; 17] = [
     "_Atomic",
 ];
 
-/// The same code on the same lines, with each implied `int` written and each stray `;` gone.
-pub fn spell_out_int(code: &str) -> String {
+/// The same program on the same lines.
+pub fn modernised(code: &str) -> String {
+    spell_out_int(&without_parameter_declarations(code))
+}
+
+/// `f(a, b) char *a; {` becomes `f(int a, int b) {`. No check asks for a parameter's type.
+fn without_parameter_declarations(code: &str) -> String {
+    let tokens = lex::tokens(code);
+    let (mut modern, mut copied, mut depth) = (String::with_capacity(code.len()), 0, 0usize);
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Mark) {
+        depth = (depth + usize::from(token.text == "{")).saturating_sub(usize::from(token.text == "}"));
+        if depth == 0
+            && token.start >= copied
+            && let Some((names, body)) = old_parameters(&tokens[at..])
+        {
+            let newlines = "\n".repeat(body.line - token.line);
+            modern += &format!("{}(int {}){newlines}", &code[copied..token.start], names.join(", int "));
+            copied = body.start;
+        }
+    }
+    modern + &code[copied..]
+}
+
+/// The names in a list such as `(a, b)`, and the brace after their declarations.
+fn old_parameters<'a>(tokens: &[Token<'a>]) -> Option<(Vec<&'a str>, Token<'a>)> {
+    let length = tokens[1..].iter().position(|token| token.kind != Kind::Word && token.text != ",")?;
+    let ([open, list @ .., close], rest) = tokens.split_at(length + 2) else { return None };
+    let is_list = open.text == "(" && close.text == ")" && list.len() % 2 == 1;
+    if !is_list || rest.first().is_none_or(|next| next.kind != Kind::Word || next.text.starts_with("__")) {
+        return None;
+    }
+    let names: Vec<&str> = list.iter().step_by(2).map(|name| name.text).collect();
+    let body = rest.iter().take(500).position(|token| token.text == "{")?;
+    let declares_one =
+        rest.iter().take_while(|token| token.text != ";").any(|token| names.contains(&token.text));
+    (declares_one && rest[body - 1].text == ";").then(|| (names, rest[body]))
+}
+
+/// Writes each implied `int`, and drops each stray `;`.
+fn spell_out_int(code: &str) -> String {
     let tokens = lex::tokens(code);
     let (mut spelled, mut copied) = (String::with_capacity(code.len()), 0);
     let (mut depth, mut in_function, mut starts_item) = (0usize, false, true);
@@ -72,15 +110,20 @@ mod tests {
     use super::*;
 
     fn spelled(code: &str) -> String {
-        spell_out_int(code).split_whitespace().collect::<Vec<_>>().join(" ")
+        modernised(code).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn a_missing_int_is_written() {
         assert_eq!(
             spelled("n = 1; static f(a) int a; { const b = 2; g(); }; main() {}"),
-            "int n = 1; static int f(a) int a; { const int b = 2; g(); } int main() {}"
+            "int n = 1; static int f(int a){ const int b = 2; g(); } int main() {}"
         );
+    }
+
+    #[test]
+    fn an_old_style_definition_keeps_its_lines() {
+        assert_eq!(modernised("char *f(a, g)\nchar *a;\nint (*g)();\n{}"), "char *f(int a, int g)\n\n\n{}");
     }
 
     #[test]
