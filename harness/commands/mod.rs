@@ -1,9 +1,12 @@
 //! The commands: each reads its flags, calls the stages and prints.
 
+mod completions;
 mod doctor;
 mod explore;
+mod export;
 mod grade;
 mod list;
+mod man;
 mod output;
 mod program;
 mod run;
@@ -27,7 +30,10 @@ pub enum Command {
     Show(show::Args),
     Explore(explore::Args),
     Grade(grade::Args),
+    Export(export::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -38,7 +44,10 @@ impl Command {
             Self::Show(args) => show::execute(&args),
             Self::Explore(args) => explore::execute(&args),
             Self::Grade(args) => grade::execute(args),
+            Self::Export(args) => export::execute(args),
             Self::Doctor(args) => doctor::execute(&args),
+            Self::Completions(args) => completions::execute(args),
+            Self::Man(args) => man::execute(args),
         }
     }
 }
