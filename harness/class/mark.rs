@@ -71,9 +71,6 @@ impl Mark {
         for decision in &self.decisions {
             let rule = report.rules.iter_mut().find(|rule| Some(&rule.id) == decision.rule.as_ref());
             let (Some(rule), Some(given)) = (rule, decision.points) else { continue };
-            if rule.status == Status::Skipped {
-                report.max_score += rule.max_points;
-            }
             report.score = rounded(report.score + given - rule.points);
             report.undecided -= rule.undecided;
             settle(rule, given);
@@ -143,13 +140,9 @@ fn settle(rule: &mut RuleResult, given: f64) {
 /// The report for a submission that could not be graded.
 pub fn all_undecided(suite: &Suite) -> Report {
     let rules = suite.rules.iter().map(|rule| RuleResult {
-        id: rule.id.clone(),
-        text: rule.text.clone(),
-        status: Status::Blocked,
-        max_points: rule.points,
         undecided: rule.points,
         message: "The submission could not be graded.".into(),
-        ..RuleResult::default()
+        ..RuleResult::new(&rule.id, &rule.text, rule.points, Status::Blocked)
     });
     let max_score = rounded(suite.rules.iter().map(|rule| rule.points).sum());
     let (version, suite) = (model::VERSION, suite.name.clone());

@@ -83,13 +83,15 @@ pub fn execute(args: Args) -> Result<Outcome> {
 
     let grader = format!("{} {} {:?}", results::this_harness()?, suite.fingerprint(), args.sandbox);
     let results = Results { folder: &out, grader };
+    // One for the whole class, so that the reference is built and played once.
+    let options = Options { jobs: 1, ..Options::default() };
     let batch = Batch {
         unpacker: Unpacker { download: &download, layout: roster.layout, prefer: &suite.build.prefer },
         results: &results,
         runner: &runner,
         grade: &|folder| {
             let target = Target { path: folder.into(), ..Target::default() };
-            grading::grade(&suite, &target, &runner, &Options { jobs: 1, ..Options::default() })
+            grading::grade(&suite, &target, &runner, &options)
         },
         jobs: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
     };

@@ -1,0 +1,7 @@
+//! `harness grade`, from a download to the files that it leaves.
+
+mod browser;
+mod course;
+mod decisions;
+mod downloads;
+mod resume;
