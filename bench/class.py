@@ -2,8 +2,9 @@
 
     cargo build --release && python3 bench/class.py
 
-Each class is a Canvas download of C sources from tests/submissions. No two files are the same. Some
-are zipped, some do not compile and some are PDFs. The mix is the same at every size.
+Each class is a Canvas download, made from the correct programs in tests/submissions/gehntoo. A quarter
+stay correct, half get one fault and a quarter get three. No two files are the same. Some are zipped,
+some do not compile and some are PDFs. The mix is the same at every size.
 """
 
 import argparse
@@ -22,11 +23,57 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# Faults that can be planted in each program. One in d.c is an endless loop.
+FAULTS = {
+    "a.c": [
+        ("while (!is_valid_name(name)) {", "if (!is_valid_name(name)) {"),
+        ("bet > points)", "bet >= points)"),
+        ("rand() % (net_height + 17)", "rand() % (net_height + 16)"),
+        ("height < net_height / 2.0", "height < net_height / 2"),
+        ("if (computer_points <= 0) {", "if (computer_points == 0) {"),
+    ],
+    "b.c": [
+        ('scanf("%99[^\\n]", name);', 'scanf("%99s", name);'),
+        ("in < 1 || in > 99", "in < 0 || in > 99"),
+        (" diff = bet;", " diff = 2;"),
+        ("else if (2 * h < net)", "else if (h < net / 2)"),
+    ],
+    "c.c": [
+        ("len < 1 || len > 7", "len < 1 || len > 8"),
+        ("bet >= 12", "bet > 12"),
+        ("toss + toss < netHeight", "toss + toss <= netHeight"),
+        ("while (more && games < MAX_GAMES) {", "while (more) {"),
+    ],
+    "d.c": [
+        ("strlen(str) >= 8", "strlen(str) >= 7"),
+        ("if(bet > userScore){", "while(bet > userScore){"),
+        ("compScore = compScore + 6;", "compScore = compScore + 4;"),
+        ("userScore <= 0 || compScore <= 0", "userScore <= 0 || compScore < 0"),
+    ],
+    "e.c": [
+        ("p - s <= 5 && ", ""),
+        ("stake < 1 ||", "stake < 0 ||"),
+        ("if (h > m->net)", "if (h >= m->net)"),
+        ("apply(it, -9);", "apply(it, -7);"),
+    ],
+}
+
 
 @dataclass
 class Cost:
     seconds: float
     megabytes: float
+
+
+def program(number: int) -> bytes:
+    chance = random.Random(number)
+    name = chance.choice(sorted(FAULTS))
+    source = (ROOT / "tests/submissions/gehntoo" / name).read_text(encoding="utf-8")
+    for right, wrong in chance.sample(FAULTS[name], (0, 1, 1, 3)[number % 4]):
+        if right not in source:
+            sys.exit(f"{name} no longer holds {right!r}; bring FAULTS up to date")
+        source = source.replace(right, wrong, 1)
+    return source.encode()
 
 
 def handed_in(number: int, source: bytes) -> tuple[str, bytes]:
@@ -45,11 +92,11 @@ def handed_in(number: int, source: bytes) -> tuple[str, bytes]:
     return "game.c", source
 
 
-def write_class(path: Path, size: int, period: int, sources: list[bytes]) -> None:
+def write_class(path: Path, size: int, period: int) -> None:
     """The class repeats after `period` students, so that a larger one is no harder for each."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as download:
         for number in range(size):
-            name, content = handed_in(number, sources[number % period % len(sources)])
+            name, content = handed_in(number, program(number % period))
             download.writestr(f"student{number}_{10000 + number}_{50000 + number}_{name}", content)
 
 
@@ -77,25 +124,20 @@ def measure(command: list[str]) -> Cost:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--harness", type=Path, default=ROOT / "target/release/harness")
-    parser.add_argument("--suite", default="gehntoo")
-    parser.add_argument("--sources", type=Path, help="a folder of C files (tests/submissions/SUITE)")
     parser.add_argument("--sizes", type=int, nargs="+", default=[300, 3000])
     args = parser.parse_args()
-    folder: Path = args.sources or ROOT / "tests/submissions" / args.suite
-    sources = [path.read_bytes() for path in sorted(folder.glob("*.c"))]
-    if not sources or not args.harness.is_file():
-        sys.exit(f"This needs C files in {folder}, and {args.harness} (cargo build --release).")
-    random.Random(1).shuffle(sources)
+    if not args.harness.is_file():
+        sys.exit(f"There is no {args.harness}. Run `cargo build --release`, or give --harness.")
 
-    print(f"{len(sources)} programs, {os.cpu_count()} cores, {platform.system()} {platform.machine()}\n")
+    print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}\n")
     print("| Students | Full marks | To review | Time | Against the first | Peak memory | Again, unchanged |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
     first = 0.0
     for size in args.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             download, out = Path(scratch, "class.zip"), Path(scratch, "out")
-            write_class(download, size, args.sizes[0], sources)
-            command = [str(args.harness), "grade", str(download), "--suite", args.suite, "--out", str(out)]
+            write_class(download, size, args.sizes[0])
+            command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
             students = json.loads((out / "results.json").read_bytes())["students"]
         if len(students) != size:
