@@ -4,11 +4,14 @@ mod class;
 mod commands;
 mod grading;
 mod judge;
+mod parallel;
 mod report;
 mod run;
+mod snapshot;
 mod submission;
 mod suite;
 mod transcript;
+mod verify;
 mod visible;
 
 use std::process::ExitCode;

@@ -7,10 +7,14 @@ mod export;
 mod grade;
 mod list;
 mod man;
+mod new;
 mod output;
 mod program;
+mod record;
 mod run;
+mod schema;
 mod show;
+mod verify;
 
 use anyhow::Result;
 
@@ -31,6 +35,10 @@ pub enum Command {
     Explore(explore::Args),
     Grade(grade::Args),
     Export(export::Args),
+    New(new::Args),
+    Record(record::Args),
+    Verify(verify::Args),
+    Schema(schema::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -45,6 +53,10 @@ impl Command {
             Self::Explore(args) => explore::execute(&args),
             Self::Grade(args) => grade::execute(args),
             Self::Export(args) => export::execute(args),
+            Self::New(args) => new::execute(&args),
+            Self::Record(args) => record::execute(&args),
+            Self::Schema(args) => schema::execute(&args),
+            Self::Verify(args) => verify::execute(&args),
             Self::Doctor(args) => doctor::execute(&args),
             Self::Completions(args) => completions::execute(args),
             Self::Man(args) => man::execute(args),

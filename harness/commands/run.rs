@@ -6,9 +6,11 @@ use anyhow::Result;
 
 use super::program::{Opened, ProgramArgs};
 use super::{Outcome, output};
-use crate::grading::{self, Options};
+use crate::grading::{self, Options, Stage};
 use crate::report::model::Report;
 use crate::report::{gradescope, html, junit, markdown, text};
+use crate::snapshot;
+use crate::submission::Built;
 use crate::suite::format::Compare;
 
 const EXAMPLES: &str = "\
@@ -18,6 +20,7 @@ Examples:
   harness run python3 -- game.py          grade a script
   harness run game.c --rule player-half   look at one rule
   harness run game.c --format json        write the result for another program
+  harness run game.c --snapshot game.snap also fail if the program's output has changed
 
 Exit status: 0 if no rule is failed or undecided, 1 if one is, 2 if the harness could not do its job.";
 
@@ -48,6 +51,14 @@ pub struct Args {
     /// Show the runs of hidden cases that fail
     #[arg(long)]
     show_hidden: bool,
+
+    /// Also compare the program's transcripts with those saved in this file
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
+
+    /// Write the snapshot anew
+    #[arg(long, requires = "snapshot")]
+    update: bool,
 
     #[command(flatten)]
     program: ProgramArgs,
@@ -81,7 +92,24 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     let keeps_hidden = args.show_hidden || matches!(args.format, Format::Gradescope);
     let report = if keeps_hidden { report } else { report.without_hidden() };
     output::print(&render(&report, args.format)?)?;
-    Ok(if report.is_clean() { Outcome::Clean } else { Outcome::Findings })
+    let mut is_clean = report.is_clean();
+    if let (Some(path), Built::Ready(submission)) = (&args.snapshot, built) {
+        let stage = Stage::new(suite, runner, &options.references, Some(&submission.program))?;
+        let request =
+            snapshot::Request { path, update: args.update, may_create: !is_in_ci(), jobs: options.jobs };
+        let checked = snapshot::check(suite, &stage, &request)?;
+        // Any other format is read by a program, which gets nothing but the report.
+        match args.format {
+            Format::Text => output::print(&format!("\n{}\n", checked.text))?,
+            _ => output::tell(&checked.text),
+        }
+        is_clean &= checked.holds;
+    }
+    Ok(if is_clean { Outcome::Clean } else { Outcome::Findings })
+}
+
+fn is_in_ci() -> bool {
+    std::env::var("CI").is_ok_and(|value| !matches!(value.to_lowercase().as_str(), "" | "0" | "false"))
 }
 
 fn render(report: &Report, format: Format) -> Result<String> {

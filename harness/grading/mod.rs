@@ -1,5 +1,6 @@
 //! Takes one submission through the stages: build, run, judge.
 
+mod game;
 mod memory;
 mod stage;
 
@@ -14,7 +15,8 @@ use crate::submission::{self, Built, Submission, Target};
 use crate::suite::format::Compare;
 use crate::suite::{Rule, Suite, built_in_names};
 use crate::transcript::Ending;
-pub use stage::{References, Stage};
+pub use game::converse;
+pub use stage::{References, Stage, let_the_clock_tick};
 
 /// What a command may change about grading.
 #[derive(Debug, Clone, Default)]

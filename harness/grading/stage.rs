@@ -5,17 +5,19 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::judge::Bench;
+use super::game;
+use crate::judge::{self, Bench};
 use crate::run::{Program, Ready, Runner, Scratch, Setup};
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Variant;
 use crate::suite::values::Reference;
-use crate::transcript::{Transcript, Typist};
+use crate::transcript::{Ending, Transcript, Typist};
 
 /// A suite's outside references, each built when it is first played. One serves a whole class.
 #[derive(Debug, Default)]
@@ -45,6 +47,13 @@ impl<'a> Stage<'a> {
     ) -> Result<Self> {
         let program = program.map(|program| runner.prepare(program, &suite.limits)).transpose()?;
         Ok(Self { suite, runner, references, program })
+    }
+
+    /// Builds every outside reference now, and not when it is first played.
+    pub fn build_references(&self) -> Result<()> {
+        let others = self.suite.variants.iter().filter_map(|variant| variant.reference.as_ref());
+        let outside = self.suite.reference.iter().filter(|_| self.suite.game().is_none());
+        outside.chain(others).try_for_each(|reference| self.prepared(reference).map(drop))
     }
 
     fn setup(&self, case: &Case) -> Setup {
@@ -107,7 +116,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Writes the suite's files out, since a built-in suite has no folder and any other's is kept secret.
-    fn unpack(&self) -> Result<Scratch> {
+    pub fn unpack(&self) -> Result<Scratch> {
         let folder = self.runner.scratch()?;
         for (name, bytes) in &self.suite.files {
             let path = folder.path().join(name);
@@ -128,6 +137,9 @@ impl Bench for Stage<'_> {
     }
 
     fn reference(&self, variants: &[&Variant], case: &Case, typist: Typist) -> Result<Transcript> {
+        if let Some(game) = self.suite.game() {
+            return game::play(game, variants, typist);
+        }
         let other = variants.iter().find_map(|variant| variant.reference.as_ref());
         let reference = other.or(self.suite.reference.as_ref()).context("the suite has no reference")?;
         let flags = variants.iter().filter(|variant| variant.reference.is_none() && !variant.default);
@@ -135,6 +147,27 @@ impl Bench for Stage<'_> {
         setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
         let needs = self.suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
         setup.files.extend(needs.filter_map(|name| Some((name.clone(), self.suite.file(name)?.to_vec()))));
-        self.prepared(reference)?.ready.play(&setup, typist)
+        let transcript = self.prepared(reference)?.ready.play(&setup, typist)?;
+        // An interpreter's complaint about the reference must never become the expected output.
+        let is_expected = case.status.is_some() || case.stdin.is_empty();
+        if let (Ending::Exited(status @ 1..), [opening], false) =
+            (transcript.ending, transcript.exchanges.as_slice(), is_expected)
+            && variants.iter().all(|variant| variant.breaks.is_empty())
+        {
+            bail!(
+                "in the case \"{}\", the suite's reference exits with {status} before it reads a line. If it should, add `status = {status}`. It printed:\n{}",
+                case.name,
+                judge::screen(std::slice::from_ref(opening), false).join("\n")
+            );
+        }
+        Ok(transcript)
     }
+}
+
+/// Waits for the next second, so that a program which goes by the clock shows it when it is played again.
+pub fn let_the_clock_tick() {
+    // The clock that `time()` reads may lag by a scheduler's tick.
+    const SECOND: Duration = Duration::from_millis(1020);
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    std::thread::sleep(SECOND - Duration::from_nanos(now.subsec_nanos().into()));
 }

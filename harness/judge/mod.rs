@@ -29,7 +29,9 @@ use crate::transcript::{Input, Transcript, Typist};
 pub use describe::ending;
 pub use evidence::screen;
 use examiner::Examiner;
+pub use examiner::with_defaults;
 use route::{Oracle, Wish};
+pub use window::plain;
 
 /// Where programs run.
 pub trait Bench: Sync {

@@ -25,7 +25,8 @@ pub struct Parsed {
     pub settings: toml::Table,
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// The text of a file in any encoding that editors save, with plain line ends.
+pub fn decode(bytes: &[u8]) -> String {
     let fallback = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let encoding = Encoding::for_bom(bytes).map_or(fallback, |(encoding, _)| encoding);
     encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")

@@ -42,6 +42,12 @@ impl Origin {
         self.problem(keys, &format!("there is no {what} `{name}`{}", did_you_mean(name, known)))
     }
 
+    /// The file and the line, as editors take them.
+    pub fn place(&self) -> String {
+        let before = &self.source.text[..self.span(&[]).map_or(0, |span| span.start)];
+        format!("{}:{}", self.source.path, before.matches('\n').count() + 1)
+    }
+
     pub fn span(&self, keys: &[&str]) -> Option<Range<usize>> {
         let root = DeValue::Table(DeTable::parse(&self.source.text).ok()?.into_inner());
         let mut found = self.table.and_then(|(name, index)| root.get(name)?.get_ref().get(index));

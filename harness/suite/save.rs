@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -49,15 +49,14 @@ impl NewCase {
 }
 
 /// Appends a case to `path`, under a name that is free. A new file outside the suite's folder extends the
-/// suite, which the user knows as `named`.
-pub fn add_case(path: &Path, named: &str, suite: &Suite, mut case: NewCase) -> Result<()> {
+/// suite, which the user knows as `named`. Returns what was added.
+pub fn add_case(path: &Path, named: &str, suite: &Suite, mut case: NewCase) -> Result<String> {
     let shown = path.display().to_string();
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut text = match fs::read(path) {
         Ok(bytes) => String::from_utf8(bytes)
             .ok()
             .with_context(|| format!("{shown} is not UTF-8; save it as that first"))?,
-        Err(error) if error.kind() == ErrorKind::NotFound => heading(folder, named)?,
+        Err(error) if error.kind() == ErrorKind::NotFound => heading(folder_of(path), named)?,
         Err(error) => return Err(error).with_context(|| format!("cannot read {shown}")),
     };
     let own = parse::parse(shown.clone(), text.as_bytes())?.file.case;
@@ -76,15 +75,24 @@ pub fn add_case(path: &Path, named: &str, suite: &Suite, mut case: NewCase) -> R
     if parse::parse(shown.clone(), text.as_bytes()).is_err() {
         bail!("{shown} does not write its cases as [[case]] tables, so add this one by hand:\n{table}");
     }
-    let write = || {
-        let mut file = tempfile::Builder::new()
-            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))
-            .tempfile_in(folder)?;
-        file.write_all(text.as_bytes())?;
-        fs::metadata(path).map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().with_context(|| format!("cannot write {shown}, so add this case by hand:\n{table}"))
+    replace(path, &text)
+        .with_context(|| format!("cannot write {shown}, so add this case by hand:\n{table}"))?;
+    Ok(table)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes a file whole or not at all. It keeps its permissions, and a link to it stays a link.
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize().unwrap_or(path.to_owned());
+    let mut file = tempfile::Builder::new()
+        .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))
+        .tempfile_in(folder_of(&path))?;
+    file.write_all(text.as_bytes())?;
+    fs::metadata(&path).map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    file.persist(&path).map(drop).map_err(|error| error.error)
 }
 
 /// The start of a new file in `folder`.
