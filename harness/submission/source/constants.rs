@@ -57,10 +57,12 @@ fn expression(text: &str, known: &BTreeMap<&str, i64>) -> Option<i64> {
     binary(&mut rest, known, 0).filter(|_| rest.is_empty())
 }
 
+type Operator = fn(i64, i64) -> Option<i64>;
+
 fn binary(rest: &mut &[&str], known: &BTreeMap<&str, i64>, weakest: u8) -> Option<i64> {
     let mut left = operand(rest, known)?;
     loop {
-        let (strength, length, apply): (u8, usize, fn(i64, i64) -> Option<i64>) = match **rest {
+        let (strength, length, apply): (u8, usize, Operator) = match **rest {
             ["*", ..] => (4, 1, i64::checked_mul),
             ["/", ..] => (4, 1, i64::checked_div),
             ["%", ..] => (4, 1, i64::checked_rem),
