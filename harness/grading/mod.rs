@@ -2,6 +2,7 @@
 
 mod game;
 mod memory;
+mod player;
 mod stage;
 
 use std::sync::Arc;

@@ -10,8 +10,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::game;
+use super::player::Player;
 use crate::judge::{self, Bench};
-use crate::run::{Program, Ready, Runner, Scratch, Setup};
+use crate::run::{Program, Runner, Scratch, Setup};
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -25,7 +26,7 @@ pub struct References(Mutex<HashMap<String, Arc<Prepared>>>);
 
 #[derive(Debug)]
 struct Prepared {
-    ready: Ready,
+    player: Player,
     /// Kept for the files that go when they are dropped.
     _files: (Submission, Option<Scratch>),
 }
@@ -34,7 +35,7 @@ pub struct Stage<'a> {
     suite: &'a Suite,
     runner: &'a Runner,
     references: &'a References,
-    program: Option<Ready>,
+    program: Option<Player>,
 }
 
 impl<'a> Stage<'a> {
@@ -45,7 +46,7 @@ impl<'a> Stage<'a> {
         references: &'a References,
         program: Option<&Program>,
     ) -> Result<Self> {
-        let program = program.map(|program| runner.prepare(program, &suite.limits)).transpose()?;
+        let program = program.map(|program| Player::new(program, runner, &suite.limits)).transpose()?;
         Ok(Self { suite, runner, references, program })
     }
 
@@ -110,7 +111,7 @@ impl<'a> Stage<'a> {
         };
         submission.program.readable.extend(folder.as_ref().map(|folder| folder.path().to_owned()));
         Ok(Prepared {
-            ready: self.runner.prepare(&submission.program, &self.suite.limits)?,
+            player: Player::new(&submission.program, self.runner, &self.suite.limits)?,
             _files: (submission, folder),
         })
     }
@@ -147,7 +148,7 @@ impl Bench for Stage<'_> {
         setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
         let needs = self.suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
         setup.files.extend(needs.filter_map(|name| Some((name.clone(), self.suite.file(name)?.to_vec()))));
-        let transcript = self.prepared(reference)?.ready.play(&setup, typist)?;
+        let transcript = self.prepared(reference)?.player.play(&setup, typist)?;
         // An interpreter's complaint about the reference must never become the expected output.
         let is_expected = case.status.is_some() || case.stdin.is_empty();
         if let (Ending::Exited(status @ 1..), [opening], false) =

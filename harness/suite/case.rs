@@ -27,7 +27,7 @@ pub struct Case {
     #[serde(default)]
     pub each: BTreeMap<String, Choices>,
     /// The program's arguments.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::values::arguments")]
     pub args: Lines,
     /// Files in the program's folder: names of the suite's files, or a table of names and contents.
     #[serde(default)]

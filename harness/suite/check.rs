@@ -6,9 +6,9 @@ use super::Suite;
 use super::case::Case;
 use super::format::{Compare, Variant};
 use super::layer::stays_inside;
-use super::problem::Origin;
+use super::problem::{Origin, did_you_mean};
 use super::selector::Selector;
-use super::values::Reference;
+use super::values::{Reference, is_script};
 
 /// Compiles every pattern. The built-in suites' are compiled by a test, and at run time only as needed.
 pub fn patterns(suite: &mut Suite) -> Result<()> {
@@ -90,7 +90,11 @@ impl Checker<'_> {
     fn reference(&self, reference: &Reference, origin: &Origin) -> Result<()> {
         match reference {
             Reference::Source(file) => self.files([file], origin, "reference"),
-            Reference::Command(_) => Ok(()),
+            Reference::Command(words) => {
+                let is_own =
+                    |word: &&String| !word.starts_with('/') && (is_script(word) || word.starts_with("./"));
+                self.files(words.iter().filter(is_own), origin, "reference")
+            }
             Reference::Game(game) => known([game], reference::Game::NAMES, "game", origin, "reference"),
         }
     }
@@ -108,8 +112,17 @@ impl Checker<'_> {
                 key,
                 &format!("`{name}` has to lie inside the suite's folder"),
             )?;
-            let found = self.suite.file(name).is_some();
-            require(found, origin, key, &format!("there is no file `{name}` in the suite's folder"))
+            if self.suite.file(name).is_some() {
+                return Ok(());
+            }
+            let entries = self.suite.folders.iter().flat_map(std::fs::read_dir).flatten().flatten();
+            let there: Vec<String> =
+                entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+            let near = match there.contains(name) {
+                true => "; of a folder, name each file".into(),
+                false => did_you_mean(name, &Vec::from_iter(there.iter().map(String::as_str))),
+            };
+            Err(origin.problem(&[key], &format!("there is no file `{name}` in the suite's folder{near}")))
         })
     }
 
@@ -203,6 +216,7 @@ impl Checker<'_> {
             )?;
             self.files(contents.is_none().then_some(name), origin, "files")?;
         }
+        self.variables(case)?;
         let (keys, message) = match self.suite.game() {
             Some(_) => (
                 [("args", !case.args.is_empty()), ("eof", case.eof), ("files", !case.files.0.is_empty())],
@@ -220,8 +234,23 @@ impl Checker<'_> {
         keys.into_iter().try_for_each(|(key, used)| require(!used, origin, key, message))
     }
 
+    /// Braces that name nothing are typed as they stand, so only a near miss is taken for a slip.
+    fn variables(&self, case: &Case) -> Result<()> {
+        let vars: Vec<&str> = case.vars.keys().chain(self.suite.vars.keys()).map(String::as_str).collect();
+        let braced = case
+            .stdin
+            .iter()
+            .flat_map(|line| line.split('{').skip(1))
+            .filter_map(|rest| rest.split_once('}'));
+        let is_slip = |name: &&str| !vars.contains(name) && !did_you_mean(name, &vars).is_empty();
+        let slip = braced.map(|(name, _)| name).filter(|name| !name.contains(['+', '-'])).find(is_slip);
+        slip.map_or(Ok(()), |name| Err(case.origin.unknown(&["stdin"], "variable", name, &vars)))
+    }
+
     fn variant(&self, variant: &Variant) -> Result<()> {
         let origin = &variant.origin;
+        let message = "write the flag without its dashes; the reference gets it with two";
+        require(!variant.flag.starts_with('-'), origin, "flag", message)?;
         known(&variant.breaks, &self.rules, "rule", origin, "breaks")?;
         known(&variant.rule, &self.rules, "rule", origin, "rule")?;
         known(&variant.shown_by, &self.facts, "fact", origin, "shown-by")?;
@@ -246,7 +275,7 @@ impl Checker<'_> {
         )?;
         reference::Game::new(game, &[&variant.flag]).map(drop).map_err(|message| {
             let flags: Vec<&str> = reference::Game::flags(game).iter().map(|flag| flag.name).collect();
-            origin.problem(&["flag"], &(message + &super::problem::did_you_mean(&variant.flag, &flags)))
+            origin.problem(&["flag"], &(message + &did_you_mean(&variant.flag, &flags)))
         })
     }
 }

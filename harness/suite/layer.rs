@@ -15,6 +15,10 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 pub const MAIN: &str = "suite.toml";
 
+/// The files of other tools, which often lie beside a model solution.
+const FOREIGN: &[&str] =
+    &["Cargo.toml", "pixi.toml", "pyproject.toml", "ruff.toml", "rustfmt.toml", "taplo.toml", "uv.toml"];
+
 /// A longer chain of `extends` is taken for a circle.
 const DEEPEST: usize = 16;
 
@@ -130,7 +134,10 @@ impl Place {
         let mut parsed = vec![parse(self.shown(main), &bytes)?];
         let mut files = BTreeMap::from([(MAIN.to_owned(), bytes)]);
         let beside = if lone_file.is_some() { Vec::new() } else { self.list("toml") };
-        for name in beside.into_iter().filter(|name| name != MAIN) {
+        let inputs = self.named_in(&parsed[0]);
+        let is_part =
+            |name: &String| name != MAIN && !FOREIGN.contains(&name.as_str()) && !inputs.contains(name);
+        for name in beside.into_iter().filter(is_part) {
             let bytes = self.read(&name)?;
             let part = parse(self.shown(&name), &bytes)?;
             // A file that extends a suite is a suite of its own.

@@ -67,6 +67,10 @@ fn quote_numbers<'a>(value: &mut Spanned<DeValue<'a>>, typed: bool, text: &'a st
     }
 }
 
+fn is_top_level(key: &str) -> bool {
+    schemars::schema_for!(SuiteFile).pointer(&format!("/properties/{key}")).is_some()
+}
+
 /// The parser's message, with the likely remedy where there is one.
 fn explain(error: &toml::de::Error, text: &str) -> String {
     let message = error.message().trim_end();
@@ -86,6 +90,17 @@ fn explain(error: &toml::de::Error, text: &str) -> String {
     } else if let ([name, known @ ..], true) = (quoted.as_slice(), message.starts_with("unknown")) {
         let what = if message.starts_with("unknown field") { "key" } else { "value" };
         match did_you_mean(name, known) {
+            _ if known.contains(&"stdin") && matches!(*name, "stdout" | "output" | "expected" | "expect") => {
+                format!("unknown key `{name}`; a case holds only input, and the reference gives the output")
+            }
+            _ if known.contains(&"stdin") && *name == "input" => {
+                "unknown key `input`; did you mean `stdin`?".into()
+            }
+            _ if what == "key" && is_top_level(name) => {
+                format!(
+                    "`{name}` is no key of this table; move it to the top of the file, before any [table]"
+                )
+            }
             near if near.is_empty() => {
                 format!("unknown {what} `{name}`; here it can be {}", known.join(", "))
             }

@@ -63,7 +63,8 @@ impl Origin {
 
 /// "; did you mean `x`?" for the nearest of `known`, or nothing if none is near.
 pub fn did_you_mean(name: &str, known: &[&str]) -> String {
-    let scored = known.iter().map(|known| (strsim::jaro_winkler(&name.to_lowercase(), known), known));
+    let scored =
+        known.iter().map(|known| (strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase()), known));
     match scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((_, near)) => format!("; did you mean `{near}`?"),
         None => String::new(),

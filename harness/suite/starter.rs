@@ -8,34 +8,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::MAIN;
+use super::values::{interpreter, is_script};
 
 const TEMPLATE: &str = include_str!("starter.toml");
 const EXAMPLE: &str = include_str!("starter.c");
 
-/// The usual command for a script, by its extension.
-const INTERPRETERS: &[(&str, &str)] = &[
-    ("py", "python3"),
-    ("js", "node"),
-    ("mjs", "node"),
-    ("java", "java"),
-    ("rb", "ruby"),
-    ("pl", "perl"),
-    ("php", "php"),
-    ("lua", "lua"),
-    ("sh", "bash"),
-];
-
 type Files = BTreeMap<String, Vec<u8>>;
-
-/// Whether a word of a command is the name of a script.
-pub fn is_script(word: &str) -> bool {
-    interpreter(word).is_some() && !word.starts_with('-') && !word.contains(char::is_whitespace)
-}
-
-fn interpreter(file: &str) -> Option<&'static str> {
-    let extension = Path::new(file).extension()?;
-    INTERPRETERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, command)| *command)
-}
 
 /// `command` is a file, or a program and its arguments. With none, the suite is for an example.
 pub fn files(name: &str, command: &[String]) -> Result<Files> {

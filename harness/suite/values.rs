@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, RangeInclusive};
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::Value;
@@ -57,6 +58,18 @@ impl Deref for Lines {
     fn deref(&self) -> &[String] {
         &self.0
     }
+}
+
+/// Reads a program's arguments. No shell splits them, so a bare text of several words is refused.
+pub fn arguments<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Lines, D::Error> {
+    let words = match Value::deserialize(deserializer)? {
+        Value::String(line) if line.contains(char::is_whitespace) => Err(format!(
+            "write the arguments as a list: {}",
+            Value::from(Vec::from_iter(line.split_whitespace()))
+        )),
+        value => texts(value),
+    };
+    words.map(Lines).map_err(serde::de::Error::custom)
 }
 
 /// The values of a variable, best first. `1..9` is any whole number of that range.
@@ -137,6 +150,29 @@ impl TryFrom<Value> for Files {
     }
 }
 
+/// The usual command for a script, by its extension.
+const INTERPRETERS: &[(&str, &str)] = &[
+    ("py", "python3"),
+    ("js", "node"),
+    ("mjs", "node"),
+    ("java", "java"),
+    ("rb", "ruby"),
+    ("pl", "perl"),
+    ("php", "php"),
+    ("lua", "lua"),
+    ("sh", "bash"),
+];
+
+/// Whether a word of a command is the name of a script.
+pub fn is_script(word: &str) -> bool {
+    interpreter(word).is_some() && !word.starts_with('-') && !word.contains(['\n', '(', ';'])
+}
+
+pub fn interpreter(file: &str) -> Option<&'static str> {
+    let extension = Path::new(file).extension()?;
+    INTERPRETERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|(_, command)| *command)
+}
+
 /// What plays the part of the right answer.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
@@ -150,7 +186,7 @@ pub enum Reference {
 }
 
 schema!(Reference, {
-    "description": "A C file, a command as a list, or { game = NAME }.",
+    "description": "A C file, a script, a command as a list, or { game = NAME }.",
     "type": ["string", "array", "object"],
     "items": {"type": "string"},
     "minItems": 1,
@@ -167,6 +203,12 @@ impl TryFrom<Value> for Reference {
             r#"a reference is a C file, "solution.c", or a command, ["python3", "solution.py"]"#;
         match value {
             Value::String(file) if file.to_lowercase().ends_with(".c") => Ok(Self::Source(file)),
+            Value::String(file)
+                if !file.contains(' ')
+                    && let Some(command) = interpreter(&file) =>
+            {
+                Ok(Self::Command(vec![command.into(), file]))
+            }
             Value::Array(words) if !words.is_empty() => texts(Value::Array(words)).map(Self::Command),
             Value::Table(table) if table.len() == 1 => table
                 .get("game")
