@@ -70,6 +70,7 @@ mod tests {
         let evidence = Evidence {
             case: text.into(),
             hidden: true,
+            end_of_input: true,
             stdin: vec![text.into()],
             args: vec![text.into()],
             reference: vec![text.into()],
@@ -97,6 +98,7 @@ mod tests {
     #[test]
     fn a_programs_text_is_never_markup_or_control_bytes() {
         let page = render(&failing("</pre><script>\x1b\0"));
+        assert!(page.contains("<kbd>Ctrl-D</kbd>"));
         assert!(!page.contains("<script") && !page.contains(['\x1b', '\0']));
         assert_eq!(page.matches("&#60;/pre&#62;&#60;script&#62;\\e\\0").count(), 14);
     }
