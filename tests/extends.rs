@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::fs::File;
+
 use common::{changed, folder, report_in, rule, rules_with, run_in};
 use serde_json::Value;
 
@@ -106,5 +108,15 @@ fn a_chain_of_suites_is_exported_whole() {
     ]);
     let report = report_in(place.path(), &["main.c", "--suite", "terms/spring.toml"]);
     assert_eq!((report["suite"].as_str(), report["score"].as_f64()), (Some("course"), Some(20.0)));
-    let _ = run_in;
+
+    let export = ["export", "gradescope", "--suite", "terms/spring.toml"];
+    let (status, _, stderr) = run_in(place.path(), &export);
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        assert_eq!(status, 0, "{stderr}");
+        let mut zip = zip::ZipArchive::new(File::open(place.path().join("autograder.zip")).unwrap()).unwrap();
+        let elsewhere = folder(&[("main.c", &till(&[]))]);
+        zip.extract(elsewhere.path()).unwrap();
+        drop(place);
+        assert_eq!(report_in(elsewhere.path(), &["main.c", "--suite", "suite"]), report);
+    }
 }

@@ -80,15 +80,17 @@ impl<'a> Stage<'a> {
 
     fn prepare(&self, reference: &Reference) -> Result<Prepared> {
         let (built, folder) = match reference {
-            Reference::Source(file) => (
-                submission::prepare_files(
-                    file.trim_start_matches("./"),
-                    &self.suite.files,
-                    self.suite,
-                    self.runner,
-                )?,
-                None,
-            ),
+            Reference::Source(file) => {
+                // The further C files that it needs are built with it, as support files are.
+                let mut own = self.suite.clone();
+                own.build
+                    .support
+                    .extend(own.needs.iter().filter(|name| name.ends_with(".c") && *name != file).cloned());
+                (
+                    submission::prepare_files(file.trim_start_matches("./"), &own.files, &own, self.runner)?,
+                    None,
+                )
+            }
             Reference::Command(words) => {
                 let folder = self.unpack()?;
                 let word = |word: &String| match self.suite.file(word) {

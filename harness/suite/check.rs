@@ -36,8 +36,8 @@ pub fn whole(suite: &Suite) -> Result<()> {
         events: suite.events.iter().map(|event| event.name.as_str()).collect(),
         facts: suite.facts.iter().map(|fact| fact.name.as_str()).collect(),
     };
-    checker.top()?;
     checker.rules()?;
+    checker.top()?;
     checker.facts()?;
     suite.cases.iter().try_for_each(|case| checker.case(case))?;
     suite.variants.iter().try_for_each(|variant| checker.variant(variant))
@@ -132,8 +132,19 @@ impl Checker<'_> {
         origin: &Origin,
         key: &str,
     ) -> Result<()> {
-        let unknown = all.into_iter().find_map(|selector| selector.unknown(&self.events));
-        unknown.map_or(Ok(()), |name| Err(origin.unknown(&[key], "event", name, &self.events)))
+        all.into_iter().try_for_each(|selector| {
+            if let Some(name) = selector.unknown(&self.events) {
+                return Err(origin.unknown(&[key], "event", name, &self.events));
+            }
+            // The events of a built-in game have numbers that are no facts.
+            known(
+                selector.numbers().filter(|_| self.suite.game().is_none()),
+                &self.facts,
+                "fact",
+                origin,
+                key,
+            )
+        })
     }
 
     fn rules(&self) -> Result<()> {
@@ -158,6 +169,17 @@ impl Checker<'_> {
             require(event.pattern.is_some() || suite.game().is_some(), &event.origin, "name", message)?;
             known(&event.rule, &self.rules, "rule", &event.origin, "rule")?;
             known(&event.facts, &self.facts, "fact", &event.origin, "facts")?;
+            let groups = event.pattern.iter().flat_map(|pattern| pattern.regex().capture_names().flatten());
+            let said =
+                suite.facts.iter().filter(|fact| fact.matches.is_some()).map(|fact| fact.name.as_str());
+            let valued: Vec<&str> = groups.chain(said).collect();
+            if let Some(name) =
+                event.facts.iter().find(|name| suite.game().is_none() && !valued.contains(&name.as_str()))
+            {
+                let message =
+                    format!("nothing gives `{name}` a value: name a group after it, or give it `matches`");
+                return Err(event.origin.problem(&["facts"], &message));
+            }
         }
         for fact in &suite.facts {
             let used = suite.events.iter().any(|event| event.facts.contains(&fact.name));

@@ -1,6 +1,6 @@
 //! Finds a suite's files, and those of the suites that it extends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -18,9 +18,6 @@ pub const MAIN: &str = "suite.toml";
 /// The files of other tools, which often lie beside a model solution.
 const FOREIGN: &[&str] =
     &["Cargo.toml", "pixi.toml", "pyproject.toml", "ruff.toml", "rustfmt.toml", "taplo.toml", "uv.toml"];
-
-/// A longer chain of `extends` is taken for a circle.
-const DEEPEST: usize = 16;
 
 /// The files of one suite, without those of the suite that it extends.
 #[derive(Debug, Clone, Default)]
@@ -46,15 +43,17 @@ pub fn built_in_names() -> Vec<&'static str> {
 pub fn read(name_or_path: &str) -> Result<Vec<(Layer, Vec<Parsed>)>> {
     let mut layers = Vec::new();
     let mut next = Some(locate(name_or_path, Path::new(""))?);
+    let mut seen = BTreeSet::from_iter(next.iter().map(|(place, file)| place.identity(file.as_deref())));
     while let Some((place, lone_file)) = next.take() {
         let (layer, parsed) = place.read_layer(lone_file)?;
         if let Some(base) = &parsed[0].file.extends {
             let problem = |message: &str| layer.origin.problem(&["extends"], message);
-            if layers.len() == DEEPEST {
+            let from = if let Place::Disk(folder) = &place { folder } else { Path::new("") };
+            let (base, file) = locate(base, from).map_err(|error| problem(&error.to_string()))?;
+            if !seen.insert(base.identity(file.as_deref())) {
                 return Err(problem("these suites extend each other in a circle"));
             }
-            let from = if let Place::Disk(folder) = &place { folder } else { Path::new("") };
-            next = Some(locate(base, from).map_err(|error| problem(&error.to_string()))?);
+            next = Some((base, file));
         }
         layers.push((layer, parsed));
     }
@@ -97,6 +96,14 @@ impl Place {
         match self {
             Self::BuiltIn(dir) => dir.path().join(name).display().to_string(),
             Self::Disk(folder) => folder.join(name).display().to_string(),
+        }
+    }
+
+    /// The same for a suite however its path is written.
+    fn identity(&self, lone_file: Option<&str>) -> PathBuf {
+        match self {
+            Self::BuiltIn(dir) => dir.path().to_owned(),
+            Self::Disk(folder) => folder.join(lone_file.unwrap_or(MAIN)).canonicalize().unwrap_or_default(),
         }
     }
 

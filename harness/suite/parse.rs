@@ -16,6 +16,24 @@ use super::problem::{Origin, Source, did_you_mean};
 const TYPED: &[&str] =
     &["stdin", "args", "then", "absent", "vars", "each", "answers", "explore", "values", "value"];
 
+/// What the deserializer says, and what an author would call it.
+const PLAIN_WORDS: &[(&str, &str)] = &[
+    ("missing field", "missing key"),
+    ("invalid type: ", "found the "),
+    ("invalid value: ", "found the "),
+    ("the sequence", "a list"),
+    ("the map", "a table"),
+    ("a sequence", "a list in [brackets]"),
+    ("expected f64", "expected a number"),
+    ("expected u64", "expected a whole number of 0 or more"),
+    ("expected u32", "expected a whole number of 0 or more"),
+    ("expected usize", "expected a whole number of 0 or more"),
+    ("expected i32", "expected a whole number"),
+    ("expected i64", "expected a whole number"),
+    ("expected a boolean", "expected true or false"),
+    ("string values must be quoted, expected literal string", "a text needs quotes"),
+];
+
 /// One file of a suite.
 #[derive(Debug)]
 pub struct Parsed {
@@ -59,7 +77,9 @@ fn quote_numbers<'a>(value: &mut Spanned<DeValue<'a>>, typed: bool, text: &'a st
     match value.get_mut() {
         DeValue::Array(items) => items.iter_mut().for_each(|item| quote_numbers(item, typed, text)),
         DeValue::Table(table) => table.iter_mut().for_each(|(key, item)| {
-            quote_numbers(item, typed || TYPED.contains(&key.get_ref().as_ref()), text);
+            // A fact's `absent` is a switch, and a case's is a list.
+            let is_switch = key.get_ref() == "absent" && item.get_ref().is_bool();
+            quote_numbers(item, typed || !is_switch && TYPED.contains(&key.get_ref().as_ref()), text);
         }),
         DeValue::String(_) => {}
         bare if typed => *bare = DeValue::String(text[span].into()),
@@ -107,6 +127,6 @@ fn explain(error: &toml::de::Error, text: &str) -> String {
             near => format!("unknown {what} `{name}`{near}"),
         }
     } else {
-        message.replace("missing field", "missing key")
+        PLAIN_WORDS.iter().fold(message.to_owned(), |message, (jargon, plain)| message.replace(jargon, plain))
     }
 }

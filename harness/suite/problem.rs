@@ -7,6 +7,9 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anyhow::anyhow;
 use toml::de::{DeTable, DeValue};
 
+/// With no near name, an error lists the known ones if there are no more than this.
+const MOST_LISTED: usize = 12;
+
 /// The text of a TOML file, and its name as the user would write it.
 #[derive(Debug, Default)]
 pub struct Source {
@@ -39,7 +42,13 @@ impl Origin {
 
     /// An error for a name that is none of `known`.
     pub fn unknown(&self, keys: &[&str], what: &str, name: &str, known: &[&str]) -> anyhow::Error {
-        self.problem(keys, &format!("there is no {what} `{name}`{}", did_you_mean(name, known)))
+        let hint = match did_you_mean(name, known) {
+            near if near.is_empty() && (1..=MOST_LISTED).contains(&known.len()) => {
+                format!("; the suite has {}", known.join(", "))
+            }
+            near => near,
+        };
+        self.problem(keys, &format!("there is no {what} `{name}`{hint}"))
     }
 
     /// The file and the line, as editors take them.

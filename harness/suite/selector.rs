@@ -78,6 +78,11 @@ impl Selector {
         self.names.iter().any(|name| fits(name, tag))
     }
 
+    /// The names in its conditions.
+    pub fn numbers(&self) -> impl Iterator<Item = &String> {
+        self.conditions.iter().map(|(name, _)| name)
+    }
+
     /// The first of its names that fits none of `tags`.
     pub fn unknown(&self, tags: &[&str]) -> Option<&str> {
         self.names.iter().map(String::as_str).find(|name| !tags.iter().any(|tag| fits(name, tag)))

@@ -34,8 +34,13 @@ impl Verifier<'_> {
             return Ok(Vec::new());
         };
         let folder = self.stage.unpack()?;
-        let target = Target { path: folder.path().join(file), ..Target::default() };
-        let Built::Ready(built) = submission::prepare(&target, self.suite, self.runner)? else {
+        let is_in_parts = self.suite.needs.iter().any(|name| name.ends_with(".c"));
+        let path = if is_in_parts { folder.path().to_owned() } else { folder.path().join(file) };
+        let mut own = self.suite.clone();
+        own.build.prefer = vec![file.trim_start_matches("./").to_owned()];
+        let Built::Ready(built) =
+            submission::prepare(&Target { path, ..Target::default() }, &own, self.runner)?
+        else {
             return Ok(Vec::new());
         };
         let results = checked().filter_map(|(rule, check)| {
@@ -65,13 +70,17 @@ impl Verifier<'_> {
                 }
             };
             judgement.rules.retain(|result| self.has_case(result));
-            if readings { of_reading(variant, &judgement) } else { of_mistake(variant, &judgement) }
+            if readings {
+                of_reading(variant, &judgement)
+            } else {
+                of_mistake(variant, &judgement, self.suite.game().is_some())
+            }
         });
         Ok((!wanted.is_empty()).then(|| remarks.into_iter().flatten().collect()))
     }
 }
 
-fn of_mistake(mistake: &Variant, judgement: &Judgement) -> Vec<Remark> {
+fn of_mistake(mistake: &Variant, judgement: &Judgement, is_built_in: bool) -> Vec<Remark> {
     let (flag, origin) = (&mistake.flag, &mistake.origin);
     let (own, others): (Vec<_>, Vec<_>) =
         judgement.rules.iter().partition(|result| mistake.breaks.contains(&result.id));
@@ -83,11 +92,20 @@ fn of_mistake(mistake: &Variant, judgement: &Judgement) -> Vec<Remark> {
             ..Remark::fault(origin, format!("`{flag}` also {}", outcome(result)))
         })
         .collect();
+    // A mistake that any case shows is charged to its listed rule, so only that rule's own cases tell if the list is right.
+    let has_failing_case = |result: &RuleResult| {
+        judgement.cases.iter().any(|case| case.rule == result.id && case.status == Status::Fail)
+    };
+    let fails =
+        |result: &RuleResult| result.status == Status::Fail && (is_built_in || has_failing_case(result));
     let missed: Vec<String> =
-        own.iter().filter(|result| result.status != Status::Fail).map(|r| format!("`{}`", r.id)).collect();
+        own.iter().filter(|result| !fails(result)).map(|r| format!("`{}`", r.id)).collect();
     let is_caught = missed.len() < own.len();
     if !missed.is_empty() {
-        let text = format!("`{flag}` does not fail {}. Add a case on which it shows", missed.join(" or "));
+        let text = format!(
+            "`{flag}` fails no case of {}. Mend `breaks`, or add a case on which it shows",
+            missed.join(" or ")
+        );
         remarks.push(Remark { is_warning: is_caught, ..Remark::fault(origin, text) });
     }
     let named: Vec<&str> = judgement.mistakes.iter().map(|finding| finding.id.as_str()).collect();
