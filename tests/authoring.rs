@@ -116,6 +116,15 @@ fn record_notes_end_of_input_arguments_files_and_the_status() {
 }
 
 #[test]
+fn an_exception_never_becomes_the_expected_output() {
+    let script = "while read -r a && [ $a != bad ]; do echo ok; done; echo 'Traceback (most recent call last):'; exit 1";
+    let place = adder(script, "[[case]]\nname = 'bad'\nrule = 'adds'\nstdin = ['bad']");
+    assert_eq!(record(place.path(), "bad\n", &["--rule", "adds"]), (2, String::new()));
+    assert!(record(place.path(), "good\n", &["--rule", "adds"]).1.ends_with("stdin = [\"good\"]"));
+    assert_says(&verified(&place, 1), "in the case \"bad\", the suite's reference fails with status 1");
+}
+
+#[test]
 fn record_plays_a_built_in_game_for_a_suite_that_extends_it() {
     let place = folder(&[("suite.toml", "extends = 'rps-1'\n")]);
     assert_says(&record(place.path(), "9\n2\n", &["--rule", "selection"]).1, "stdin = [\"9\", \"2\"]");

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Outcome, output};
-use crate::grading::{References, Stage};
+use crate::grading::{References, Stage, ends_in_an_exception};
 use crate::judge::{self, Bench};
 use crate::run::{Runner, SandboxArgs};
 use crate::suite::case::Case;
 use crate::suite::save::{self, NewCase};
 use crate::suite::values::Lines;
 use crate::suite::{MAIN, Suite, stays_inside};
-use crate::transcript::{Ending, Exchange, Input, Transcript};
+use crate::transcript::{Ending, Input, Transcript};
 use crate::visible::visible;
 
 const LONGEST_NAME: usize = 40;
@@ -83,7 +83,7 @@ pub fn execute(args: &Args) -> Result<Outcome> {
         bail!("a built-in game takes no arguments");
     }
     let mut new = NewCase { hidden: args.hidden, ..NewCase::like(&case) };
-    finish(play(&suite, &case, args)?, &mut new)?;
+    finish(&play(&suite, &case, args)?, &mut new)?;
     new.rule = rule.map_or_else(|| ask_rule(&suite), Ok)?;
     new.name = args.name.clone().unwrap_or_else(|| {
         let usual = usual_name(&new);
@@ -153,31 +153,30 @@ fn play(suite: &Suite, case: &Case, args: &Args) -> Result<Transcript> {
 }
 
 /// Shows the end of the run, and fills in what was typed and how it ended.
-fn finish(Transcript { exchanges, ending }: Transcript, new: &mut NewCase) -> Result<()> {
+fn finish(transcript: &Transcript, new: &mut NewCase) -> Result<()> {
+    let Transcript { exchanges, ending } = transcript;
     let inputs: Vec<Input> = exchanges.iter().filter_map(|exchange| exchange.input.clone()).collect();
     (new.stdin, new.eof) = (Input::lines(&inputs), inputs.contains(&Input::End));
-    let last = exchanges.last().map(|exchange| Exchange { input: None, output: exchange.output.clone() });
-    let screen = judge::screen(last.as_slice(), false);
-    match ending {
-        Ending::Waiting => {}
-        Ending::Exited(status) => {
-            show(screen.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes());
-            new.status = Some(status).filter(|&status| status != 0);
-        }
-        _ if new.eof => {
-            output::tell(&format!(
-                "At end of input the reference {}. So the case stops before that.",
-                judge::ending(ending)
-            ));
-            new.eof = false;
-        }
-        _ => bail!(
-            "the reference {}. So the case was not added. Its lines were {:?}",
-            judge::ending(ending),
-            new.stdin
-        ),
+    let failure = match ends_in_an_exception(transcript) {
+        true => Some("failed with an exception".into()),
+        false => (!ending.is_sound()).then(|| judge::ending(*ending)),
+    };
+    if let (Some(failure), true) = (&failure, new.eof) {
+        output::tell(&format!("At end of input the reference {failure}. So the case stops before that."));
+        new.eof = false;
+        return Ok(());
     }
-    Ok(())
+    if let (Ending::Exited(status), Some(last)) = (*ending, exchanges.last()) {
+        show(&last.output);
+        show(if last.output.ends_with(b"\n") { b"" } else { b"\n" });
+        new.status = Some(status).filter(|&status| status != 0);
+    }
+    match failure {
+        Some(failure) => {
+            bail!("the reference {failure}. So the case was not added. Its lines were {:?}", new.stdin)
+        }
+        None => Ok(()),
+    }
 }
 
 fn usual_name(case: &NewCase) -> String {

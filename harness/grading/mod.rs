@@ -17,7 +17,7 @@ use crate::suite::format::Compare;
 use crate::suite::{Rule, Suite, built_in_names};
 use crate::transcript::Ending;
 pub use game::converse;
-pub use stage::{References, Stage, let_the_clock_tick};
+pub use stage::{References, Stage, ends_in_an_exception, let_the_clock_tick};
 
 /// What a command may change about grading.
 #[derive(Debug, Clone, Default)]

@@ -153,18 +153,29 @@ impl Bench for Stage<'_> {
         let transcript = self.prepared(reference)?.player.play(&setup, typist)?;
         // An interpreter's complaint about the reference must never become the expected output.
         let is_expected = case.status.is_some() || case.stdin.is_empty();
-        if let (Ending::Exited(status @ 1..), [opening], false) =
-            (transcript.ending, transcript.exchanges.as_slice(), is_expected)
+        if let (Ending::Exited(status @ 1..), [before @ .., last]) =
+            (transcript.ending, &transcript.exchanges[..])
+            && !is_expected
+            && (before.is_empty() || ends_in_an_exception(&transcript))
             && variants.iter().all(|variant| variant.breaks.is_empty())
         {
+            let name =
+                if case.hidden { "a hidden case".into() } else { format!("the case \"{}\"", case.name) };
+            let screen = judge::screen(std::slice::from_ref(last), false).join("\n");
+            let printed = if case.hidden { String::new() } else { format!(" It printed:\n{screen}") };
             bail!(
-                "in the case \"{}\", the suite's reference exits with {status} before it reads a line. If it should, add `status = {status}`. It printed:\n{}",
-                case.name,
-                judge::screen(std::slice::from_ref(opening), false).join("\n")
+                "in {name}, the suite's reference fails with status {status}. If it should, add `status = {status}`.{printed}"
             );
         }
         Ok(transcript)
     }
+}
+
+/// Whether a run ends as those of Python, Java and Node do when nothing catches an error.
+pub fn ends_in_an_exception(transcript: &Transcript) -> bool {
+    let last = transcript.exchanges.last().map(|last| judge::plain(&last.output)).unwrap_or_default();
+    let signs = ["Traceback (most recent call last)", "Exception in thread", "\nNode.js v"];
+    matches!(transcript.ending, Ending::Exited(1..)) && signs.iter().any(|sign| last.contains(sign))
 }
 
 /// Waits for the next second, so that a program which goes by the clock shows it when it is played again.
