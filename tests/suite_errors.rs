@@ -36,6 +36,8 @@ const SLIPS: &[(&str, &str)] = &[
     ("name = \"lab\"", "version = 2"),
     ("name = \"lab\"", "name = “lab”"),
     ("name = \"lab\"", "name = lab"),
+    ("points = 5", "points\u{a0}= 5"),
+    ("name = \"lab\"", "```toml"),
     ("\"lab\"", "\"lab\"\ncompare = \"exakt\""),
     ("\"lab\"", "\"lab\"\ncompare = \"behaviour\""),
     ("\"lab\"", "\"lab\"\nlimits.cpu-seconds = 0"),

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::{Outcome, output};
 use crate::grading::{References, Stage, ends_in_an_exception};
-use crate::judge::{self, Bench};
+use crate::judge;
 use crate::run::{Runner, SandboxArgs};
 use crate::suite::case::Case;
 use crate::suite::save::{self, NewCase};
@@ -137,7 +137,7 @@ fn play(suite: &Suite, case: &Case, args: &Args) -> Result<Transcript> {
     }
     let flags = judge::with_defaults(suite, Vec::new());
     let variants: Vec<_> = flags.into_iter().map(|at| &suite.variants[at]).collect();
-    stage.reference(&variants, case, &mut |printed| {
+    stage.play_reference(&variants, case, &mut |printed| {
         show(printed);
         if let Some(line) = read_line() {
             show(if is_terminal { String::new() } else { format!("{line}\n") }.as_bytes());

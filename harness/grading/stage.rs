@@ -57,6 +57,21 @@ impl<'a> Stage<'a> {
         outside.chain(others).try_for_each(|reference| self.prepared(reference).map(drop))
     }
 
+    /// Plays the reference as any program is played: however it ends, that is no error.
+    pub fn play_reference(&self, variants: &[&Variant], case: &Case, typist: Typist) -> Result<Transcript> {
+        if let Some(game) = self.suite.game() {
+            return game::play(game, variants, typist);
+        }
+        let other = variants.iter().find_map(|variant| variant.reference.as_ref());
+        let reference = other.or(self.suite.reference.as_ref()).context("the suite has no reference")?;
+        let flags = variants.iter().filter(|variant| variant.reference.is_none() && !variant.default);
+        let mut setup = self.setup(case);
+        setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
+        let needs = self.suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
+        setup.files.extend(needs.filter_map(|name| Some((name.clone(), self.suite.file(name)?.to_vec()))));
+        self.prepared(reference)?.player.play(&setup, typist)
+    }
+
     fn setup(&self, case: &Case) -> Setup {
         let contents = |(name, own): (&String, &Option<String>)| {
             let bytes = own.as_ref().map(|text| text.as_bytes()).or_else(|| self.suite.file(name));
@@ -140,23 +155,12 @@ impl Bench for Stage<'_> {
     }
 
     fn reference(&self, variants: &[&Variant], case: &Case, typist: Typist) -> Result<Transcript> {
-        if let Some(game) = self.suite.game() {
-            return game::play(game, variants, typist);
-        }
-        let other = variants.iter().find_map(|variant| variant.reference.as_ref());
-        let reference = other.or(self.suite.reference.as_ref()).context("the suite has no reference")?;
-        let flags = variants.iter().filter(|variant| variant.reference.is_none() && !variant.default);
-        let mut setup = self.setup(case);
-        setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
-        let needs = self.suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
-        setup.files.extend(needs.filter_map(|name| Some((name.clone(), self.suite.file(name)?.to_vec()))));
-        let transcript = self.prepared(reference)?.player.play(&setup, typist)?;
+        let transcript = self.play_reference(variants, case, typist)?;
         // An interpreter's complaint about the reference must never become the expected output.
-        let is_expected = case.status.is_some() || case.stdin.is_empty();
         if let (Ending::Exited(status @ 1..), [before @ .., last]) =
             (transcript.ending, &transcript.exchanges[..])
-            && !is_expected
-            && (before.is_empty() || ends_in_an_exception(&transcript))
+            && case.status.is_none()
+            && (before.is_empty() && !case.stdin.is_empty() || ends_in_an_exception(&transcript))
             && variants.iter().all(|variant| variant.breaks.is_empty())
         {
             let name =

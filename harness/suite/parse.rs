@@ -101,6 +101,10 @@ fn explain(error: &toml::de::Error, text: &str) -> String {
     if line.is_some_and(|line| line.contains(['“', '”', '‘', '’'])) && !message.starts_with("unknown")
     {
         format!("{message}; TOML needs straight quotes, and this line has curly ones")
+    } else if error.span().is_some_and(|span| text.get(span).is_some_and(|part| part.contains('\u{a0}'))) {
+        "this is a no-break space, as text from a web page has; type a plain space in its place".to_owned()
+    } else if line.is_some_and(|line| line.starts_with("```")) {
+        "this line is Markdown, not TOML; take it out".to_owned()
     } else if message.contains("leading zero") {
         format!("{message}; put the number in quotes")
     } else if message.contains("escape") {

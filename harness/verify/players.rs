@@ -36,7 +36,7 @@ impl<'a> Verifier<'a> {
     pub(super) fn play(&self, player: &Player, case: &Case, typist: Typist) -> Result<Transcript> {
         let transcript = match player {
             Player::Mute => converse(typist, |_| (Vec::new(), false)),
-            Player::Reference(variants) => self.stage.reference(variants, case, typist)?,
+            Player::Reference(variants) => self.stage.play_reference(variants, case, typist)?,
         };
         self.watch.read(&transcript);
         Ok(transcript)
