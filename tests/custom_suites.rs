@@ -256,6 +256,9 @@ fn explore_varies_the_variables_and_saves_what_it_finds() {
 #[test]
 fn the_built_in_filter_grades_programs_in_their_own_words() {
     assert_eq!(grade(&changed("rainfall/a.c", &[]), "rainfall")["score"], 100.0);
+    let negated =
+        changed("rainfall/a.c", &[("A dry spell", "It was not wet"), ("Rainy times", "It was wet")]);
+    assert_eq!(grade(&negated, "rainfall")["score"], 100.0);
     let faults = [
         ("mean", "= %.3f, sum = %.2f\\n\", sum / count", "= %.0f, sum = %.2f\\n\", sum / count"),
         ("total", "sum / count, sum);", "sum / count, sum + 1);"),

@@ -50,9 +50,8 @@ pub fn execute(args: &Args) -> Result<Outcome> {
             format!("{}{}\n", if at > 0 { "\n" } else { "" }, heading(&suite)).as_bytes(),
         ))?;
         let runner = Runner::new(&args.sandbox, &suite.folders)?;
-        let checks = verify(&suite, &runner, parallel::jobs(args.jobs))?;
-        output::print(&visible(checks.iter().map(shown).collect::<String>().as_bytes()))?;
-        if !checks.iter().all(Check::passes) {
+        let show = |check: &Check| output::print(&visible(shown(check).as_bytes()));
+        if !verify(&suite, &runner, parallel::jobs(args.jobs), show)? {
             outcome = Outcome::Findings;
         }
     }

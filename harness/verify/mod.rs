@@ -54,34 +54,40 @@ struct Verifier<'a> {
     watch: Watch<'a>,
 }
 
-/// The checks that apply. Those that need a sound reference are left out if it is not.
-pub fn verify(suite: &Suite, runner: &Runner, jobs: usize) -> Result<Vec<Check>> {
+/// Makes the checks that apply, and hands each to `show` as it is done. Returns whether all pass.
+/// Those that need a sound reference are left out if it is not.
+pub fn verify(
+    suite: &Suite,
+    runner: &Runner,
+    jobs: usize,
+    show: impl Fn(&Check) -> Result<()>,
+) -> Result<bool> {
     let references = References::default();
     let stage = Stage::new(suite, runner, &references, None)?;
     stage.build_references()?;
     let verifier = Verifier { suite, stage: &stage, runner, jobs, watch: Watch::new(suite) };
-    let check = |title, remarks| Check { title, remarks };
+    let check = |title, remarks| {
+        let check = Check { title, remarks };
+        show(&check).map(|()| check.passes())
+    };
 
-    let mut checks = vec![check("each rule has a case", verifier.rules_have_cases())];
+    let mut passes = check("each rule has a case", verifier.rules_have_cases())?;
     let (examples, remarks) = verifier.examples();
-    checks.push(check("each case gets to its situation", remarks));
-    if examples.iter().any(Result::is_err) {
-        return Ok(checks);
+    passes &= check("each case gets to its situation", remarks)?;
+    let Ok(examples) = examples.into_iter().collect::<Result<Vec<_>>>() else { return Ok(false) };
+    if !check("the reference is deterministic", verifier.repeat(&examples)?)? {
+        return Ok(false);
     }
-    let examples: Vec<_> = examples.into_iter().flatten().collect();
-    checks.push(check("the reference is deterministic", verifier.repeat(&examples)?));
-    if checks.last().is_some_and(|check| !check.passes()) {
-        return Ok(checks);
+    passes &= check("the reference gets full marks", verifier.full_marks()?)?;
+    passes &= check("each case can fail", verifier.cases_can_fail()?)?;
+    if let Some(remarks) = verifier.variants(true)? {
+        passes &= check("each reading passes", remarks)?;
     }
-    checks.push(check("the reference gets full marks", verifier.full_marks()?));
-    checks.push(check("each case can fail", verifier.cases_can_fail()?));
-    let kinds = [
-        ("each reading passes", true),
-        ("each mistake is named, and fails only the rules that it lists", false),
-    ];
-    for (title, readings) in kinds {
-        checks.extend(verifier.variants(readings)?.map(|remarks| check(title, remarks)));
+    if let Some(remarks) = verifier.variants(false)? {
+        passes &= check("each mistake is named, and fails only the rules that it lists", remarks)?;
     }
-    checks.extend(verifier.watch.unmatched().map(|remarks| check("each pattern matches somewhere", remarks)));
-    Ok(checks)
+    if let Some(remarks) = verifier.watch.unmatched() {
+        passes &= check("each pattern matches somewhere", remarks)?;
+    }
+    Ok(passes)
 }
