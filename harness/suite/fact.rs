@@ -117,6 +117,7 @@ pub struct Naming {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Meaning {
     /// The fact's value: the reference's own word or number for it.
+    #[schemars(extend("type" = ["string", "number"]))]
     pub value: String,
     /// What reports call it.
     pub what: Option<String>,
