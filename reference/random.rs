@@ -32,11 +32,16 @@ impl Rand {
                 for i in 1..words.len() {
                     words[i] = (i64::from(words[i - 1] as i32) * 16807).rem_euclid(PRIME) as u32;
                 }
-                let mut rand = Self::Additive { words, oldest: 3 };
-                for _ in 0..10 * words.len() {
-                    rand.draw();
+                // The first 310 values are thrown away, which is ten times round the words.
+                for _ in 0..10 {
+                    for i in 3..words.len() {
+                        words[i] = words[i].wrapping_add(words[i - 3]);
+                    }
+                    for i in 0..3 {
+                        words[i] = words[i].wrapping_add(words[i + 28]);
+                    }
                 }
-                rand
+                Self::Additive { words, oldest: 3 }
             }
             Library::MacOs => Self::Lehmer(i64::from(seed)),
             Library::Musl => Self::Congruential(u64::from(seed.wrapping_sub(1))),

@@ -32,6 +32,8 @@ pub struct Options {
     pub memory: bool,
     /// Shared by all submissions that are graded with these options.
     pub references: Arc<References>,
+    /// Shared likewise.
+    pub atlas: Arc<judge::Atlas>,
 }
 
 /// Grades one submission. The report holds the evidence of hidden cases too.
@@ -51,8 +53,10 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
         }
     };
     let stage = Stage::new(suite, runner, &options.references, Some(&submission.program))?;
-    let asked = judge::Options { compare: options.compare, rules: options.rules.clone(), jobs: options.jobs };
-    let mut judgement = judge::judge(suite, &stage, &asked)?;
+    let Options { compare, jobs, .. } = *options;
+    let asked = judge::Options { compare, jobs, rules: options.rules.clone(), atlas: options.atlas.clone() };
+    let is_played = wanted.clone().any(|rule| rule.source.is_none()) || options.memory;
+    let mut judgement = if is_played { judge::judge(suite, &stage, &asked)? } else { Judgement::default() };
     judgement.notes.splice(0..0, submission.notes.iter().cloned());
     memory::diagnose(suite, submission, runner, options.memory, &mut judgement)?;
     let result = |rule: &Rule| match judgement.rules.iter().find(|result| result.id == rule.id) {

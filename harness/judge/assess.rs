@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::matcher::{Check, Mark, State};
 use super::route::{Route, Suspect};
 use super::script::{Script, Value};
+use super::trail::Trail;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::selector::Selector;
@@ -33,6 +34,8 @@ pub struct Known {
     pub charged: Vec<(Option<usize>, Check, String)>,
     /// The values that each kind of event has shown rightly, which a charge does not excuse.
     verified: HashSet<(Option<usize>, usize, u64)>,
+    /// The facts that each kind of event has ever shown rightly, and `None` if the program has got past it.
+    worked: HashSet<(usize, Option<usize>)>,
     /// Where each failing rule failed.
     pub suspects: Vec<(Suspect, String)>,
     /// Random numbers that the reference cannot foretell.
@@ -76,9 +79,16 @@ pub fn is_cosmetic(mark: &Mark, suite: &Suite) -> bool {
 }
 
 impl Known {
-    pub fn verify(&mut self, script: &Script, marks: &[Mark], suite: &Suite) {
-        let shown = marks.iter().filter(|mark| mark.is_evidence());
-        self.verified.extend(shown.filter_map(|mark| value_key(script, mark, suite)));
+    /// Notes what a run has shown. Values count only in the event `judged`, where they are not there by chance.
+    pub fn verify(&mut self, script: &Script, marks: &[Mark], judged: usize, suite: &Suite) {
+        let shown = || marks.iter().filter(|mark| mark.is_evidence());
+        self.verified.extend(
+            shown().filter(|mark| mark.event == judged).filter_map(|mark| value_key(script, mark, suite)),
+        );
+        let fact = |mark: &Mark| if let Check::Fact(fact) = mark.check { Some(fact) } else { None };
+        self.worked.extend(shown().filter_map(|mark| Some((script.events[mark.event].kind?, fact(mark)))));
+        let passed = &script.events[..shown().map(|mark| mark.event + 1).max().unwrap_or(0)];
+        self.worked.extend(passed.iter().filter_map(|event| Some((event.kind?, None))));
     }
 
     /// The other rule that has already paid for this miss.
@@ -88,68 +98,25 @@ impl Known {
         // A crash on the way out is the same crash whichever way leads there.
         let is_same =
             |other: Option<usize>| other == kind || mark.check == Check::GoesOn && ends(other) && ends(kind);
-        let charge = self
-            .charged
-            .iter()
-            .find(|(other, check, by)| *check == mark.check && is_same(*other) && by != rule)?;
-        value_key(script, mark, suite).is_none_or(|key| !self.verified.contains(&key)).then_some(&charge.2)
-    }
-}
-
-/// Follows a run mark by mark, and knows whether an earlier miss could explain the next.
-#[derive(Debug, Default)]
-pub struct Trail {
-    /// Since the last evidence.
-    open: Option<Trouble>,
-    /// By carried fact, until that fact is right again.
-    carried: Vec<(usize, Trouble)>,
-    /// The event of the last evidence.
-    vouched: Option<usize>,
-}
-
-impl Trail {
-    /// The trail of all marks before an event.
-    pub fn before(event: usize, script: &Script, marks: &[Mark], suite: &Suite) -> Self {
-        let mut trail = Self::default();
-        for (at, mark) in marks.iter().enumerate().filter(|(_, mark)| mark.event < event) {
-            trail.pass(mark, Trouble { mark: Some(at), cause: None }, script, suite);
-        }
-        trail
-    }
-
-    fn pass(&mut self, mark: &Mark, trouble: Trouble, script: &Script, suite: &Suite) {
-        let carried =
-            if let Check::Fact(fact) = mark.check { suite.facts[fact].carried.then_some(fact) } else { None };
-        if mark.is_evidence() {
-            (self.open, self.vouched) = (None, Some(mark.event));
-            // A number that programs print anyway does not show that a running value is right again.
-            let is_common =
-                |key: (_, _, u64)| suite.routes.common.contains(&(f64::from_bits(key.2).max(0.0) as i64));
-            if carried.is_some()
-                && !self.carried.is_empty()
-                && !value_key(script, mark, suite).is_some_and(is_common)
-            {
-                self.carried.retain(|(fact, _)| Some(*fact) != carried);
-            }
-        } else if mark.is_miss() && !is_cosmetic(mark, suite) {
-            if let Some(fact) = carried.filter(|fact| self.carried.iter().all(|(known, _)| known != fact)) {
-                self.carried.push((fact, self.open.clone().unwrap_or(trouble.clone())));
-            }
-            self.open.get_or_insert(trouble);
-        }
-    }
-
-    /// Whether the last thing seen was a miss.
-    pub fn is_open(&self) -> bool {
-        self.open.is_some()
-    }
-
-    /// The earlier trouble that could be the reason for a miss.
-    pub fn explains(&self, mark: &Mark) -> Option<&Trouble> {
-        let reaches = |(fact, _): &&(usize, Trouble)| {
-            mark.check == Check::Fact(*fact) || self.vouched != Some(mark.event)
+        let excuses = |(other, check, by): &&(Option<usize>, Check, String)| {
+            // A line whose fact another rule never got right cannot be expected to be taken.
+            let is_alike =
+                *check == mark.check || mark.check == Check::Takes && matches!(check, Check::Fact(_));
+            let key = value_key(script, &Mark { check: *check, ..mark.clone() }, suite);
+            is_alike && is_same(*other) && by != rule && key.is_none_or(|key| !self.verified.contains(&key))
         };
-        self.carried.iter().find(reaches).map(|(_, trouble)| trouble).or(self.open.as_ref())
+        self.charged.iter().find(excuses).map(|(.., by)| by)
+    }
+
+    /// Whether a miss is in another rule's part that has never been seen to work, and so is no witness.
+    fn is_unproven(&self, script: &Script, mark: &Mark, rule: &str, suite: &Suite) -> bool {
+        let Some(kind) = script.events[mark.event].kind else { return false };
+        let has_worked = match mark.check {
+            Check::Fact(fact) => self.worked.contains(&(kind, Some(fact))),
+            Check::Takes | Check::GoesOn => self.worked.contains(&(kind, None)) || suite.events[kind].refusal,
+            _ => true,
+        };
+        !has_worked && owner(script, mark, suite).is_some_and(|owner| owner != rule)
     }
 }
 
@@ -186,7 +153,7 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
                 .suspects
                 .iter()
                 .find(|(suspect, rule)| *rule != case.rule && suspect.matches(script, event));
-            trail.open = trail.open.or(suspect.map(|(_, rule)| trouble(Some(rule))));
+            suspect.into_iter().for_each(|(_, rule)| trail.suspect(trouble(Some(rule))));
         }
         passed = passed.max(mark.event + 1);
         if lost.is_some() {
@@ -194,7 +161,11 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
         }
         let in_range = mark.event >= route.from;
         let excuse = known.excuse(script, mark, &case.rule, suite).filter(|_| mark.state != State::Shown);
-        let is_judged = in_range && excuse.is_none() && counts(mark, case, suite);
+        // A case that names no situation has none to arrive at, and judges all that it passes.
+        let is_witness = mark.event != route.from && (case.from.is_some() || case.until.is_some());
+        let is_unproven =
+            is_witness && mark.state != State::Shown && known.is_unproven(script, mark, &case.rule, suite);
+        let is_judged = in_range && excuse.is_none() && !is_unproven && counts(mark, case, suite);
         match mark.state {
             State::Shown => evidence |= in_range && mark.is_evidence(),
             _ if is_judged => {
@@ -211,7 +182,7 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
         }
         trail.pass(mark, trouble(excuse), script, suite);
     }
-    match lost.or(forgiven).or(trail.open).filter(|_| !evidence) {
+    match lost.or(forgiven).or(trail.open().cloned()).filter(|_| !evidence) {
         Some(trouble) => Outcome::Stopped(trouble),
         None => Outcome::Right,
     }

@@ -2,10 +2,14 @@
 
 use super::examiner::{Examiner, Fault};
 use super::matcher::{Check, Mark, State};
-use super::script::Value;
+use super::script::{Event, Value};
+use super::window::{Number, Window, masked};
 use crate::suite::Suite;
 use crate::transcript::Ending;
 use crate::visible::visible;
+
+/// More numbers than this are no help in a sentence.
+const MOST_STRAYS: usize = 4;
 
 /// How a run ended, to follow a subject: "crashed with a segmentation fault".
 pub fn ending(ending: Ending) -> String {
@@ -135,16 +139,16 @@ fn facts(suite: &Suite, fault: &Fault, when: &str) -> String {
     let Check::Fact(place) = fault.mark.check else { return expected };
     let fact = &suite.facts[place];
     let window = seen.windows.get(if script.is_whole() { 0 } else { fault.step() });
-    let numbers =
-        window.into_iter().flat_map(|window| window.numbers(suite)).filter(|n| n.in_digits && !n.is_label);
-    let numbers: Vec<String> =
-        numbers.map(|n| format!("{}{}", if n.minus { "-" } else { "" }, n.size)).take(11).collect();
+    let numbers = window.map(|window| strays(suite, fault, window)).unwrap_or_default();
     let is_number = fact.matches.is_none()
         && fact.words.is_none()
         && matches!(script.events[fault.mark.event].value(&fact.name), Some(Value::Number(_)));
     let found = match &fault.mark.state {
         State::Instead(_) if fact.absent => {
             return format!("{when}, your program should not show {expected}, but it did.");
+        }
+        State::Instead(other) if fault.misses().count() > 1 => {
+            format!("For {}, it showed {other}.", fact.what())
         }
         State::Instead(other) => format!("It showed {other}."),
         State::Either(other) => {
@@ -160,9 +164,8 @@ fn facts(suite: &Suite, fault: &Fault, when: &str) -> String {
             "It printed nothing, and waited for more input.".into()
         }
         _ if !is_number => "It did not.".into(),
-        _ if numbers.is_empty() => "It printed no number.".into(),
-        _ if numbers.len() > 10 => "That is not among the numbers that it printed.".into(),
-        _ => format!("It printed {}.", list(&numbers)),
+        _ if numbers.is_empty() || numbers.len() > MOST_STRAYS => "It did not.".into(),
+        _ => format!("It showed {} instead.", list(&numbers)),
     };
     let refused = (script.step_of(route.from)..fault.step())
         .rfind(|&step| script.refuses(step, suite))
@@ -170,6 +173,29 @@ fn facts(suite: &Suite, fault: &Fault, when: &str) -> String {
     let lead = refused
         .map(|line| format!("{} should be refused, and the next line taken in its place. ", quoted(line)));
     format!("{}{when}, your program should show {expected}. {found}", lead.unwrap_or_default())
+}
+
+/// The numbers of a window that neither the reference prints in that step nor the program in its prompts.
+fn strays(suite: &Suite, fault: &Fault, window: &Window) -> Vec<String> {
+    let (script, seen) = (&fault.attempt.route.script, &fault.attempt.seen);
+    let events = if script.is_whole() { 0..script.events.len() } else { script.step(fault.step()) };
+    let reference = Window::new(script.events[events].iter().flat_map(Event::text).collect());
+    let prompts =
+        seen.windows.iter().take(fault.step()).filter_map(|earlier| earlier.text().trim_end().lines().last());
+    let prompts = Window::new(
+        prompts.filter(|line| masked(line) == window.prompt()).collect::<Vec<_>>().join("\n").into_bytes(),
+    );
+    let mut known: Vec<f64> =
+        [&reference, &prompts].iter().flat_map(|w| w.numbers(suite)).map(|n| n.size).collect();
+    let is_new = |number: &&Number| {
+        let is_new = number.in_digits && !number.is_label && !known.contains(&number.size);
+        known.push(number.size);
+        is_new
+    };
+    let spelled = |number: &Number| {
+        format!("{}{}", if number.minus { "-" } else { "" }, &window.text()[number.span.clone()])
+    };
+    window.numbers(suite).iter().filter(is_new).map(spelled).take(MOST_STRAYS + 1).collect()
 }
 
 /// A fact with its value: "the new total (83)".

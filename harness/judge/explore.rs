@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, bail};
 
 use super::assess::{Known, Outcome, owner};
-use super::examiner::{Examiner, Fault, with_defaults};
+use super::examiner::{Examiner, Fault};
 use super::matcher::State;
-use super::route::Route;
 use super::route::template::{Draw, Filler};
 use super::route::walk::Walk;
+use super::route::{Route, with_defaults};
 use super::{Bench, Options, describe, evidence, locked};
 use crate::report::model::{RuleResult, Status};
 use crate::suite::Suite;
@@ -46,7 +46,8 @@ struct Explorer<'a> {
 pub fn explore(suite: &Suite, bench: &dyn Bench, jobs: usize, seed: u64, runs: u64) -> Result<Exploration> {
     let varied = |case: &Case| !case.hidden && case.stdin.iter().any(|line| line.contains('{'));
     let cases: Vec<usize> = (0..suite.cases.len()).filter(|&at| varied(&suite.cases[at])).collect();
-    if if suite.game().is_some() { suite.explore.is_empty() } else { cases.is_empty() } {
+    let has_nothing = if suite.game().is_some() { suite.explore.is_empty() } else { cases.is_empty() };
+    if has_nothing {
         bail!(
             "the suite {} does not say what to vary: give a case `vars`, and use them in its `stdin`",
             suite.name

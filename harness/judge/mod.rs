@@ -14,10 +14,11 @@ mod score;
 mod script;
 pub mod signs;
 pub mod source;
+mod trail;
 mod typist;
 mod window;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
@@ -29,7 +30,7 @@ use crate::transcript::{Input, Transcript, Typist};
 pub use describe::ending;
 pub use evidence::screen;
 use examiner::Examiner;
-pub use examiner::with_defaults;
+pub use route::{Atlas, with_defaults};
 use route::{Oracle, Wish};
 pub use window::plain;
 
@@ -50,6 +51,8 @@ pub struct Options {
     pub rules: Vec<String>,
     /// How many runs may be asked for at once.
     pub jobs: usize,
+    /// Shared by all programs that are judged with one suite.
+    pub atlas: Arc<Atlas>,
 }
 
 /// What was found out about a program's behaviour.
@@ -80,8 +83,6 @@ pub struct Run {
 pub struct Example {
     pub inputs: Vec<Input>,
     pub transcript: Transcript,
-    /// The names of the declared events that happen on it.
-    pub events: Vec<String>,
 }
 
 pub fn judge(suite: &Suite, bench: &dyn Bench, options: &Options) -> Result<Judgement> {
@@ -92,17 +93,9 @@ pub fn judge(suite: &Suite, bench: &dyn Bench, options: &Options) -> Result<Judg
 
 /// `None` if the reference never gets to the case's situation.
 pub fn example(suite: &Suite, bench: &dyn Bench, case: &Case) -> Result<Option<Example>> {
-    let wish = Wish { flags: examiner::with_defaults(suite, Vec::new()), ..Wish::default() };
-    Ok(Oracle::new(suite, bench).find(case, &wish)?.map(|route| Example {
-        inputs: route.script.inputs.clone(),
-        transcript: route.script.transcript(),
-        events: route
-            .script
-            .events
-            .iter()
-            .filter_map(|event| Some(suite.events[event.kind?].name.clone()))
-            .collect(),
-    }))
+    Ok(Oracle::new(suite, bench, &Atlas::default())
+        .find(case, &Wish::plain(suite))?
+        .map(|route| Example { inputs: route.script.inputs.clone(), transcript: route.script.transcript() }))
 }
 
 /// What a lock guards here is a cache, which a panic elsewhere leaves whole.

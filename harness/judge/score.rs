@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::assess::owner;
-use super::examiner::{Examiner, Fault, Verdict, with_defaults};
+use super::examiner::{Examiner, Fault, Verdict};
 use super::matcher::{Check, State};
-use super::route::Wish;
+use super::route::{Wish, with_defaults};
 use super::{Judgement, Run, describe, evidence};
 use crate::report::model::{CaseResult, Finding, RuleResult, Status, rounded};
 use crate::suite::Rule;
@@ -126,7 +126,19 @@ fn trace_causes(
                     examiner.known.suspects.iter().find(|(suspect, _)| suspect.matches(script, event))
                 });
                 let own = Some(rule_of(fault)).filter(|rule| fails(examiner, verdicts, rule));
-                let known = passed.map(|(_, rule)| rule.clone()).or(own).or(unexplained.clone());
+                // A mistake may be carried forward less than exactly, so its events are suspect too.
+                let with_facts = script.events[..fault.mark.event]
+                    .iter()
+                    .rev()
+                    .map(|event| event.declared(suite))
+                    .filter(|event| event.facts.len() > 1);
+                let touched = || {
+                    with_facts
+                        .filter_map(|event| event.rule.clone())
+                        .find(|rule| fails(examiner, verdicts, rule))
+                };
+                let known =
+                    passed.map(|(_, rule)| rule.clone()).or(own).or_else(touched).or(unexplained.clone());
                 if known.is_none() {
                     extra.push((rule_of(fault), fault.clone()));
                     unexplained = Some(rule_of(fault));

@@ -88,7 +88,13 @@ impl Event {
             Body::Played(event) => event.value(name).map(|number| Value::Number(number as f64)),
             Body::Found { groups, .. } => {
                 let text = groups.iter().find(|(group, _)| group == name)?.1.trim();
-                let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+                // 1,287.50 is one number, and 1,2 is none.
+                let whole = text.split('.').next().unwrap_or_default();
+                let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
+                let digits = if is_grouped { text.replace(',', "") } else { text.to_owned() };
+                // A greedy group takes the full stop of the sentence with it.
+                let digits = digits.trim_end_matches(['.', ',']);
+                let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
                 Some(number.map_or_else(|| Value::Text(text.to_lowercase()), Value::Number))
             }
             Body::Output(_) => None,

@@ -69,6 +69,11 @@ impl Window {
         })
     }
 
+    /// Whether it holds a word that only an error message would.
+    pub fn complains(&self) -> bool {
+        ["invalid", "error", "not valid"].iter().any(|words| self.text().contains(words))
+    }
+
     /// The last line that is not blank, with its numbers masked: what the program asks with.
     pub fn prompt(&self) -> String {
         masked(self.text().lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default())
@@ -140,11 +145,26 @@ fn numbers(text: &str) -> Vec<Number> {
             let digits_after =
                 |at: usize, mark| (bytes.get(at) == Some(&mark)).then(|| run(at + 1, u8::is_ascii_digit));
             // 1,287 is read both as one number and as two.
-            if let Some(end) = digits_after(at, b',').filter(|&end| end == at + 4) {
+            let mut end = at;
+            while let Some(next) =
+                digits_after(end, b',').filter(|&next| next == end + 4 && next < start + 20)
+            {
+                end = next;
+            }
+            if end > at {
                 let end = digits_after(end, b'.').filter(|&last| last > end + 1).unwrap_or(end);
                 push(text[start..end].replace(',', "").parse().ok(), start..end, true);
             }
+            // So is .5, since its point may be the end of a sentence.
+            if bytes[..start].ends_with(b".")
+                && !bytes[..start - 1].last().is_some_and(|&b| b == b'.' || b.is_ascii_alphanumeric())
+            {
+                push(text[start - 1..at].parse().ok(), start - 1..at, true);
+            }
             at = digits_after(at, b'.').filter(|&end| end > at + 1).unwrap_or(at);
+            if let [b'e', b'+' | b'-', b'0'..=b'9', ..] = bytes[at..] {
+                at = run(at + 2, u8::is_ascii_digit);
+            }
             push(text[start..at].parse().ok(), start..at, true);
         } else if bytes[at].is_ascii_alphabetic() {
             at = run(at, u8::is_ascii_alphabetic);

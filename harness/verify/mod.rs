@@ -5,6 +5,8 @@ mod patterns;
 mod players;
 mod variants;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use crate::grading::{References, Stage};
@@ -52,6 +54,7 @@ struct Verifier<'a> {
     runner: &'a Runner,
     jobs: usize,
     watch: Watch<'a>,
+    atlas: Arc<judge::Atlas>,
 }
 
 /// Makes the checks that apply, and hands each to `show` as it is done. Returns whether all pass.
@@ -65,7 +68,8 @@ pub fn verify(
     let references = References::default();
     let stage = Stage::new(suite, runner, &references, None)?;
     stage.build_references()?;
-    let verifier = Verifier { suite, stage: &stage, runner, jobs, watch: Watch::new(suite) };
+    let verifier =
+        Verifier { suite, stage: &stage, runner, jobs, watch: Watch::new(suite), atlas: Arc::default() };
     let check = |title, remarks| {
         let check = Check { title, remarks };
         show(&check).map(|()| check.passes())

@@ -29,7 +29,7 @@ impl<'a> Verifier<'a> {
     }
 
     pub(super) fn judge(&self, player: &Player, jobs: usize) -> Result<Judgement> {
-        let options = judge::Options { jobs, ..judge::Options::default() };
+        let options = judge::Options { jobs, atlas: self.atlas.clone(), ..judge::Options::default() };
         judge::judge(self.suite, &Rehearsal { verifier: self, player }, &options)
     }
 

@@ -46,7 +46,7 @@ pub enum Kind {
     LowThrow { side: Side, height: i64, first: bool },
     AskThrow,
     BadAnswer,
-    Turn { side: Side, outcome: Outcome, height: Option<i64>, change: i64 },
+    Turn { side: Side, outcome: Outcome, height: Option<i64>, shown: bool, change: i64 },
     Won(Side),
     AskReplay { winner: Side, again: bool },
     Quit(Side),
@@ -107,11 +107,16 @@ impl Event {
 
     pub fn value(&self, name: &str) -> Option<i64> {
         let table = &self.table;
+        let height = match self.kind {
+            Kind::LowThrow { height, .. } => Some(height),
+            Kind::Turn { height, .. } => height,
+            _ => None,
+        };
         match (name, self.kind) {
-            ("height", Kind::LowThrow { height, .. }) => Some(height),
-            ("height", Kind::Turn { height, .. }) => height,
-            ("margin", _) => Some(self.value("height")? - table.net),
-            ("half", _) => Some(2 * self.value("height")? - table.net),
+            ("height", Kind::Turn { shown: false, .. }) => None,
+            ("height", _) => height,
+            ("margin", _) => Some(height? - table.net),
+            ("half", _) => Some(2 * height? - table.net),
             ("change", Kind::Turn { change, .. }) => Some(change),
             ("inches", Kind::Net { shown: true }) => Some(table.net),
             ("seed", Kind::Seed(seed)) => Some(seed),

@@ -97,6 +97,8 @@ crate::flags::declare! {
         PlayerAlwaysOffered "player-always-offered" "Offers a second throw after any miss",
         PlayerThirdThrow "player-third-throw" "Offers a third throw",
         OfferNotRead "offer-not-read" "Takes the second throw as declined without waiting for an answer",
+        OfferYesIgnored "offer-yes-ignored" "Takes Y to the second throw as N",
+        OfferSwapped "offer-swapped" "Takes Y to the second throw as N, and N as Y",
         PlayerRethrowHidden "player-rethrow-hidden" "Does not print the height of the player's second throw",
         ComputerHalfTruncated "computer-half-truncated" "Rounds half the net down for the computer",
         ComputerHalfInclusive "computer-half-inclusive" "The computer throws again at exactly half the net",

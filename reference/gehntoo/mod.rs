@@ -78,7 +78,7 @@ impl Session {
                 }
             }
             Some(Kind::AskThrow) => match input::yes_or_no(line) {
-                Some(yes) if yes || self.flags.on(F::DeclineIgnored) => self.player_throws(true, out),
+                Some(yes) if rules::throws_again(yes, &self.flags) => self.player_throws(true, out),
                 Some(_) => self.end_player_turn(Outcome::Declined, None, out),
                 None => self.reply(Kind::BadAnswer, Kind::AskThrow, out),
             },
@@ -153,8 +153,7 @@ impl Session {
             self.drawn_early = Some(self.throw());
         }
         if let Some(outcome) = rules::outcome(Side::Player, height, self.table.net, second, &self.flags) {
-            let hidden = second && self.flags.on(F::PlayerRethrowHidden);
-            return self.end_player_turn(outcome, (!hidden).then_some(height), out);
+            return self.end_player_turn(outcome, Some(height), out);
         }
         self.emit(Kind::LowThrow { side: Side::Player, height, first: !second }, out);
         if self.flags.on(F::OfferNotRead) {
@@ -180,8 +179,7 @@ impl Session {
             let height = self.drawn_early.take().unwrap_or_else(|| self.throw());
             if let Some(outcome) = rules::outcome(Side::Computer, height, self.table.net, second, &self.flags)
             {
-                let hidden = second && self.flags.on(F::ComputerRethrowHidden);
-                return self.score(Side::Computer, outcome, (!hidden).then_some(height), out);
+                return self.score(Side::Computer, outcome, Some(height), out);
             }
             self.emit(Kind::LowThrow { side: Side::Computer, height, first: !second }, out);
         }
@@ -190,9 +188,11 @@ impl Session {
     fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) {
         let (change, made) = rules::change(side, outcome, self.table.bet, &self.flags);
         self.table.totals[side as usize] += made;
-        self.table.throws[side as usize] =
-            1 + i64::from(matches!(outcome, Outcome::RethrowOver | Outcome::RethrowUnder));
-        self.emit(Kind::Turn { side, outcome, height, change }, out);
+        let second = matches!(outcome, Outcome::RethrowOver | Outcome::RethrowUnder);
+        self.table.throws[side as usize] = 1 + i64::from(second);
+        let hidden = if side == Side::Player { F::PlayerRethrowHidden } else { F::ComputerRethrowHidden };
+        let shown = !(second && self.flags.on(hidden));
+        self.emit(Kind::Turn { side, outcome, height, shown, change }, out);
     }
 
     fn has_won(&self, side: Side) -> bool {

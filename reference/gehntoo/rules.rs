@@ -43,6 +43,13 @@ pub fn outcome(side: Side, height: i64, net: i64, second: bool, flags: &Flags) -
     }
 }
 
+/// Whether the player gets the second throw, on this answer to the offer.
+pub fn throws_again(yes: bool, flags: &Flags) -> bool {
+    let is_misread =
+        flags.on(F::OfferSwapped) || flags.on(if yes { F::OfferYesIgnored } else { F::DeclineIgnored });
+    yes != is_misread
+}
+
 /// The change that is announced, and the change that is made.
 pub fn change(side: Side, outcome: Outcome, bet: i64, flags: &Flags) -> (i64, i64) {
     use {Outcome::*, Side::*};

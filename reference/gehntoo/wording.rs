@@ -53,11 +53,11 @@ impl fmt::Display for Event {
             }
             Kind::AskThrow => write!(f, "Throw again? Type Y or N: "),
             Kind::BadAnswer => write!(f, "That is neither. "),
-            Kind::Turn { side, outcome, height, change } => {
+            Kind::Turn { side, outcome, height, shown, change } => {
                 if side == Side::Computer && matches!(outcome, Outcome::Over | Outcome::Under) {
                     writeln!(f, "Computer's turn")?;
                 }
-                if let Some(height) = height {
+                if let Some(height) = height.filter(|_| shown) {
                     let over = matches!(outcome, Outcome::Over | Outcome::RethrowOver);
                     let place = if over { "over" } else { "below" };
                     writeln!(f, "Ball height: {height} inches, the ball is {place} the net")?;

@@ -71,10 +71,16 @@ impl Examiner<'_> {
                 if let Some(mistake) = self.own_mistake(&wish, &fault)? {
                     return Ok(Some(Verdict::Wrong(Fault { mistake: Some(mistake), ..fault })));
                 }
-                if tally.wrong.is_empty() && self.adopt(&fault)? {
+                // What stops many cases is looked into once or twice, and not for each.
+                let spot = (spot(&attempt.route.script.events[fault.mark.event]), fault.mark.check);
+                let is_stopped = matches!(attempt.outcome, Outcome::Stopped(_));
+                let is_new =
+                    !is_stopped || self.looked_into.iter().filter(|&&other| other == spot).count() < 2;
+                self.looked_into.extend(is_stopped.then_some(spot));
+                if is_new && tally.wrong.is_empty() && self.adopt(&fault)? {
                     return Ok(None);
                 }
-                if let Some(verdict) = self.try_pause(&fault, wish.tried.is_empty())? {
+                if let Some(verdict) = self.try_pause(&fault, is_new && wish.tried.is_empty())? {
                     return Ok(verdict);
                 }
                 if is_random
@@ -124,6 +130,16 @@ impl Examiner<'_> {
     }
 
     fn conclude(&mut self, case: &Case, mut tally: Tally) -> Verdict {
+        // After an earlier miss, a run can seem to be in step by chance, so one such run is not enough.
+        let follows_a_miss = |fault: &Fault| {
+            let mut earlier = fault.attempt.marks.iter().filter(|mark| mark.event < fault.mark.event);
+            earlier.any(|mark| mark.is_miss() && !is_cosmetic(mark, self.suite))
+        };
+        if matches!(&tally.wrong[..], [only] if follows_a_miss(only))
+            && (tally.undecided.is_some() || !tally.right.is_empty())
+        {
+            tally.wrong.clear();
+        }
         let is_outvoted = case.any || tally.right.len() > tally.wrong.len();
         match tally.right.first() {
             Some(right) if is_outvoted => {
@@ -172,7 +188,8 @@ impl Examiner<'_> {
         let passed = &script.events[..vouched.map_or(0, |at| at + 1)];
         self.survived
             .extend(passed.iter().filter(|event| fatal.is_none() || event.step < seen.last_step()).map(key));
-        self.known.verify(script, &attempt.marks, self.suite);
+        let judged = if attempt.outcome == Outcome::Right { attempt.route.from } else { usize::MAX };
+        self.known.verify(script, &attempt.marks, judged, self.suite);
         if attempt.outcome == Outcome::Right && script.last_step() < 10 {
             self.prompts.extend(
                 seen.windows.iter().take(passed.last().map_or(0, |event| event.step)).map(|w| w.prompt()),

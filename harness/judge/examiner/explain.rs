@@ -5,36 +5,28 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::fit::{FURTHER, Fit, Fork};
 use super::{Attempt, Examiner, Fault};
-use crate::judge::assess::{Outcome, Trail};
+use crate::judge::assess::Outcome;
 use crate::judge::matcher::{Check, Mark, State};
-use crate::judge::route::walk::Walk;
 use crate::judge::route::{Route, Wish};
-use crate::judge::script::{Event, Script};
-use crate::judge::typist::Seen;
+use crate::judge::script::Script;
+use crate::judge::trail::Trail;
 use crate::suite::case::Case;
 use crate::suite::format::{Compare, Variant};
-use crate::transcript::Input;
+use crate::transcript::Ending;
 
-/// How many lines past a difference are played to see what comes of it.
-const FURTHER: usize = 4;
+/// How many more routes than are needed may be played to confirm a candidate.
+const SPARE_ROUTES: usize = 3;
 
-/// What a run says about a variant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Fit {
-    /// It shows what only the variant would.
-    Shown,
-    /// The variant only leaves something out, and the rest is there.
-    Possible,
-    Refuted,
-    /// The run went wrong before the variant made a difference.
-    Unknown,
-}
-
-/// A variant's script, and the place of its first event that the plain script does not have.
-struct Fork {
-    script: Script,
-    at: usize,
+/// How many of the confirming runs speak for a candidate, by what matters most.
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Support {
+    fitting: usize,
+    /// Those with no miss anywhere.
+    flawless: usize,
+    /// Those that show what only the candidate would.
+    showing: usize,
 }
 
 impl Examiner<'_> {
@@ -44,7 +36,12 @@ impl Examiner<'_> {
         for &mistake in self.flags.iter().filter(|at| !wish.flags.contains(at)) {
             let fork =
                 self.fork(case, &self.with(&wish.flags, &[mistake]), &attempt.route.script, fault.step())?;
-            if fork.is_some() {
+            let fits = |fork: &Fork| {
+                self.fit(case, &[mistake], &attempt.route.script, fork, &attempt.seen) != Fit::Refuted
+            };
+            if fork.is_some_and(|fork| {
+                fork.could_explain(fault) && (self.suite.variants[mistake].whole_run || fits(&fork))
+            }) {
                 return Ok(Some(mistake));
             }
         }
@@ -94,7 +91,7 @@ impl Examiner<'_> {
     /// Adopts the variant that explains a fault best, or a pair that does together. Says whether there was one.
     pub(super) fn adopt(&mut self, fault: &Fault) -> Result<bool> {
         let (case, variants) = (&self.suite.cases[fault.case], &self.suite.variants);
-        if matches!(fault.mark.state, State::Either(_)) || fault.attempt.seen.is_slow() {
+        if matches!(fault.mark.state, State::Either(_)) {
             return Ok(false);
         }
         // A built-in game's mistakes are found by behaviour alone.
@@ -130,14 +127,24 @@ impl Examiner<'_> {
         // Where the two scripts are alike, a variant that differs only after the miss cannot explain it.
         let by_wording = self.compare(case) != Compare::Behaviour;
         let is_alike = plain.first_difference(&attempt.route.script, by_wording, self.suite).is_none();
-        let last = if is_alike && !fault.mark.is_fatal() { fault.mark.event } else { usize::MAX };
+        let is_at_the_end = fault.mark.is_fatal() || fault.mark.check == Check::Status;
+        let last = if is_alike && !is_at_the_end { fault.mark.event } else { usize::MAX };
         let mut confirmed = Vec::new();
         for candidate in candidates {
             let fork = self.fork(case, &self.with(&self.flags, &candidate), &plain, fault.step())?;
-            let fit = fork
-                .filter(|fork| fork.at <= last)
-                .map(|fork| self.fit(case, &candidate, &plain, &fork, &attempt.seen));
-            if matches!(fit, Some(Fit::Shown | Fit::Possible))
+            let Some(fork) = fork.filter(|fork| fork.at <= last && fork.could_explain(fault)) else {
+                continue;
+            };
+            // Whether a run ends where the candidate's does shows only when it is played with those closing lines.
+            let ends_sooner =
+                fork.script.ending != Ending::Waiting && attempt.seen.last_step() >= fork.script.last_step();
+            let is_whole = ends_sooner && candidate.iter().any(|&at| self.suite.variants[at].whole_run);
+            if (is_whole
+                || matches!(
+                    self.fit(case, &candidate, &plain, &fork, &attempt.seen),
+                    Fit::Shown | Fit::Possible
+                ))
+                && self.mends(&candidate, fault)?
                 && let Some(support) = self.confirm(case, &candidate, &attempt.route)?
             {
                 let mistakes =
@@ -148,59 +155,78 @@ impl Examiner<'_> {
         Ok(confirmed.into_iter().min().map(|(.., candidate)| candidate))
     }
 
+    /// Whether the miss is gone when the run is held against the candidate.
+    fn mends(&self, candidate: &[usize], fault: &Fault) -> Result<bool> {
+        let (case, attempt) = (&self.suite.cases[fault.case], &fault.attempt);
+        let (plain, step) = (&attempt.route.script, fault.step());
+        let script = self.oracle.replay(&self.with(&self.flags, candidate), case, &plain.inputs)?;
+        let twin =
+            script.step(step).find(|&at| script.events[at].kind == plain.events[fault.mark.event].kind);
+        Ok(twin.is_none_or(|twin| {
+            let marks = self.matcher(case).marks(&script, twin, &attempt.seen);
+            !marks.iter().any(|mark| {
+                mark.event == twin
+                    && mark.check == fault.mark.check
+                    && mark.is_miss()
+                    && mark.check != Check::Status
+            })
+        }))
+    }
+
     /// Plays further routes of the case, and one of each case of the rules that the candidate breaks, as the
-    /// candidate would play them. Counts the runs that show it, and those that allow it; `None` if one refutes it.
-    fn confirm(
-        &self,
-        case: &Case,
-        candidate: &[usize],
-        first: &Arc<Route>,
-    ) -> Result<Option<(usize, usize)>> {
+    /// candidate would play them. `None` if one refutes it, or too few speak for it.
+    fn confirm(&self, case: &Case, candidate: &[usize], first: &Arc<Route>) -> Result<Option<Support>> {
         let variants = || candidate.iter().map(|&at| &self.suite.variants[at]);
         // One number can fit by chance, twice even.
         let needed = if variants().any(|variant| variant.shown_by.is_some()) { 3 } else { 2 };
         let wish = Wish { flags: self.flags.clone(), ..self.wish(case) };
-        let mut own = vec![first.clone()];
-        while own.len() < needed {
-            let tried = own.iter().map(|route| route.script.inputs.clone()).collect();
-            let Some(route) = self.oracle.find(case, &Wish { tried, ..wish.clone() })? else { break };
-            own.push(route);
-        }
-        let is_sibling = |other: &&Case| {
-            other.name != case.name
-                && self.compare(other) == self.compare(case)
-                && variants().any(|v| v.breaks.contains(&other.rule))
+        let (mut support, mut differing) = (Support::default(), 0);
+        // Says whether the route allows the candidate.
+        let mut weigh = |case: &Case, route: Arc<Route>, support: &mut Support| -> Result<bool> {
+            let Some((fit, is_flawless)) = self.test(case, candidate, route)? else { return Ok(true) };
+            differing += 1;
+            support.fitting += usize::from(fit != Fit::Unknown);
+            support.flawless += usize::from(is_flawless);
+            support.showing += usize::from(fit == Fit::Shown);
+            Ok(fit != Fit::Refuted)
         };
-        let siblings = self.suite.cases.iter().filter(is_sibling).map(|other| (other, None));
-        let (mut shown, mut possible, mut differing) = (0, 0, 0);
-        for (case, route) in own.into_iter().map(|route| (case, Some(route))).chain(siblings) {
-            let Some(route) = route.map_or_else(|| self.oracle.find(case, &wish), |route| Ok(Some(route)))?
-            else {
-                continue;
-            };
-            let fit = self.test(case, candidate, route)?;
-            differing += usize::from(fit.is_some());
-            match fit {
-                Some(Fit::Refuted) => return Ok(None),
-                Some(Fit::Shown) => shown += 1,
-                Some(Fit::Possible) => possible += 1,
-                _ => {}
+        // A route that another fault stops says nothing, so another takes its place.
+        let (mut next, mut tried) = (Some(first.clone()), Vec::new());
+        while let Some(route) = next.take() {
+            tried.push(route.script.inputs.clone());
+            if !weigh(case, route, &mut support)? {
+                return Ok(None);
+            }
+            if support.fitting < needed && tried.len() < needed + SPARE_ROUTES {
+                next = self.oracle.find(case, &Wish { tried: tried.clone(), ..wish.clone() })?;
             }
         }
-        // Fixed routes may offer no second chance to see it.
-        let needed = if self.suite.game().is_some() { needed } else { needed.min(differing).max(1) };
-        Ok((shown + possible >= needed).then_some((shown + possible, shown)))
+        let has_few_routes = tried.len() < needed || self.suite.game().is_none();
+        let is_sibling = |other: &&Case| {
+            let is_broken = variants().any(|variant| variant.breaks.contains(&other.rule));
+            other.name != case.name && self.compare(other) == self.compare(case) && is_broken
+        };
+        for sibling in self.suite.cases.iter().filter(is_sibling) {
+            if let Some(route) = self.oracle.find(sibling, &wish)?
+                && !weigh(sibling, route, &mut support)?
+            {
+                return Ok(None);
+            }
+        }
+        let needed = if has_few_routes { needed.min(differing).max(1) } else { needed };
+        Ok((support.fitting >= needed).then_some(support))
     }
 
-    /// What one route says about a candidate; `None` if the candidate makes no difference on it.
-    fn test(&self, case: &Case, candidate: &[usize], route: Arc<Route>) -> Result<Option<Fit>> {
+    /// What one route says about a candidate, and whether its run has no miss at all.
+    /// `None` if the candidate makes no difference on it.
+    fn test(&self, case: &Case, candidate: &[usize], route: Arc<Route>) -> Result<Option<(Fit, bool)>> {
         let flags = self.with(&self.flags, candidate);
         let plain = self.oracle.replay(&self.flags, case, &route.script.inputs)?;
         let Some(fork) = self.fork(case, &flags, &plain, route.script.step_of(route.until))? else {
             return Ok(None);
         };
         let is_whole = candidate.iter().any(|&at| self.suite.variants[at].whole_run);
-        let further = fork.script.step_of(fork.at) + FURTHER;
+        let further = (fork.script.step_of(fork.at) + FURTHER).max(route.script.inputs.len());
         let lines = if is_whole { further.max(case.within.unwrap_or(0)) } else { further };
         let Some(live) = self.oracle.walk_on(&flags, case, route.draw, lines)? else { return Ok(None) };
         let plain = self.oracle.replay(&self.flags, case, &live.script.inputs)?;
@@ -209,117 +235,33 @@ impl Examiner<'_> {
         let seen = self.runs.play(case, &self.plan(case, &live.script))?;
         let live = Fork { script: live.script, at };
         let fit = self.fit(case, candidate, &plain, &live, &seen);
-        if is_whole && fit != Fit::Unknown && self.ends_elsewhere(case, &live.script, &seen) {
-            return Ok(Some(Fit::Refuted));
+        let marks = self.matcher(case).marks(&live.script, live.script.events.len() - 1, &seen);
+        let is_flawless = !marks.iter().any(Mark::is_miss);
+        // Wherever the event that the candidate is about comes again, it has to be as the candidate has it.
+        let is_local = !by_wording && candidate.iter().all(|&at| self.suite.variants[at].shown_by.is_none());
+        let kind = live.script.events.get(at).and_then(|event| event.kind).filter(|_| is_local);
+        let is_telling = |mark: &&Mark| match mark.check {
+            Check::Fact(_) => {
+                kind.is_some() && live.script.events[mark.event].kind == kind && mark.event > at
+            }
+            check => is_whole && (mark.is_fatal() || check == Check::Ends),
+        };
+        let is_unexplained = |miss: &Mark| {
+            let trail = Trail::before(miss.event, &live.script, &marks, self.suite);
+            let starts_right =
+                marks.iter().find(|mark| mark.event == miss.event).is_some_and(Mark::is_evidence);
+            trail.explains(miss).is_none() && (starts_right || !matches!(miss.check, Check::Fact(_)))
+        };
+        if fit != Fit::Unknown
+            && marks.iter().filter(|mark| mark.is_miss()).filter(is_telling).any(is_unexplained)
+        {
+            return Ok(Some((Fit::Refuted, false)));
         }
         // That nothing speaks against an omission means little, unless the plain route goes wrong.
         if fit == Fit::Possible && self.attempt(case, route.clone())?.outcome == Outcome::Right {
             let is_judged = fork.script.step_of(fork.at) >= route.script.step_of(route.from);
-            return Ok(Some(if is_judged { Fit::Refuted } else { Fit::Unknown }));
+            return Ok(Some((if is_judged { Fit::Refuted } else { Fit::Unknown }, false)));
         }
-        Ok(Some(fit))
-    }
-
-    fn ends_elsewhere(&self, case: &Case, script: &Script, seen: &Seen) -> bool {
-        let marks = self.matcher(case).marks(script, script.events.len() - 1, seen);
-        let miss = marks.iter().find(|mark| mark.is_miss() && (mark.is_fatal() || mark.check == Check::Ends));
-        miss.is_some_and(|miss| {
-            Trail::before(miss.event, script, &marks, self.suite).explains(miss).is_none()
-        })
-    }
-
-    /// Where the reference under `flags` parts from `plain` on the same lines, if it does by `step`.
-    fn fork(&self, case: &Case, flags: &[usize], plain: &Script, step: usize) -> Result<Option<Fork>> {
-        let by_wording = self.compare(case) != Compare::Behaviour;
-        let mut inputs = plain.inputs.as_slice();
-        // Most variants make no difference, or make it early, and a long route need not be played out for that.
-        if let Some(game) = self.oracle.game(flags)? {
-            let mut walk = Walk::start(&game);
-            let is_alike = |walk: &Walk| {
-                let own = &plain.events[plain.step(walk.steps())];
-                let like = |(a, b): (&reference::Event, &Event)| {
-                    b.is(a)
-                        || b.is_like(&Event::played(a.clone(), b.step, self.suite), by_wording, self.suite)
-                };
-                own.len() == walk.latest().len() && walk.latest().iter().zip(own).all(like)
-            };
-            while is_alike(&walk) {
-                let Some(Input::Line(line)) = inputs.get(walk.steps()).filter(|_| walk.steps() < step) else {
-                    return Ok(None);
-                };
-                walk.feed(line.clone());
-            }
-            inputs = &inputs[..inputs.len().min(walk.steps() + FURTHER)];
-        }
-        let script = self.oracle.replay(flags, case, inputs)?;
-        let at = script.first_difference(plain, by_wording, self.suite);
-        Ok(at.filter(|&at| script.is_whole() || script.step_of(at) <= step).map(|at| Fork { script, at }))
-    }
-
-    /// Looks at the first event after the fork with facts that the plain script does not have in that step.
-    fn fit(&self, case: &Case, candidate: &[usize], plain: &Script, fork: &Fork, seen: &Seen) -> Fit {
-        let (suite, script) = (self.suite, &fork.script);
-        let only = candidate
-            .iter()
-            .find_map(|&at| suite.variants[at].shown_by.as_deref().and_then(|name| suite.fact(name)));
-        let checks = |event: &Event, must_be_new: bool| -> Vec<Check> {
-            let others = &plain.events[plain.step(event.step)];
-            if self.compare(case) != Compare::Behaviour {
-                return Vec::from_iter(
-                    (!event.text().is_empty() || event.kind.is_none()).then_some(Check::Wording),
-                );
-            }
-            let is_new = |fact: &_| {
-                !must_be_new || others.iter().all(|other| other.facts(suite).all(|known| known != *fact))
-            };
-            let facts =
-                event.facts(suite).filter(|fact| only.is_none_or(|only| only == fact.0) && is_new(fact));
-            let ends = event.declared(suite).ends
-                && !(must_be_new && others.iter().any(|other| other.declared(suite).ends));
-            facts.map(|(fact, _)| Check::Fact(fact)).chain(ends.then_some(Check::Ends)).collect()
-        };
-        let first = |must_be_new: bool| {
-            (fork.at..script.events.len())
-                .map(|at| (at, checks(&script.events[at], must_be_new)))
-                .find(|(_, checks)| !checks.is_empty())
-        };
-        let (at, checks, best) = match (first(true), first(false)) {
-            (Some((at, checks)), _) => (at, checks, Fit::Shown),
-            (None, Some((at, checks))) => (at, checks, Fit::Possible),
-            (None, None) => (script.events.len() - 1, Vec::new(), Fit::Possible),
-        };
-        let is_wording = checks == [Check::Wording];
-        let at = if is_wording && script.is_whole() {
-            script.events.len() - 1
-        } else if is_wording {
-            script.step(script.step_of(at)).end - 1
-        } else {
-            at
-        };
-        let marks = self.matcher(case).marks(script, at, seen);
-        let probe = Mark {
-            event: fork.at,
-            check: checks.first().copied().unwrap_or(Check::GoesOn),
-            state: State::Missing,
-        };
-        let died_before = marks
-            .last()
-            .is_some_and(|mark| mark.is_fatal() && script.step_of(mark.event) < script.step_of(fork.at));
-        let trail = Trail::before(fork.at, script, &marks, suite);
-        let own: Vec<&Mark> =
-            marks.iter().filter(|mark| mark.event == at && checks.contains(&mark.check)).collect();
-        let is_excused = |mark: &Mark| self.known.excuse(script, mark, &case.rule, suite).is_some();
-        let is_refuted = marks.last().is_some_and(Mark::is_fatal)
-            || own.iter().any(|mark| mark.is_miss() && !is_excused(mark));
-        let is_shown = !is_refuted
-            && (checks.is_empty()
-                || own.iter().any(|mark| matches!(mark.state, State::Shown | State::AsLabel)));
-        match () {
-            () if died_before || trail.is_open() && !is_wording => Fit::Unknown,
-            () if is_refuted && trail.explains(&probe).is_some() && !is_wording => Fit::Unknown,
-            () if is_refuted => Fit::Refuted,
-            () if is_shown => best,
-            () => Fit::Unknown,
-        }
+        Ok(Some((fit, is_flawless)))
     }
 }

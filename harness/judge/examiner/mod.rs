@@ -4,6 +4,7 @@ mod attempt;
 mod case;
 mod chance;
 mod explain;
+mod fit;
 mod pauses;
 mod runs;
 
@@ -14,7 +15,7 @@ use anyhow::Result;
 
 use super::assess::{Known, Trouble};
 use super::matcher::{Check, Mark, Survey};
-use super::route::{Flags, Oracle, Wish};
+use super::route::{Flags, Oracle, Wish, with_defaults};
 use super::{Bench, Options};
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -74,24 +75,10 @@ pub struct Examiner<'a> {
     prompts: BTreeSet<String>,
     /// The runs that took until a time limit, by where they did.
     slow: Vec<(case::Spot, Fault)>,
+    /// The misses that stopped a case, each time that one did.
+    looked_into: Vec<(case::Spot, Check)>,
     /// The verdict on random numbers that the reference cannot foretell, by the rule that it is for.
     random: BTreeMap<String, Verdict>,
-}
-
-/// Adds an accepted reading for each group that has a default and no member.
-pub fn with_defaults(suite: &Suite, mut flags: Flags) -> Flags {
-    for default in suite.variants.iter().filter(|variant| variant.default) {
-        if flags.iter().all(|&at| suite.variants[at].group != default.group) {
-            let accepted = suite
-                .variants
-                .iter()
-                .enumerate()
-                .filter(|(_, v)| v.group == default.group && v.breaks.is_empty());
-            flags.extend(accepted.min_by_key(|(_, variant)| !variant.default).map(|(at, _)| at));
-        }
-    }
-    flags.sort_unstable();
-    flags
 }
 
 impl<'a> Examiner<'a> {
@@ -99,7 +86,7 @@ impl<'a> Examiner<'a> {
         let flags = with_defaults(suite, Vec::new());
         Self {
             suite,
-            oracle: Oracle::new(suite, bench),
+            oracle: Oracle::new(suite, bench, &options.atlas),
             options,
             runs: Runs::new(bench, options.jobs),
             compare: suite.compare,
@@ -112,6 +99,7 @@ impl<'a> Examiner<'a> {
             pauses: Vec::new(),
             prompts: BTreeSet::new(),
             slow: Vec::new(),
+            looked_into: Vec::new(),
             random: BTreeMap::new(),
         }
     }
@@ -135,7 +123,7 @@ impl<'a> Examiner<'a> {
     /// Goes through the cases until a pass changes nothing that an earlier case was judged by.
     fn settle(&mut self) -> Result<Vec<Verdict>> {
         loop {
-            (self.known, self.strays, self.random, self.slow) = Default::default();
+            (self.known, self.strays, self.random, self.slow, self.looked_into) = Default::default();
             self.take_survey()?;
             let (mut verdicts, mut is_settled, mut ahead) = (Vec::new(), true, 1);
             while verdicts.len() < self.suite.cases.len() {

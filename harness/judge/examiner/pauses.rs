@@ -52,7 +52,14 @@ impl Examiner<'_> {
             let is_own = prompt.contains(char::is_alphabetic)
                 && !self.pauses.contains(&prompt)
                 && self.pauses.len() < MOST_PAUSES;
-            if is_own && self.prompts.contains(&prompt) {
+            // A question that refuses the empty line is no pause.
+            let reply = seen
+                .steps
+                .iter()
+                .position(|&at| at == after)
+                .and_then(|at| seen.transcript.exchanges.get(at + 1));
+            let reply = Window::new(reply.map(|exchange| exchange.output.clone()).unwrap_or_default());
+            if reply.complains() || is_own && (self.prompts.contains(&prompt) || reply.prompt() == prompt) {
                 continue;
             }
             if is_own {

@@ -67,8 +67,15 @@ impl Matcher<'_> {
     /// The step whose valid line was refused: from there on, different lines get the same reply.
     fn stuck(&self, script: &Script, seen: &Seen, marks: &[Mark]) -> Option<usize> {
         let step = |mark: &Mark| script.events[mark.event].step;
-        let start = marks.iter().rfind(|mark| mark.is_evidence()).map_or(0, step) + 1;
-        let miss = marks.iter().filter(|mark| mark.is_miss()).map(step).find(|&step| step >= start)?;
+        let (mut start, mut unvouched) = (1, Vec::new());
+        for mark in marks {
+            if mark.is_evidence() {
+                start = start.max(step(mark) + 1);
+            } else if mark.is_miss() {
+                unvouched.extend(start..=step(mark));
+                start = start.max(step(mark) + 1);
+            }
+        }
         let reply = |step: usize| {
             let (text, line) = (seen.windows.get(step)?.text(), script.line(step)?.trim().to_lowercase());
             Some([text.to_owned(), text.replacen(&line, "", 1)])
@@ -80,7 +87,7 @@ impl Matcher<'_> {
             let same = reply(step).zip(reply(step + 1)).is_some_and(|(a, b)| a[0] == b[0] || a[1] == b[1]);
             same && !script.refuses(step, self.suite) && kinds(step) != kinds(step + 1)
         };
-        (start..=miss).find(repeats).filter(|_| self.compare == Compare::Behaviour)
+        unvouched.into_iter().find(repeats).filter(|_| self.compare == Compare::Behaviour)
     }
 
     /// Adds what the case itself asks for, unless the run died before.

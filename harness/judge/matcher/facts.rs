@@ -137,7 +137,6 @@ fn has_words(text: &str, words: &str) -> bool {
 /// Whether a refusal says anything beyond what was printed before it.
 fn explains(refusal: &Window, before: &Window) -> bool {
     // Some programs print their error after a valid line too, so that it is part of what came before.
-    let complains = |word| refusal.text().contains(word);
     let is_new = |line: &str| line.contains(char::is_alphabetic) && !has_words(before.text(), line);
-    ["invalid", "error", "not valid"].into_iter().any(complains) || refusal.text().lines().any(is_new)
+    refusal.complains() || refusal.text().lines().any(is_new)
 }

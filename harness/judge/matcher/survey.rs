@@ -45,7 +45,7 @@ impl Survey {
     }
 
     pub fn of(suite: &Suite, runs: &[(&Script, &Seen)]) -> Self {
-        let mut survey = Self::default();
+        let (mut survey, mut taken) = (Self::default(), Vec::new());
         for (at, fact) in suite.facts.iter().enumerate() {
             let mut samples: Vec<Sample> = Vec::new();
             for (script, seen) in runs.iter().filter(|(script, _)| !script.is_whole()) {
@@ -59,7 +59,9 @@ impl Survey {
             if fact.words.is_some() {
                 survey.habits.insert(at, habits(suite, at, &samples));
             } else if fact.placed {
-                survey.places.extend(best_place(suite, &fact.name, &samples).map(|place| (at, place)));
+                survey
+                    .places
+                    .extend(best_place(suite, &fact.name, &samples, &mut taken).map(|place| (at, place)));
             }
         }
         survey
@@ -110,18 +112,23 @@ fn habits(suite: &Suite, at: usize, samples: &[Sample]) -> Habits {
     habits
 }
 
-/// The place that has the right number most often, and of those the first whose number is not always the same.
-fn best_place(suite: &Suite, name: &str, samples: &[Sample]) -> Option<Place> {
-    let mut tally: BTreeMap<Place, (usize, BTreeSet<u64>)> = BTreeMap::new();
+/// The place that has the right number most often. Of equals, the first whose number varies and is no other fact's.
+fn best_place(suite: &Suite, name: &str, samples: &[Sample], taken: &mut Vec<Vec<f64>>) -> Option<Place> {
+    let mut tally: BTreeMap<Place, (usize, Vec<f64>)> = BTreeMap::new();
     for (event, window) in samples {
         for (place, number) in places(suite, window) {
             let (right, numbers) = tally.entry(place).or_default();
             *right += usize::from(event.value(name) == Some(Value::Number(number)));
-            numbers.insert(number.to_bits());
+            numbers.push(number);
         }
     }
-    let best = tally.into_iter().rev().max_by_key(|(_, (right, numbers))| (*right, numbers.len() > 1));
-    best.map(|(place, _)| place)
+    let varies = |numbers: &[f64]| numbers.windows(2).any(|pair| pair[0] != pair[1]);
+    let merit = |(_, (right, numbers)): &(Place, (usize, Vec<f64>))| {
+        (*right, varies(numbers), !taken.contains(numbers))
+    };
+    let (place, (_, numbers)) = tally.into_iter().rev().max_by_key(merit)?;
+    taken.push(numbers);
+    Some(place)
 }
 
 fn places(suite: &Suite, window: &Window) -> Vec<(Place, f64)> {

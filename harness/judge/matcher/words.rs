@@ -119,7 +119,8 @@ impl Matcher<'_> {
         }
         let (words, reading) = self.reading(place, window, own)?;
         let wanted = wanted(words, own(&fact.name))?;
-        if reading.said.iter().any(|(meaning, _)| meaning.value == wanted) {
+        let is_constant = reading.said.is_empty() && reading.background.iter().eq([&wanted]);
+        if is_constant || reading.said.iter().any(|(meaning, _)| meaning.value == wanted) {
             return Some(State::Shown);
         }
         self.other_shown(place, event, window).map(|other| State::Instead(words.what(&other)))

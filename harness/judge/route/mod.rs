@@ -17,12 +17,30 @@ use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Variant;
 use crate::transcript::Input;
-pub use search::{Suspect, Wish};
+pub use search::{Atlas, Suspect, Wish};
 use template::{Draw, Filler};
 use walk::{Reach, Walk};
 
 /// The variants in force, by their places among the suite's, in order.
 pub type Flags = Vec<usize>;
+
+/// Adds an accepted reading for each group that has a default and no member.
+pub fn with_defaults(suite: &Suite, mut flags: Flags) -> Flags {
+    for default in suite.variants.iter().filter(|variant| variant.default) {
+        if flags.iter().all(|&at| suite.variants[at].group != default.group) {
+            let accepted = suite
+                .variants
+                .iter()
+                .enumerate()
+                .filter(|(_, v)| v.group == default.group && v.breaks.is_empty());
+            flags.extend(accepted.min_by_key(|(_, variant)| !variant.default).map(|(at, _)| at));
+        }
+    }
+    flags.sort_unstable();
+    flags
+}
+
+type Cache<K, V> = Mutex<HashMap<K, V>>;
 
 /// One way to a case's situation.
 #[derive(Debug, Clone)]
@@ -57,13 +75,14 @@ impl Route {
 pub struct Oracle<'a> {
     pub suite: &'a Suite,
     bench: &'a dyn Bench,
-    runs: Mutex<HashMap<(Flags, String, Vec<Input>), Script>>,
-    routes: Mutex<HashMap<(String, Wish), Option<Arc<Route>>>>,
+    atlas: &'a Atlas,
+    runs: Cache<(Flags, String, Vec<Input>), Script>,
+    routes: Cache<(String, Wish), Option<Arc<Route>>>,
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(suite: &'a Suite, bench: &'a dyn Bench) -> Self {
-        Self { suite, bench, runs: Mutex::default(), routes: Mutex::default() }
+    pub fn new(suite: &'a Suite, bench: &'a dyn Bench, atlas: &'a Atlas) -> Self {
+        Self { suite, bench, atlas, runs: Mutex::default(), routes: Mutex::default() }
     }
 
     fn variants(&self, flags: &[usize]) -> Vec<&'a Variant> {
@@ -98,11 +117,9 @@ impl<'a> Oracle<'a> {
         let plan = Plan { inputs: inputs.to_vec(), ..Plan::default() };
         let transcript = plan.play(|typist| self.bench.reference(&variants, case, typist))?.transcript;
         if !transcript.ending.is_sound() && variants.iter().all(|variant| variant.breaks.is_empty()) {
-            bail!(
-                "the suite's reference {} in the case \"{}\"",
-                describe::ending(transcript.ending),
-                case.name
-            );
+            let which =
+                if case.hidden { "a hidden case".to_owned() } else { format!("the case \"{}\"", case.name) };
+            bail!("the suite's reference {} in {which}", describe::ending(transcript.ending));
         }
         let script = Script::read(transcript, inputs, self.suite).graded(self.suite);
         locked(&self.runs).insert(key, script.clone());
@@ -116,7 +133,12 @@ impl<'a> Oracle<'a> {
             return Ok(route.clone());
         }
         let route = match self.game(&wish.flags)? {
-            Some(game) => search::search(self.suite, &game, case, wish),
+            Some(game) => {
+                let plain = Wish::plain(self.suite);
+                let usual =
+                    if wish.tried.is_empty() && *wish != plain { self.find(case, &plain)? } else { None };
+                self.atlas.route(self.suite, &game, case, wish, usual.as_deref())
+            }
             None => self.next_fixed(case, wish)?,
         };
         let route = route.map(Arc::new);

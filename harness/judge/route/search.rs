@@ -1,10 +1,14 @@
 //! Finds a short route whose facts are distinctive, and that goes round boundaries and known faults.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
+
 use reference::Game;
 
 use super::template::Draw;
-use super::walk::{Reach, walk};
-use super::{Flags, Route};
+use super::walk::{Reach, Trace, walk};
+use super::{Flags, Route, with_defaults};
+use crate::judge::locked;
 use crate::judge::script::{Script, Value};
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -21,7 +25,11 @@ const SHORT: usize = 4;
 /// From this many lines on, a route cannot go round every boundary.
 const LONG: usize = 30;
 /// How many lines one stage of the search may play.
-const BUDGET: usize = 30_000;
+const BUDGET: usize = 20_000;
+/// With this many walks in a row that were walked before, a stage has nothing new to offer.
+const MOST_REPEATS: usize = 40;
+/// How many searches are remembered.
+const ATLAS_SIZE: usize = 20_000;
 
 /// What a route is looked for with.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -30,6 +38,13 @@ pub struct Wish {
     pub suspects: Vec<Suspect>,
     /// The routes that have been played already.
     pub tried: Vec<Vec<Input>>,
+}
+
+impl Wish {
+    /// For the reference as it is, with no fault to go round.
+    pub fn plain(suite: &Suite) -> Self {
+        Self { flags: with_defaults(suite, Vec::new()), ..Self::default() }
+    }
 }
 
 /// A place where a program is known to go wrong.
@@ -53,38 +68,107 @@ impl Suspect {
     }
 }
 
-/// Tries the preferred variables, then any, then longer routes, each only if the stage before found no way.
-pub fn search(suite: &Suite, game: &Game, case: &Case, wish: &Wish) -> Option<Route> {
-    let within = case.within.unwrap_or(SHORT);
-    let is_long = within >= LONG;
-    let stages = [(Some(wish.tried.len()), within), (None, within), (None, LONG.max(within))];
-    let mut best: Option<Route> = None;
-    for (stage, (turn, lines)) in stages.into_iter().take(if is_long { 2 } else { 3 }).enumerate() {
-        let (mut played, mut found) = (0, 0);
-        for seed in ((wish.tried.len() * stages.len() + stage) as u64) << 32.. {
-            let (route, steps) = walk(suite, game, case, Draw { seed, turn }, Reach::Situation(lines));
-            played += steps;
-            found += usize::from(route.is_some());
-            if let Some(mut route) = route.filter(|route| !wish.tried.contains(&route.script.inputs)) {
-                route.cost = cost(suite, &route, wish, is_long);
-                let key = |route: &Route| (route.cost, route.script.inputs.len());
-                best = Some(best.filter(|best| key(best) <= key(&route)).unwrap_or(route));
+/// What searches have found. It serves one suite, and any number of programs.
+#[derive(Debug, Default)]
+pub struct Atlas(Mutex<HashMap<(String, Wish), Option<Found>>>);
+
+/// Enough to walk a route again.
+#[derive(Debug, Clone, Copy)]
+struct Found {
+    draw: Draw,
+    lines: usize,
+    cost: usize,
+}
+
+/// One search, for one case.
+struct Search<'a> {
+    suite: &'a Suite,
+    game: &'a Game,
+    case: &'a Case,
+    wish: &'a Wish,
+}
+
+impl Atlas {
+    /// The route that the plain reference takes is kept wherever it serves as well, since most mistakes leave
+    /// most routes alone. The result depends on the arguments alone, and never on what was asked before.
+    pub fn route(
+        &self,
+        suite: &Suite,
+        game: &Game,
+        case: &Case,
+        wish: &Wish,
+        usual: Option<&Route>,
+    ) -> Option<Route> {
+        let search = Search { suite, game, case, wish };
+        let kept = usual.and_then(|usual| {
+            search
+                .walk(usual.draw, usual.script.inputs.len().max(case.within.unwrap_or(SHORT)))
+                .0
+                .filter(|route| route.cost <= usual.cost)
+        });
+        kept.or_else(|| {
+            let key = (case.name.clone(), wish.clone());
+            let known = locked(&self.0).get(&key).copied();
+            let found = known.unwrap_or_else(|| search.best());
+            // Further routes are few, and their keys large.
+            if wish.tried.is_empty() && locked(&self.0).len() < ATLAS_SIZE {
+                locked(&self.0).insert(key, found);
             }
-            let enough = match best.as_ref().map(|best| best.cost) {
-                Some(0) => 0,
-                Some(SUSPECT..) if is_long => usize::MAX,
-                _ if is_long => 6,
-                _ => 16,
-            };
-            if found >= enough || played >= BUDGET {
+            found.and_then(|found| search.walk(found.draw, found.lines).0)
+        })
+    }
+}
+
+impl Search<'_> {
+    fn is_long(&self) -> bool {
+        self.case.within.is_some_and(|within| within >= LONG)
+    }
+
+    /// The route of a draw with its cost, if it gets there, and the lines that were typed.
+    fn walk(&self, draw: Draw, lines: usize) -> (Option<Route>, Trace) {
+        let (route, trace) = walk(self.suite, self.game, self.case, draw, Reach::Situation(lines));
+        (
+            route.map(|route| Route { cost: cost(self.suite, &route, self.wish, self.is_long()), ..route }),
+            trace,
+        )
+    }
+
+    /// Tries the preferred variables, then any, then longer routes, each only if the stage before found no way.
+    fn best(&self) -> Option<Found> {
+        let (within, tried) = (self.case.within.unwrap_or(SHORT), &self.wish.tried);
+        let stages = [(Some(tried.len()), within), (None, within), (None, LONG.max(within))];
+        let mut best: Option<Found> = None;
+        for (stage, (turn, lines)) in stages.into_iter().take(if self.is_long() { 2 } else { 3 }).enumerate()
+        {
+            let (mut played, mut found, mut repeats, mut games) = (0, 0, 0, HashSet::new());
+            for seed in ((tried.len() * stages.len() + stage) as u64) << 32.. {
+                let (route, trace) = self.walk(Draw { seed, turn }, lines);
+                played += trace.lines.max(1);
+                repeats = if games.insert(trace.digest) { 0 } else { repeats + 1 };
+                if let Some(route) = route.filter(|route| !tried.contains(&route.script.inputs)) {
+                    found += 1;
+                    let new = Found { draw: route.draw, lines: route.script.inputs.len(), cost: route.cost };
+                    best = Some(
+                        best.filter(|best| (best.cost, best.lines) <= (new.cost, new.lines)).unwrap_or(new),
+                    );
+                }
+                let enough = match (best.map_or(usize::MAX, |best| best.cost), self.is_long()) {
+                    (0, _) => 0,
+                    (SUSPECT.., true) => usize::MAX,
+                    (BOUNDARY.., _) => 16,
+                    (_, true) => 3,
+                    (_, false) => 5,
+                };
+                if found >= enough || played >= BUDGET || repeats >= MOST_REPEATS {
+                    break;
+                }
+            }
+            if best.is_some_and(|best| best.cost < SUSPECT) {
                 break;
             }
         }
-        if best.as_ref().is_some_and(|best| !best.passes_a_fault()) {
-            break;
-        }
+        best
     }
-    best
 }
 
 fn cost(suite: &Suite, route: &Route, wish: &Wish, is_long: bool) -> usize {

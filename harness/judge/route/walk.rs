@@ -1,5 +1,7 @@
 //! Plays a built-in game in memory, line by line, answering its prompts.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use reference::{Game, Session};
 
 use super::Route;
@@ -20,7 +22,7 @@ pub struct Walk {
 
 impl Walk {
     pub fn start(game: &Game) -> Self {
-        let mut events = Vec::with_capacity(24);
+        let mut events = Vec::with_capacity(20);
         let session = game.start(&mut events);
         Self { session, ends: vec![events.len()], events, lines: Vec::new() }
     }
@@ -93,8 +95,14 @@ pub enum Reach {
     Lines(usize),
 }
 
-/// Walks a case's route. Returns it, if it got there, and the number of lines that it took.
-pub fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, reach: Reach) -> (Option<Route>, usize) {
+/// What was typed on a walk, whether or not it got anywhere.
+pub struct Trace {
+    pub lines: usize,
+    pub digest: u64,
+}
+
+/// Walks a case's route, and returns it if it got there.
+pub fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, reach: Reach) -> (Option<Route>, Trace) {
     let (mut walk, mut filler) = (Walk::start(game), Filler::new(suite, case, draw));
     let (first, last) =
         (case.from.as_ref().or(case.until.as_ref()), case.until.as_ref().or(case.from.as_ref()));
@@ -128,7 +136,10 @@ pub fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, reach: Reach) -
             None => going = walk.answer(suite, case, &mut filler),
         }
     }
-    let steps = walk.steps().max(1);
+    let trace = Trace {
+        lines: walk.steps(),
+        digest: BuildHasherDefault::<DefaultHasher>::new().hash_one(&walk.lines),
+    };
     let range = match reach {
         Reach::Situation(_) if last.is_some() => from.zip(until).map(Some),
         _ => Some(None),
@@ -146,5 +157,5 @@ pub fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, reach: Reach) -
             cost: 0,
         })
     });
-    (route, steps)
+    (route, trace)
 }
