@@ -273,3 +273,28 @@ fn the_built_in_filter_grades_programs_in_their_own_words() {
         assert_eq!(rules_with(&report, "fail"), [id], "{new}: {report:#}");
     }
 }
+
+#[test]
+fn a_number_is_the_same_however_it_is_written() {
+    let event = "stdin = [1]\n[[event]]\nname = 'e'\npattern = 'Sum \\$(?<sum>\\S+) Rate (?<rate>\\S+)'";
+    let says = |text: &str| format!("read -r n; echo '{text}'");
+    let place = suite("reference = 'a.sh'", event, &[("suite/a.sh", &says("Sum $1,234,567.50 Rate 0.25."))]);
+    for right in ["1234567.5 at .25", "1,234,567.50 at 2.5e-01", "1.2345675e+06, 0.250"] {
+        assert_eq!(script_score(&place, &says(right)), 6.0, "{right}");
+    }
+    assert_eq!(script_score(&place, &says("1,234 at 0.25")), 0.0);
+}
+
+#[test]
+fn a_mistake_may_be_a_crash_or_a_status() {
+    let model = "read -r n; [ $n = 0 ] || { echo \"Part: $((60 / n))\"; exit; }
+        [ \"$1\" = --crashes ] && kill -FPE $$; echo No; [ \"$1\" = --succeeds ]";
+    let rest = "stdin = [4]\n[[case]]\nname = 'zero'\nrule = 'r'\nstdin = [0]\nstatus = 1
+        [[variant]]\nflag = 'crashes'\nbreaks = ['r']\nsays = 'Divides by 0.'
+        [[variant]]\nflag = 'succeeds'\nbreaks = ['r']\nsays = 'Exits with 0.'";
+    for facts in ["", "[[event]]\nname = 'part'\npattern = 'Part: (?<part>.*)'"] {
+        let place = suite("reference = 'a.sh'", &format!("{rest}\n{facts}"), &[("suite/a.sh", model)]);
+        let (status, stdout, _) = run_in(place.path(), &["verify", "--suite", "suite"]);
+        assert_eq!(status, 0, "{stdout}");
+    }
+}
