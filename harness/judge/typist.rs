@@ -103,6 +103,11 @@ impl Seen {
         self.steps.last().copied().unwrap_or(0)
     }
 
+    /// Whether it took a limit to end this run.
+    pub fn ran_away(&self) -> bool {
+        !self.ending().is_sound() && !matches!(self.ending(), Ending::Crashed(_))
+    }
+
     /// Whether it took until a limit on time to end this run.
     pub fn is_slow(&self) -> bool {
         matches!(self.ending(), Ending::OutOfTime | Ending::Stalled | Ending::OutOfMemory)

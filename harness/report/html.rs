@@ -72,7 +72,6 @@ mod tests {
             hidden: true,
             end_of_input: true,
             stdin: vec![text.into()],
-            end_of_input: false,
             args: vec![text.into()],
             reference: vec![text.into()],
             program: vec![text.into()],

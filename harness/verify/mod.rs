@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::grading::{References, Stage};
+use crate::judge;
 use crate::run::Runner;
 use crate::suite::Suite;
 use crate::suite::problem::Origin;

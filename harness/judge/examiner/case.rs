@@ -152,7 +152,7 @@ impl Examiner<'_> {
     }
 
     /// The verdict on a route that is not worth playing: it needs numbers that cannot be foretold, or it
-    /// leads to where the program has only ever hung.
+    /// leads to where the program has only ever run into a limit.
     fn foregone(&self, case: &Case, route: &Route) -> Option<Verdict> {
         let script = &route.script;
         for random in &self.known.unforetold {
@@ -167,7 +167,7 @@ impl Examiner<'_> {
         }
         let hung = |event: &Event| {
             let spot = spot(event);
-            let mut faults = self.slow.iter().filter(|(other, _)| *other == spot).map(|(_, fault)| fault);
+            let mut faults = self.runaways.iter().filter(|(other, _)| *other == spot).map(|(_, fault)| fault);
             let (is_new, enough) = match spot {
                 Spot::Kind(kind) => (!self.survived.contains(&kind), 2),
                 Spot::Step(step) => (!self.survived.contains(&(self.suite.events.len() + step)), 3),
@@ -195,8 +195,9 @@ impl Examiner<'_> {
                 seen.windows.iter().take(passed.last().map_or(0, |event| event.step)).map(|w| w.prompt()),
             );
         }
-        if let Some(mark) = fatal.filter(|_| seen.is_slow()) {
-            self.slow.push((spot(&script.events[attempt.marks[mark].event]), Fault::new(at, attempt, mark)));
+        if let Some(mark) = fatal.filter(|_| seen.ran_away()) {
+            self.runaways
+                .push((spot(&script.events[attempt.marks[mark].event]), Fault::new(at, attempt, mark)));
         }
     }
 

@@ -73,8 +73,8 @@ pub struct Examiner<'a> {
     /// Prompts at which the program only pauses, and those at which it takes a real line.
     pub pauses: Vec<String>,
     prompts: BTreeSet<String>,
-    /// The runs that took until a time limit, by where they did.
-    slow: Vec<(case::Spot, Fault)>,
+    /// The runs that ran into a limit, by where they did.
+    runaways: Vec<(case::Spot, Fault)>,
     /// The misses that stopped a case, each time that one did.
     looked_into: Vec<(case::Spot, Check)>,
     /// The verdict on random numbers that the reference cannot foretell, by the rule that it is for.
@@ -98,7 +98,7 @@ impl<'a> Examiner<'a> {
             survived: HashSet::new(),
             pauses: Vec::new(),
             prompts: BTreeSet::new(),
-            slow: Vec::new(),
+            runaways: Vec::new(),
             looked_into: Vec::new(),
             random: BTreeMap::new(),
         }
@@ -123,7 +123,7 @@ impl<'a> Examiner<'a> {
     /// Goes through the cases until a pass changes nothing that an earlier case was judged by.
     fn settle(&mut self) -> Result<Vec<Verdict>> {
         loop {
-            (self.known, self.strays, self.random, self.slow, self.looked_into) = Default::default();
+            (self.known, self.strays, self.random, self.runaways, self.looked_into) = Default::default();
             self.take_survey()?;
             let (mut verdicts, mut is_settled, mut ahead) = (Vec::new(), true, 1);
             while verdicts.len() < self.suite.cases.len() {
@@ -145,14 +145,14 @@ impl<'a> Examiner<'a> {
 
     /// Fills the caches on all cores. No verdict depends on it, and an error comes up again in its turn.
     fn play_ahead(&self, cases: &[Case]) {
-        if self.options.jobs > 1 && self.slow.is_empty() {
+        if self.options.jobs > 1 && !self.runaways.iter().any(|(_, fault)| fault.attempt.seen.is_slow()) {
             self.runs.each(cases, |case| -> Result<bool> {
                 let route = self.oracle.find(case, &self.wish(case))?;
                 let attempt = route
                     .filter(|_| self.is_wanted(case))
                     .map(|route| self.attempt(case, route))
                     .transpose()?;
-                Ok(attempt.is_none_or(|attempt| !attempt.seen.is_slow()))
+                Ok(attempt.is_none_or(|attempt| !attempt.seen.ran_away()))
             });
         }
     }

@@ -17,14 +17,14 @@ pub struct Runs<'a> {
     bench: &'a dyn Bench,
     jobs: usize,
     seen: Mutex<HashMap<(String, Plan), Arc<Seen>>>,
-    /// Runs that hit a time limit. Any run that starts with the same lines would.
-    slow: Mutex<Vec<(String, Plan, Arc<Seen>)>>,
+    /// Runs that hit a limit. Any run that starts with the same lines would.
+    runaways: Mutex<Vec<(String, Plan, Arc<Seen>)>>,
     bytes: AtomicUsize,
 }
 
 impl<'a> Runs<'a> {
     pub fn new(bench: &'a dyn Bench, jobs: usize) -> Self {
-        Self { bench, jobs, seen: Mutex::default(), slow: Mutex::default(), bytes: AtomicUsize::new(0) }
+        Self { bench, jobs, seen: Mutex::default(), runaways: Mutex::default(), bytes: AtomicUsize::new(0) }
     }
 
     pub fn play(&self, case: &Case, plan: &Plan) -> Result<Arc<Seen>> {
@@ -34,13 +34,13 @@ impl<'a> Runs<'a> {
                 seen.closings == 0 && known.blank_after == plan.blank_after && known.pauses == plan.pauses;
             *setup == key.0 && is_plain && plan.inputs.starts_with(&known.inputs[..seen.last_step()])
         };
-        let slow = locked(&self.slow).iter().find(leads_there).map(|(.., seen)| seen.clone());
-        if let Some(seen) = slow.or_else(|| locked(&self.seen).get(&key).cloned()) {
+        let runaway = locked(&self.runaways).iter().find(leads_there).map(|(.., seen)| seen.clone());
+        if let Some(seen) = runaway.or_else(|| locked(&self.seen).get(&key).cloned()) {
             return Ok(seen);
         }
         let seen = Arc::new(self.afresh(case, plan)?);
-        if seen.is_slow() {
-            locked(&self.slow).push((key.0.clone(), plan.clone(), seen.clone()));
+        if seen.ran_away() {
+            locked(&self.runaways).push((key.0.clone(), plan.clone(), seen.clone()));
         }
         let size: usize = seen.windows.iter().map(|window| window.raw.len()).sum();
         if self.bytes.fetch_add(size, Ordering::Relaxed) < MEMORY {

@@ -7,7 +7,7 @@ use super::*;
 use crate::judge::route::walk::Walk;
 use crate::judge::script::Value;
 use crate::judge::typist::Plan;
-use crate::transcript::{Ending, Exchange, Transcript};
+use crate::transcript::{Exchange, Transcript};
 
 static GEHNTOO: LazyLock<Suite> = LazyLock::new(|| Suite::open("gehntoo").unwrap());
 
