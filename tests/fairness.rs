@@ -159,3 +159,12 @@ fn every_named_mistake_is_caught_is_named_and_fails_only_its_own_rules() {
         common::harness().args(["verify", "--suite", suite]).assert().success();
     }
 }
+
+#[test]
+fn a_valid_choice_that_is_refused_is_charged_to_the_range() {
+    fails(
+        "rps/a.c",
+        &[("user = GetUserChoice(ROCK, SCISSORS);", "user = GetUserChoice(PAPER, SCISSORS);")],
+        &["choice-range"],
+    );
+}

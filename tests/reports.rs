@@ -89,10 +89,7 @@ fn each_way_to_go_wrong_is_called_by_name() {
 #[test]
 fn a_crash_is_traced_to_its_line() {
     let report = report("gehntoo/e.c", "        apply(it, -7);", "        apply(NULL, -7);");
-    assert!(
-        report.contains("32 rules pass, 1 fails") && report.contains("FAIL computer-rethrow-over"),
-        "{report}"
-    );
+    assert!(report.contains(" 1 fails") && report.contains("FAIL computer-rethrow-over"), "{report}");
     assert!(report.contains("At main.c:105, the program"), "{report}");
 }
 

@@ -122,3 +122,9 @@ fn a_second_result_beside_the_right_one_fails() {
     let report = graded(["Computer: C", "You win", "You lose", "A tie\\nYou lose"], &[]);
     assert_eq!(rules_with(&report, "fail"), ["winner"]);
 }
+
+#[test]
+fn a_result_that_is_left_out_fails() {
+    let report = graded(["Computer: C", "You win", "You lose", ""], &[]);
+    assert_eq!((rules_with(&report, "fail"), rules_with(&report, "unclear")), (vec!["winner"], vec![]));
+}

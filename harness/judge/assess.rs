@@ -165,7 +165,14 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
         let is_witness = mark.event != route.from && (case.from.is_some() || case.until.is_some());
         let is_unproven =
             is_witness && mark.state != State::Shown && known.is_unproven(script, mark, &case.rule, suite);
-        let is_judged = in_range && excuse.is_none() && !is_unproven && counts(mark, case, suite);
+        // An ordinary answer that is refused on the way is the fault of that prompt's rule.
+        let step = script.step_of(mark.event);
+        let is_in_passing = is_witness
+            && mark.check == Check::Takes
+            && !(route.forced.contains(&step) || script.refuses(step.saturating_sub(1), suite))
+            && owner(script, mark, suite).is_some_and(|owner| *owner != case.rule);
+        let is_judged =
+            in_range && excuse.is_none() && !is_unproven && !is_in_passing && counts(mark, case, suite);
         match mark.state {
             State::Shown => evidence |= in_range && mark.is_evidence(),
             _ if is_judged => {

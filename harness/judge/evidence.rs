@@ -7,11 +7,11 @@ use similar::{Algorithm, ChangeTag};
 
 use super::describe;
 use super::examiner::{Examiner, Fault};
-use super::matcher::Matcher;
+use super::matcher::{Check, Matcher};
 use super::window::{escape_length, is_colour};
 use crate::report::model::Evidence;
 use crate::suite::format::Compare;
-use crate::transcript::{Exchange, Input};
+use crate::transcript::{Ending, Exchange, Input};
 use crate::visible::visible;
 
 const MOST_LINES: usize = 16;
@@ -36,7 +36,14 @@ pub fn of(examiner: &Examiner, fault: &Fault) -> Evidence {
     let first = first - usize::from(starts_before && first > 0);
     let seen = attempt.probe.as_ref().unwrap_or(&attempt.seen);
     let shown_to = if attempt.probe.is_some() { seen.last_step() } else { last };
-    let reference = route.script.transcript().exchanges;
+    let mut script = route.script.clone();
+    // When a fact is missing, the reference's next prompt is beside the point.
+    if matches!(fault.mark.check, Check::Fact(_)) && suite.game().is_some() {
+        script.cut_after(last);
+        let is_prompt = script.ending == Ending::Waiting && script.events.len() > fault.mark.event + 1;
+        script.events.truncate(script.events.len() - usize::from(is_prompt));
+    }
+    let reference = script.transcript().exchanges;
     let mut program = excerpt(&seen.transcript.exchanges, &seen.steps, first..=shown_to, is_exact);
     // Its message says nothing of a hidden case, so the instructor gets the difference here.
     program.extend(

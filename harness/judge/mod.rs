@@ -4,6 +4,7 @@
 //! is. The [`examiner`] picks further routes, and adopts the variants that explain what it sees.
 
 mod assess;
+mod causes;
 mod describe;
 mod evidence;
 mod examiner;

@@ -1,13 +1,13 @@
-//! From the verdicts on the cases to the points of the rules, with each undecided point traced to its cause.
+//! From the verdicts on the cases to the points of the rules.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::assess::owner;
+use super::causes::{trace_causes, unmet_mistakes};
 use super::examiner::{Examiner, Fault, Verdict};
 use super::matcher::{Check, State};
-use super::route::{Wish, with_defaults};
 use super::{Judgement, Run, describe, evidence};
 use crate::report::model::{CaseResult, Finding, RuleResult, Status, rounded};
 use crate::suite::Rule;
@@ -76,103 +76,6 @@ pub fn judgement(examiner: &Examiner, mut verdicts: Vec<Verdict>) -> Result<Judg
         list.push(Finding { id: variant.flag.clone(), says: variant.says.clone() });
     }
     Ok(judgement)
-}
-
-fn fails(examiner: &Examiner, verdicts: &[Verdict], rule: &str) -> bool {
-    let of_rule = examiner.suite.cases.iter().zip(verdicts).filter(|(case, _)| case.rule == rule);
-    of_rule.into_iter().any(|(_, verdict)| matches!(verdict, Verdict::Wrong(_)))
-}
-
-/// A confirmed mistake fails its rule even if none of that rule's own cases meets it.
-fn unmet_mistakes(examiner: &Examiner, verdicts: &[Verdict]) -> Vec<(String, Fault)> {
-    let unmet = |&at: &usize| {
-        let breaks = &examiner.suite.variants[at].breaks;
-        let fault = examiner
-            .adopted
-            .get(&at)?
-            .clone()
-            .filter(|_| !breaks.iter().any(|rule| fails(examiner, verdicts, rule)))?;
-        Some((breaks.first()?.clone(), Fault { mistake: Some(at), ..fault }))
-    };
-    examiner.flags.iter().filter_map(unmet).collect()
-}
-
-/// Gives each blocked case the rule that blocks it. A fault that no failing rule can account for is charged,
-/// once, to the rule of the event where it showed.
-fn trace_causes(
-    examiner: &Examiner,
-    verdicts: &mut [Verdict],
-    extra: &mut Vec<(String, Fault)>,
-) -> Result<()> {
-    let suite = examiner.suite;
-    let is_unexplained = |verdict: &Verdict| matches!(verdict, Verdict::Wrong(fault) if fault.mistake.is_none() && !super::assess::is_cosmetic(&fault.mark, suite));
-    let mut unexplained = verdicts.iter().position(is_unexplained).map(|at| suite.cases[at].rule.clone());
-    let rule_of = |fault: &Fault| {
-        owner(&fault.attempt.route.script, &fault.mark, suite)
-            .unwrap_or(&suite.cases[fault.case].rule)
-            .clone()
-    };
-    for at in 0..verdicts.len() {
-        let Verdict::Blocked { fault, cause: None } = &verdicts[at] else { continue };
-        let cause = match fault {
-            None => mistake_in_the_way(examiner, at)?,
-            Some(fault) if matches!(fault.mark.state, State::Unreadable(_)) => {
-                verdicts[at] = Verdict::Unclear(fault.clone());
-                continue;
-            }
-            Some(fault) => {
-                let script = &fault.attempt.route.script;
-                let passed = (0..=fault.mark.event).rev().find_map(|event| {
-                    examiner.known.suspects.iter().find(|(suspect, _)| suspect.matches(script, event))
-                });
-                let own = Some(rule_of(fault)).filter(|rule| fails(examiner, verdicts, rule));
-                // A mistake may be carried forward less than exactly, so its events are suspect too.
-                let with_facts = script.events[..fault.mark.event]
-                    .iter()
-                    .rev()
-                    .map(|event| event.declared(suite))
-                    .filter(|event| event.facts.len() > 1);
-                let touched = || {
-                    with_facts
-                        .filter_map(|event| event.rule.clone())
-                        .find(|rule| fails(examiner, verdicts, rule))
-                };
-                let known =
-                    passed.map(|(_, rule)| rule.clone()).or(own).or_else(touched).or(unexplained.clone());
-                if known.is_none() {
-                    extra.push((rule_of(fault), fault.clone()));
-                    unexplained = Some(rule_of(fault));
-                }
-                known.or(unexplained.clone())
-            }
-        };
-        verdicts[at] = Verdict::Blocked { fault: fault.clone(), cause };
-    }
-    let stray = examiner.strays.first().filter(|_| unexplained.is_none());
-    extra.extend(stray.map(|fault| (suite.cases[fault.case].rule.clone(), fault.clone())));
-    Ok(())
-}
-
-/// The rule of a mistake under which the reference has no route for a case.
-fn mistake_in_the_way(examiner: &Examiner, case: usize) -> Result<Option<String>> {
-    let (suite, case) = (examiner.suite, &examiner.suite.cases[case]);
-    let is_carried = |&at: &usize| {
-        !suite.variants[at].breaks.is_empty() && !suite.variants[at].breaks.contains(&case.rule)
-    };
-    let mistakes: Vec<usize> = examiner.flags.iter().copied().filter(is_carried).collect();
-    let mut found = mistakes.first();
-    for mistake in mistakes.iter().filter(|_| mistakes.len() > 1) {
-        let others = examiner
-            .flags
-            .iter()
-            .filter(|&at| at != mistake && !suite.variants[*at].breaks.contains(&case.rule));
-        let wish = Wish { flags: with_defaults(suite, others.copied().collect()), ..Wish::default() };
-        if examiner.oracle.find(case, &wish)?.is_some() {
-            found = Some(mistake);
-            break;
-        }
-    }
-    Ok(found.and_then(|&at| suite.variants[at].breaks.first().cloned()))
 }
 
 /// The rules that share a fault which cannot be pinned on either, with that fault.

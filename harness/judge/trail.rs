@@ -18,6 +18,8 @@ pub struct Trail {
     event: Option<usize>,
     starts_right: bool,
     shown: usize,
+    /// How many more events have to be right before `open` is forgotten.
+    to_prove: usize,
 }
 
 impl Trail {
@@ -51,7 +53,8 @@ impl Trail {
                 self.starts_right && self.shown >= 2 || fact.is_some_and(|(_, fact)| fact.words.is_some());
             let number = || script.events[mark.event].number(&fact?.1.name);
             if is_in_step {
-                self.open = None;
+                self.to_prove = self.to_prove.saturating_sub(usize::from(self.shown <= 2));
+                self.open.take_if(|_| self.to_prove == 0);
                 // Nor does a number that programs print anyway show that a running value is right again.
                 let is_common =
                     || number().is_some_and(|number| suite.routes.common.contains(&number.max(0)));
@@ -63,6 +66,8 @@ impl Trail {
             }
             // A running value that is wrong by itself matters only to what depends on it.
             if carried.is_none() {
+                // Over hundreds of routes even a whole event is right by chance, so a lost run needs two.
+                self.to_prove = if self.starts_right && self.open.is_none() { 1 } else { 2 };
                 self.open = self.open().cloned().or(Some(trouble));
             }
         }
@@ -71,6 +76,10 @@ impl Trail {
     /// Why the program may not be in step.
     pub fn open(&self) -> Option<&Trouble> {
         self.open.as_ref().or(self.suspected.as_ref())
+    }
+
+    pub fn has_wrong_running_value(&self) -> bool {
+        !self.carried.is_empty()
     }
 
     /// The earlier trouble that could be the reason for a miss.

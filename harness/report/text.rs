@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::layout::{columns, fill, fold, wrap};
 use super::model::{Evidence, Report, RuleResult, Status, points};
-use super::plain::{headline, keys, marks, remarks, safe};
+use super::plain::{headline, keys, marks, safe};
 
 /// Below this, the two screens are stacked.
 const SIDE_BY_SIDE: usize = 76;
@@ -47,7 +47,11 @@ pub fn render(report: &Report, width: usize, colour: bool) -> String {
     }
     let skipped: Vec<&RuleResult> = with(Status::Skipped).collect();
     let skipped = skipped.first().map(|first| format!("Skipped: {}. {}", ids(&skipped), first.message));
-    let remarks: Vec<String> = skipped.into_iter().chain(remarks(report)).collect();
+    let readings: Vec<&str> = report.readings.iter().map(|reading| reading.id.as_str()).collect();
+    let readings = (!readings.is_empty())
+        .then(|| format!("Accepted readings of the assignment: {}.", readings.join(", ")));
+    let remarks: Vec<String> =
+        skipped.into_iter().chain(readings).chain(report.notes.iter().cloned()).collect();
     if !remarks.is_empty() {
         page.text.push('\n');
         page.prose(0, FAINT, &remarks.join("\n"));
@@ -125,10 +129,12 @@ impl Page {
         }
         if !waiting.is_empty() {
             let undecided = points(waiting.iter().map(|other| other.undecided).sum());
+            let undecided =
+                if undecided == "1" { "1 point is".into() } else { format!("{undecided} points are") };
             self.prose(
                 2,
                 OPEN,
-                &format!("Until this is settled, {undecided} points are undecided, in {}.", ids(&waiting)),
+                &format!("Until this is settled, {undecided} undecided, in {}.", ids(&waiting)),
             );
         }
     }

@@ -114,6 +114,7 @@ crate::flags::declare! {
         PointsKept "points-kept" "A new game keeps the old totals, and so is over at once",
         PointsKeptPlaysOn "points-kept-plays-on" "A new game keeps the old totals, and starts with a bet",
         ComputerPointsKept "computer-points-kept" "A new game keeps the computer's total",
+        PlayerPointsKept "player-points-kept" "A new game keeps the player's total",
         WinnerStarts "winner-starts" "The winner throws first in the next game",
         ReplayNoIgnored "replay-no-ignored" "Starts a new game after N",
         ReplayYesIgnored "replay-yes-ignored" "Ends the run after Y",

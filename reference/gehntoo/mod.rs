@@ -115,11 +115,16 @@ impl Session {
     }
 
     fn new_game(&mut self, last_winner: Option<Side>, out: Emit) {
-        let kept =
-            last_winner.and(self.flags.first(&[F::PointsKept, F::PointsKeptPlaysOn, F::ComputerPointsKept]));
+        let kept = last_winner.and(self.flags.first(&[
+            F::PointsKept,
+            F::PointsKeptPlaysOn,
+            F::ComputerPointsKept,
+            F::PlayerPointsKept,
+        ]));
         match kept {
             None => self.table.totals = [STARTING_POINTS; 2],
             Some(F::ComputerPointsKept) => self.table.totals[0] = STARTING_POINTS,
+            Some(F::PlayerPointsKept) => self.table.totals[1] = STARTING_POINTS,
             Some(_) => {}
         }
         self.table.game += 1;

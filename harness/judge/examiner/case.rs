@@ -68,6 +68,9 @@ impl Examiner<'_> {
                 }
             };
             if let Some(fault) = fault {
+                if let Some(verdict) = self.after_silence(&fault) {
+                    return Ok(Some(verdict));
+                }
                 if let Some(mistake) = self.own_mistake(&wish, &fault)? {
                     return Ok(Some(Verdict::Wrong(Fault { mistake: Some(mistake), ..fault })));
                 }
@@ -84,6 +87,7 @@ impl Examiner<'_> {
                     return Ok(verdict);
                 }
                 if is_random
+                    && !fault.follows_a_miss(self.suite)
                     && matches!((&attempt.outcome, fault.mark.check), (Outcome::Wrong(_), Check::Fact(_)))
                 {
                     return self.judge_chance(&wish, fault).map(Some);
@@ -119,23 +123,16 @@ impl Examiner<'_> {
         if let Verdict::Blocked { fault: Some(fault), .. } = &undecided {
             let script = &attempt.route.script;
             let event = &script.events[fault.mark.event];
-            wish.suspects.extend(event.kind.map(|kind| {
-                match script.step(event.step).start == fault.mark.event {
-                    true => Suspect::Line(kind, script.line(event.step).unwrap_or_default().to_owned()),
-                    false => Suspect::Kind(kind),
-                }
-            }));
+            let is_first = script.step(event.step).start == fault.mark.event;
+            let line = Suspect::line(script, event.step).filter(|_| is_first);
+            wish.suspects.extend(line.or(event.kind.map(Suspect::Kind)));
         }
         tally.undecided.get_or_insert(undecided);
     }
 
     fn conclude(&mut self, case: &Case, mut tally: Tally) -> Verdict {
         // After an earlier miss, a run can seem to be in step by chance, so one such run is not enough.
-        let follows_a_miss = |fault: &Fault| {
-            let mut earlier = fault.attempt.marks.iter().filter(|mark| mark.event < fault.mark.event);
-            earlier.any(|mark| mark.is_miss() && !is_cosmetic(mark, self.suite))
-        };
-        if matches!(&tally.wrong[..], [only] if follows_a_miss(only))
+        if matches!(&tally.wrong[..], [only] if only.follows_a_miss(self.suite))
             && (tally.undecided.is_some() || !tally.right.is_empty())
         {
             tally.wrong.clear();
@@ -217,12 +214,8 @@ impl Examiner<'_> {
             return;
         }
         let start = script.events[route.from].step;
-        let forced = route.forced.iter().find(|&&step| step >= start).and_then(|&step| {
-            Some(Suspect::Line(
-                script.events.get(script.step(step).start)?.kind?,
-                script.line(step)?.to_owned(),
-            ))
-        });
+        let forced =
+            route.forced.iter().find(|&&step| step >= start).and_then(|&step| Suspect::line(script, step));
         let selected = case.from.as_ref().or(case.until.as_ref()).cloned().map(Suspect::Selected);
         self.known.suspects.extend(forced.or(selected).map(|suspect| (suspect, rule.clone())));
     }

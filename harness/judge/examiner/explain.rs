@@ -257,11 +257,24 @@ impl Examiner<'_> {
         {
             return Ok(Some((Fit::Refuted, false)));
         }
-        // That nothing speaks against an omission means little, unless the plain route goes wrong.
-        if fit == Fit::Possible && self.attempt(case, route.clone())?.outcome == Outcome::Right {
+        // That nothing speaks against an omission means little, unless the plain route goes wrong there.
+        if fit == Fit::Possible && !self.goes_wrong_from(case, &route, fork.script.step_of(fork.at))? {
             let is_judged = fork.script.step_of(fork.at) >= route.script.step_of(route.from);
             return Ok(Some((if is_judged { Fit::Refuted } else { Fit::Unknown }, false)));
         }
         Ok(Some((fit, is_flawless)))
+    }
+
+    /// Whether the program goes wrong on a route from a step on, before any later step shows a fact.
+    fn goes_wrong_from(&self, case: &Case, route: &Arc<Route>, step: usize) -> Result<bool> {
+        let attempt = self.attempt(case, route.clone())?;
+        let step_of = |mark: &Mark| route.script.step_of(mark.event);
+        let is_wrong = |mark: &Mark| mark.is_miss() || mark.state == State::AsLabel;
+        let shown =
+            attempt.marks.iter().filter(|mark| mark.is_evidence()).map(step_of).find(|&at| at >= step);
+        let mut misses = attempt.marks.iter().filter(|mark| is_wrong(mark)).map(step_of);
+        // The step of the fork may show other facts before the one that it lacks.
+        let last = shown.map_or(usize::MAX, |shown| if shown == step { step + 1 } else { shown });
+        Ok(attempt.outcome != Outcome::Right && misses.any(|at| (step..=last).contains(&at)))
     }
 }

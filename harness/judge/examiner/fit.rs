@@ -140,17 +140,24 @@ impl Examiner<'_> {
         &self,
         case: &Case,
         plain: &Script,
-        event: &Event,
+        script: &Script,
+        at: usize,
         checks: &[Check],
         seen: &Seen,
     ) -> bool {
-        let twin = plain.step(event.step).find(|&at| plain.events[at].kind == event.kind);
-        twin.is_some_and(|twin| {
-            let marks = self.matcher(case).marks(plain, twin, seen);
-            checks.iter().all(|&check| {
-                marks.iter().any(|mark| mark.event == twin && mark.check == check && mark.is_evidence())
-            })
-        })
+        let (suite, event) = (self.suite, &script.events[at]);
+        let Some(twin) = plain.step(event.step).find(|&twin| plain.events[twin].kind == event.kind) else {
+            return false;
+        };
+        let own: Vec<_> =
+            script.events[script.step(event.step)].iter().flat_map(|event| event.facts(suite)).collect();
+        let marks = self.matcher(case).marks(plain, twin, seen);
+        let is_shown =
+            |check| marks.iter().any(|mark| mark.event == twin && mark.check == check && mark.is_evidence());
+        // A number that the variant only moves to another event is there either way.
+        let only_plain: Vec<_> = plain.events[twin].facts(suite).filter(|fact| !own.contains(fact)).collect();
+        let is_alien = |check: Check| only_plain.iter().any(|(fact, _)| check == Check::Fact(*fact));
+        checks.iter().all(|&check| is_alien(check) && is_shown(check))
     }
 
     fn fit_by_facts(
@@ -189,36 +196,33 @@ impl Examiner<'_> {
                 && marks.iter().any(|mark| mark.event == at && mark.check == given && mark.is_miss())
         });
         let died_before = fatal.is_some_and(|mark| script.step_of(mark.event) < script.step_of(fork.at));
-        if died_before || trail.open().is_some() || is_given_wrong {
+        let is_adrift = trail.open().is_some() || only.is_none() && trail.has_wrong_running_value();
+        if died_before || is_adrift || is_given_wrong {
             return Fit::Unknown;
         }
-        if best == Fit::Shown && self.shows_plain_too(case, plain, &script.events[at], &checks, seen) {
+        if best == Fit::Shown && self.shows_plain_too(case, plain, script, at, &checks, seen) {
             // One number can be there by chance.
             return if only.is_some() { Fit::Unknown } else { Fit::Refuted };
         }
         // A program that takes an empty line for "no" ends on a closing line, but not by itself.
-        if checks == [Check::Ends]
+        let was_closed = checks == [Check::Ends]
             && seen.closings > 0
-            && script.events[at].declared(suite).last_answer.is_none()
-        {
-            return Fit::Unknown;
-        }
+            && script.events[at].declared(suite).last_answer.is_none();
         let is_wrong =
             |mark: &&Mark| mark.is_miss() && self.known.excuse(script, mark, &case.rule, suite).is_none();
+        let is_there = |mark: &&&Mark| matches!(mark.state, State::Shown | State::AsLabel);
+        let telling: Vec<_> = own.iter().filter(|mark| checks.contains(&mark.check)).collect();
+        let is_all_there = telling.iter().all(is_there) && telling.is_empty() == checks.is_empty();
+        let plain_goes_on = plain.ending == Ending::Waiting || plain.last_step() > script.last_step();
         let ends_alike = script.ending != Ending::Waiting
             && seen.ending() != Ending::Waiting
             && seen.last_step() == script.last_step();
         match own.iter().copied().find(is_wrong).or(fatal) {
             Some(miss) if trail.explains(miss).is_some() => Fit::Unknown,
             Some(_) => Fit::Refuted,
-            None if checks.is_empty()
-                || own.iter().any(|mark| {
-                    checks.contains(&mark.check) && matches!(mark.state, State::Shown | State::AsLabel)
-                }) =>
-            {
-                best
-            }
-            None if own.is_empty() && ends_alike && plain.ending == Ending::Waiting => Fit::Possible,
+            None if was_closed => Fit::Unknown,
+            None if is_all_there => best,
+            None if own.is_empty() && ends_alike && plain_goes_on => Fit::Possible,
             None => Fit::Unknown,
         }
     }

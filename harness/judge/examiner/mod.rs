@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::assess::{Known, Trouble};
+use super::assess::{Known, Trouble, is_cosmetic};
 use super::matcher::{Check, Mark, Survey};
 use super::route::{Flags, Oracle, Wish, with_defaults};
 use super::{Bench, Options};
@@ -73,6 +73,8 @@ pub struct Examiner<'a> {
     /// Prompts at which the program only pauses, and those at which it takes a real line.
     pub pauses: Vec<String>,
     prompts: BTreeSet<String>,
+    /// Whether it somewhere waits for Enter with no prompt.
+    waits_silently: bool,
     /// The runs that ran into a limit, by where they did.
     runaways: Vec<(case::Spot, Fault)>,
     /// The misses that stopped a case, each time that one did.
@@ -98,6 +100,7 @@ impl<'a> Examiner<'a> {
             survived: HashSet::new(),
             pauses: Vec::new(),
             prompts: BTreeSet::new(),
+            waits_silently: false,
             runaways: Vec::new(),
             looked_into: Vec::new(),
             random: BTreeMap::new(),
@@ -233,6 +236,12 @@ impl Fault {
     /// The step in which it shows.
     pub fn step(&self) -> usize {
         self.attempt.route.script.step_of(self.mark.event)
+    }
+
+    /// Whether the run may have been out of step before.
+    fn follows_a_miss(&self, suite: &Suite) -> bool {
+        let mut earlier = self.attempt.marks.iter().filter(|mark| mark.event < self.mark.event);
+        earlier.any(|mark| mark.is_miss() && !is_cosmetic(mark, suite))
     }
 
     /// Every miss of its event.

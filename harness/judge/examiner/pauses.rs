@@ -66,10 +66,21 @@ impl Examiner<'_> {
                 self.pauses.push(prompt);
                 return Ok(Some(None));
             }
-            let remark = "Your program waits for an extra Enter here, with no prompt to tell that from a question. \
-                          If it is not meant to pause, look for a read too many.";
-            return Ok(Some(Some(Verdict::Unclear(Fault { remark: Some(remark.into()), ..fault.clone() }))));
+            self.waits_silently = true;
+            return Ok(Some(Some(unclear(fault))));
         }
         Ok(None)
     }
+
+    /// Once a program is known to wait without a prompt, no miss after a silent step is held against it.
+    pub(super) fn after_silence(&self, fault: &Fault) -> Option<Verdict> {
+        let mut steps = fault.attempt.seen.windows.iter().take(fault.step() + 1).skip(1);
+        (self.waits_silently && steps.any(|window| window.text().trim().is_empty())).then(|| unclear(fault))
+    }
+}
+
+fn unclear(fault: &Fault) -> Verdict {
+    let remark = "Your program waits for an extra Enter here, with no prompt to tell that from a question. \
+                  If it is not meant to pause, look for a read too many.";
+    Verdict::Unclear(Fault { remark: Some(remark.into()), ..fault.clone() })
 }

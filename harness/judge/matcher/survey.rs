@@ -21,6 +21,8 @@ pub struct Survey {
 pub struct Habits {
     /// The clauses that are printed whatever the fact is.
     pub background: BTreeSet<String>,
+    /// Their forms, and those of clauses that differ only in the values that they name.
+    pub routine: BTreeSet<String>,
     /// The clauses that were somewhere the right thing to say.
     pub messages: BTreeSet<String>,
     /// The output has the same form whatever the fact is, so it does not tell the fact.
@@ -84,15 +86,18 @@ fn habits(suite: &Suite, at: usize, samples: &[Sample]) -> Habits {
         return Habits::default();
     };
     let (mut habits, mut values, mut forms) = (Habits::default(), BTreeSet::new(), BTreeSet::new());
-    let mut background: Option<BTreeSet<String>> = None;
+    let (mut background, mut routine) = (None, None);
+    let shared = |known: Option<BTreeSet<String>>, own| {
+        Some(if let Some(known) = known { &known & &own } else { own })
+    };
     for (event, window) in samples {
         let value = wanted(words, event.value(&fact.name));
         let clauses = clauses(suite, words, window.text(), &|name| event.value(name));
         let right =
             clauses.iter().filter(|clause| meaning_of(words, clause).map(|m| &m.value) == value.as_ref());
         habits.messages.extend(right.map(|clause| clause.key.clone()));
-        let keys: BTreeSet<String> = clauses.into_iter().map(|clause| clause.key).collect();
-        background = Some(background.map_or(keys.clone(), |known| &known & &keys));
+        background = shared(background, clauses.iter().map(|clause| clause.key.clone()).collect());
+        routine = shared(routine, clauses.into_iter().map(|clause| clause.form).collect());
         let hands = words
             .naming
             .iter()
@@ -103,7 +108,7 @@ fn habits(suite: &Suite, at: usize, samples: &[Sample]) -> Habits {
         values.insert(value);
     }
     if values.len() > 1 {
-        habits.background = background.unwrap_or_default();
+        (habits.background, habits.routine) = (background.unwrap_or_default(), routine.unwrap_or_default());
         // A running score differs, and so may tell the fact; a round's number would differ in any case.
         let masks: BTreeSet<String> = forms.iter().map(|form| masked(form)).collect();
         let says_it = habits.background.iter().any(|clause| habits.messages.contains(clause));

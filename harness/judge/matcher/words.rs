@@ -15,6 +15,8 @@ pub struct Clause {
     text: String,
     /// What it is known by from run to run.
     pub key: String,
+    /// The same, without the words that name values.
+    pub form: String,
 }
 
 /// What a window says: each clause that has a meaning, with that meaning.
@@ -22,6 +24,8 @@ struct Reading<'a> {
     said: Vec<(&'a Meaning, Clause)>,
     /// The values of the meanings in clauses that are printed whatever happens.
     background: BTreeSet<&'a str>,
+    /// Nothing is printed that is not printed every time.
+    is_blank: bool,
 }
 
 /// The value of the meaning that the reference's own word or number has.
@@ -47,7 +51,9 @@ pub fn clauses(suite: &Suite, words: &Words, text: &str, values: Values) -> Vec<
                 text = meaning.pattern.replace(&text, &format!("${{0}}@{name}"));
             }
         }
-        Clause { text, key }
+        let meanings = named.iter().flat_map(|(_, class)| &class.meaning);
+        let form = meanings.fold(key.clone(), |form, meaning| meaning.pattern.replace(&form, ""));
+        Clause { text, key, form }
     };
     let text = text.replace(" - ", "\n").replace(" -- ", "\n").replace("vs.", "vs");
     let parts = text.split(['\n', '.', '!', '?', ';', ',', '(', ')', '|']);
@@ -62,6 +68,7 @@ pub fn meaning_of<'a>(words: &'a Words, clause: &Clause) -> Option<&'a Meaning> 
 impl<'a> Reading<'a> {
     fn of(suite: &Suite, words: &'a Words, habits: &Habits, window: &Window, values: Values) -> Self {
         let clauses = clauses(suite, words, window.text(), values);
+        let is_blank = clauses.iter().all(|clause| habits.routine.contains(&clause.form));
         let meant = clauses.into_iter().filter_map(|clause| Some((meaning_of(words, &clause)?, clause)));
         let (background, mut said): (Vec<_>, Vec<_>) =
             meant.partition(|(_, clause)| habits.background.contains(&clause.key));
@@ -70,6 +77,7 @@ impl<'a> Reading<'a> {
         }
         Self {
             said,
+            is_blank,
             background: background
                 .into_iter()
                 .filter(|(meaning, _)| !meaning.guess)
@@ -103,6 +111,8 @@ impl<'a> Reading<'a> {
             None if is_constant => {
                 self.background.first().map_or(State::Missing, |other| State::Instead(words.what(other)))
             }
+            // It has its words for the other things, and says nothing here.
+            None if self.is_blank && !habits.messages.is_subset(&habits.background) => State::Missing,
             None => State::Unreadable("none of its words are known ways to say it".into()),
         }
     }

@@ -53,7 +53,7 @@ pub enum Suspect {
     Selected(Selector),
     /// Any event of this kind.
     Kind(usize),
-    /// An event of this kind, after this line.
+    /// The first event after this line, typed at a prompt of this kind.
     Line(usize, String),
 }
 
@@ -63,8 +63,21 @@ impl Suspect {
         match self {
             Self::Selected(selector) => selector.matches(event),
             Self::Kind(kind) => event.kind == Some(*kind),
-            Self::Line(kind, line) => event.kind == Some(*kind) && script.line(event.step) == Some(line),
+            Self::Line(kind, line) => {
+                let prompt = at
+                    .checked_sub(1)
+                    .map(|before| &script.events[before])
+                    .filter(|before| before.step < event.step);
+                prompt.is_some_and(|prompt| prompt.kind == Some(*kind))
+                    && script.line(event.step) == Some(line)
+            }
         }
+    }
+
+    /// The line of a step.
+    pub fn line(script: &Script, step: usize) -> Option<Self> {
+        let prompt = &script.events[script.step(step).start.checked_sub(1)?];
+        Some(Self::Line(prompt.kind?, script.line(step)?.to_owned()))
     }
 }
 

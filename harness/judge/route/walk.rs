@@ -51,6 +51,12 @@ impl Walk {
         self.lines.push(line);
     }
 
+    /// Whether the last line was not taken.
+    pub fn was_refused(&self, suite: &Suite) -> bool {
+        let first = self.latest().first().map_or("", reference::Event::tag);
+        suite.events.iter().any(|event| (event.refusal || event.ungraded) && event.name == first)
+    }
+
     /// Fills in a line for the present prompt.
     pub fn fill(&self, template: &str, filler: &mut Filler) -> String {
         filler.fill(template, &|name| self.prompt()?.value(name))
@@ -64,9 +70,7 @@ impl Walk {
         for (at, template) in lines.iter().enumerate() {
             let before = (at + 1 < lines.len()).then(|| self.session.clone());
             self.feed(self.fill(template, filler));
-            let first = self.latest().first().map_or("", reference::Event::tag);
-            let refused =
-                suite.events.iter().any(|event| (event.refusal || event.ungraded) && event.name == first);
+            let refused = self.was_refused(suite);
             let Some(before) = before.filter(|_| refused) else { return !refused };
             self.session = before;
             self.lines.pop();

@@ -1,5 +1,7 @@
 //! Plays random runs to find what the cases miss, and shrinks the first difference.
 
+mod shrink;
+
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
@@ -20,8 +22,6 @@ use crate::transcript::Input;
 
 /// Runs are of any length up to this, so that some are short and some get to the end.
 const MOST_LINES: usize = 160;
-/// How many runs shrinking may take.
-const PATIENCE: usize = 1500;
 
 /// What exploring came to.
 #[derive(Debug, Default)]
@@ -146,22 +146,6 @@ impl<'a> Explorer<'a> {
         Ok((Lines::new(), case, route.ok_or_else(|| anyhow::anyhow!("the case has no route"))?))
     }
 
-    /// Gives each prompt the next line that was chosen for it, or else the suite's usual answer.
-    fn replay(&self, lines: &Lines<'a>, most: usize) -> Result<(Lines<'a>, Route)> {
-        let suite = self.examiner.suite;
-        let (mut walk, mut left, mut typed) = (self.start()?, lines.clone(), Lines::new());
-        let mut filler = Filler::new(suite, &suite.cases[self.open], Draw { seed: 0, turn: Some(0) });
-        while let Some((prompt, _)) = self.entry(&walk).filter(|_| typed.len() < most) {
-            match left.iter().position(|(chosen_for, _)| *chosen_for == prompt) {
-                Some(at) => walk.feed(left.remove(at).1),
-                None if walk.answer(suite, &suite.cases[self.open], &mut filler) => {}
-                None => break,
-            }
-            typed.extend(walk.last_line().map(|line| (prompt, line.to_owned())));
-        }
-        Ok((typed, Route::whole(walk.script(suite))))
-    }
-
     /// The run's first fault, if it has one; an error if it cannot be read.
     fn play(&self, at: usize, route: Route) -> Result<Result<Option<Fault>, ()>> {
         let (examiner, case) = (&self.examiner, &self.examiner.suite.cases[at]);
@@ -180,35 +164,6 @@ impl<'a> Explorer<'a> {
             Outcome::Wrong(mark) => Ok(Some(Fault::new(at, &Arc::new(attempt), mark))),
             Outcome::Unclear(_) | Outcome::Stopped(_) => Err(()),
         })
-    }
-
-    /// Drops lines, and draws them anew, for as long as a difference stays and the run gets no longer.
-    fn shrink(&self, mut lines: Lines<'a>, mut fault: Fault, seed: u64) -> Result<Fault> {
-        let suite = self.examiner.suite;
-        let mut filler = Filler::new(suite, &suite.cases[self.open], Draw { seed, turn: None });
-        lines.truncate(fault.step());
-        let patience = if fault.attempt.seen.is_slow() { 6 } else { PATIENCE };
-        for tries in 0..patience {
-            let Some(last) = lines.len().checked_sub(1).filter(|&last| last > 0) else { break };
-            let mut changed = lines.clone();
-            match (filler.below(last), tries % 4) {
-                (at, 0) => drop(changed.drain(at..(at + 1 + filler.below(last - at)).min(last))),
-                (at, 1) => drop(changed.remove(at)),
-                (at, turn) => {
-                    // The first lines set the game up, so a change there makes another game.
-                    let at = if turn == 2 { at % 4 } else { at };
-                    let templates = &suite.explore[changed[at].0];
-                    let template = &templates[filler.below(templates.len())];
-                    changed[at].1 = filler.fill(template, &|_| Some(1));
-                }
-            }
-            let (typed, route) = self.replay(&changed, lines.len())?;
-            if let Ok(Some(found)) = self.play(self.open, route)? {
-                (lines, fault) = (typed, found);
-                lines.truncate(fault.step());
-            }
-        }
-        Ok(fault)
     }
 
     fn result(&self, fault: &Fault) -> RuleResult {
