@@ -3,8 +3,9 @@
 use super::batch::{Done, State};
 use super::decisions::{self, Decision};
 use super::layout::Student;
-use super::{one_line, some_of};
+use super::one_line;
 use crate::report::model::{self, Report, RuleResult, Status, points, rounded};
+use crate::submission::some_of;
 use crate::suite::Suite;
 
 /// What is kept of a student for the class as a whole.

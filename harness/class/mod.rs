@@ -27,10 +27,3 @@ fn one_line(text: &str) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
-
-/// `a, b, c, d and 3 more`.
-fn some_of(names: &[impl AsRef<str>]) -> String {
-    let (shown, rest) = names.split_at(names.len().min(4));
-    let shown = shown.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if rest.is_empty() { shown } else { format!("{shown} and {} more", rest.len()) }
-}

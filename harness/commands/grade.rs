@@ -20,6 +20,7 @@ use crate::class::results::{self, Results};
 use crate::class::time::Moment;
 use crate::class::unpack::Unpacker;
 use crate::grading::{self, Options};
+use crate::parallel;
 use crate::run::{Runner, SandboxArgs};
 use crate::submission::Target;
 use crate::suite::Suite;
@@ -93,7 +94,7 @@ pub fn execute(args: Args) -> Result<Outcome> {
             let target = Target { path: folder.into(), ..Target::default() };
             grading::grade(&suite, &target, &runner, &options)
         },
-        jobs: args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
+        jobs: parallel::jobs(args.jobs),
     };
     let done = with_progress(&batch, &roster)?;
 

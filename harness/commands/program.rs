@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output;
-use crate::grading;
 use crate::run::{Runner, SandboxArgs};
 use crate::submission::{self, Built, Target};
 use crate::suite::Suite;
+use crate::{grading, parallel};
 
 #[derive(Debug, clap::Args)]
 pub struct ProgramArgs {
@@ -44,7 +44,7 @@ pub struct Opened {
 
 impl ProgramArgs {
     pub fn jobs(&self) -> usize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+        parallel::jobs(self.jobs)
     }
 
     /// The suite as the user named it.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::matcher::{Check, Mark, State};
 use super::route::{Route, Suspect};
-use super::script::{Script, Value};
+use super::script::{Event, Script, Value};
 use super::trail::Trail;
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -31,9 +31,11 @@ pub struct Trouble {
 #[derive(Debug, Default)]
 pub struct Known {
     /// What a rule has lost points for, by the kind of event.
-    pub charged: Vec<(Option<usize>, Check, String)>,
+    charged: Vec<(Option<usize>, Check, String)>,
     /// The values that each kind of event has shown rightly, which a charge does not excuse.
     verified: HashSet<(Option<usize>, usize, u64)>,
+    /// The values that were charged for. Where one of them shows, that is luck.
+    missed: HashSet<(Option<usize>, usize, u64)>,
     /// The facts that each kind of event has ever shown rightly, and `None` if the program has got past it.
     worked: HashSet<(usize, Option<usize>)>,
     /// Where each failing rule failed.
@@ -91,6 +93,12 @@ impl Known {
         self.worked.extend(passed.iter().filter_map(|event| Some((event.kind?, None))));
     }
 
+    /// Notes that a rule has lost points for a miss.
+    pub fn charge(&mut self, script: &Script, mark: &Mark, rule: &str, suite: &Suite) {
+        self.charged.push((script.events[mark.event].kind, mark.check, rule.to_owned()));
+        self.missed.extend(value_key(script, mark, suite));
+    }
+
     /// The other rule that has already paid for this miss.
     pub fn excuse(&self, script: &Script, mark: &Mark, rule: &str, suite: &Suite) -> Option<&String> {
         let kind = script.events[mark.event].kind;
@@ -103,9 +111,23 @@ impl Known {
             let is_alike =
                 *check == mark.check || mark.check == Check::Takes && matches!(check, Check::Fact(_));
             let key = value_key(script, &Mark { check: *check, ..mark.clone() }, suite);
-            is_alike && is_same(*other) && by != rule && key.is_none_or(|key| !self.verified.contains(&key))
+            is_alike
+                && is_same(*other)
+                && by != rule
+                && key.is_none_or(|key| self.missed.contains(&key) || !self.verified.contains(&key))
         };
         self.charged.iter().find(excuses).map(|(.., by)| by)
+    }
+
+    /// Whether events of this kind show their first fact, whatever else is wrong with them.
+    fn starts_right(&self, event: &Event, suite: &Suite) -> bool {
+        let first = event.kind.zip(event.facts(suite).next());
+        first.is_some_and(|(kind, (fact, _))| {
+            let is_charged = |(other, check, _): &(Option<usize>, Check, String)| {
+                *other == Some(kind) && (*check == Check::Fact(fact) || !matches!(check, Check::Fact(_)))
+            };
+            self.worked.contains(&(kind, Some(fact))) && !self.charged.iter().any(is_charged)
+        })
     }
 
     /// Whether a miss is in another rule's part that has never been seen to work, and so is no witness.
@@ -143,7 +165,8 @@ pub fn by_wording(marks: &[Mark]) -> Outcome {
 pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, suite: &Suite) -> Outcome {
     let script = &route.script;
     let (mut trail, mut lost, mut forgiven) = (Trail::default(), None, None);
-    let (mut evidence, mut passed) = (false, 0);
+    // Whether anything showed in the case's range, and whether something did that the case is about.
+    let (mut evidence, mut proof, mut passed) = (false, false, 0);
     for (at, mark) in marks.iter().enumerate() {
         let trouble = |cause: Option<&String>| Trouble { mark: Some(at), cause: cause.cloned() };
         for event in passed..=mark.event {
@@ -152,7 +175,8 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
             let suspect = known
                 .suspects
                 .iter()
-                .find(|(suspect, rule)| *rule != case.rule && suspect.matches(script, event));
+                .find(|(suspect, rule)| *rule != case.rule && suspect.matches(script, event))
+                .filter(|_| !known.starts_right(&script.events[event], suite));
             suspect.into_iter().for_each(|(_, rule)| trail.suspect(trouble(Some(rule))));
         }
         passed = passed.max(mark.event + 1);
@@ -174,7 +198,11 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
         let is_judged =
             in_range && excuse.is_none() && !is_unproven && !is_in_passing && counts(mark, case, suite);
         match mark.state {
-            State::Shown => evidence |= in_range && mark.is_evidence(),
+            State::Shown if in_range && mark.is_evidence() => {
+                evidence = true;
+                proof |= counts(mark, case, suite) || case.shows.as_ref().is_some_and(Vec::is_empty);
+            }
+            State::Shown => {}
             _ if is_judged => {
                 return match (trail.explains(mark), &mark.state) {
                     (Some(earlier), _) => Outcome::Stopped(earlier.clone()),
@@ -189,7 +217,7 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
         }
         trail.pass(mark, trouble(excuse), script, suite);
     }
-    match lost.or(forgiven).or(trail.open().cloned()).filter(|_| !evidence) {
+    match lost.or(forgiven).filter(|_| !proof).or(trail.open().cloned().filter(|_| !evidence)) {
         Some(trouble) => Outcome::Stopped(trouble),
         None => Outcome::Right,
     }

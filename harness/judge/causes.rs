@@ -26,6 +26,54 @@ pub fn unmet_mistakes(examiner: &Examiner, verdicts: &[Verdict]) -> Vec<(String,
     examiner.flags.iter().filter_map(unmet).collect()
 }
 
+/// Where nothing of a case's situation shows, the program may have taken another way at the event before. If that
+/// event's rule fails in just that manner, the case never arrived.
+pub fn excuse_wrong_turnings(examiner: &Examiner, verdicts: &mut [Verdict]) {
+    let suite = examiner.suite;
+    // The kind of the last event that showed, and whether the case is one of that event's rule.
+    let turning = |verdict: &Verdict| {
+        let Verdict::Wrong(fault) = verdict else { return None };
+        let marks = &fault.attempt.marks;
+        let first = marks.iter().position(|mark| mark.event == fault.mark.event)?;
+        let is_blank = !marks.iter().any(|mark| mark.event == fault.mark.event && mark.is_evidence());
+        let before = marks[..first].last().filter(|mark| mark.is_evidence() && is_blank)?;
+        let kind =
+            fault.attempt.route.script.events[before.event].kind.filter(|_| fault.mistake.is_none())?;
+        Some((kind, suite.events[kind].rule.as_ref() == Some(&suite.cases[fault.case].rule)))
+    };
+    let turnings: Vec<_> = verdicts.iter().map(turning).collect();
+    for (verdict, turning) in verdicts.iter_mut().zip(&turnings) {
+        if let &Some((kind, false)) = turning
+            && turnings.contains(&Some((kind, true)))
+        {
+            *verdict = Verdict::Blocked { fault: None, cause: suite.events[kind].rule.clone() };
+        }
+    }
+}
+
+/// A mistake that explains only some of a rule's faults of one kind is a part of something larger, so it is not
+/// named. Returns those mistakes.
+pub fn withdraw_partial_names(examiner: &Examiner, verdicts: &mut [Verdict]) -> Vec<usize> {
+    let kind = |fault: &Fault| {
+        let route = &fault.attempt.route;
+        (&examiner.suite.cases[fault.case].rule, route.script.events[route.from].kind)
+    };
+    let faults =
+        || verdicts.iter().filter_map(|v| if let Verdict::Wrong(fault) = v { Some(fault) } else { None });
+    // Each bad line is a matter of its own.
+    let is_about_play = |fault: &&Fault| fault.attempt.route.forced.is_empty();
+    let unnamed: Vec<_> =
+        faults().filter(|fault| fault.mistake.is_none()).filter(is_about_play).map(kind).collect();
+    let partial: Vec<usize> =
+        faults().filter(|fault| unnamed.contains(&kind(fault))).filter_map(|fault| fault.mistake).collect();
+    for verdict in verdicts {
+        if let Verdict::Wrong(fault) = verdict {
+            fault.mistake.take_if(|mistake| partial.contains(mistake));
+        }
+    }
+    partial
+}
+
 /// Gives each blocked case the rule that blocks it. A fault that no failing rule can account for is charged,
 /// once, to the rule of the event where it showed.
 pub fn trace_causes(
@@ -36,6 +84,11 @@ pub fn trace_causes(
     let suite = examiner.suite;
     let is_unexplained = |verdict: &Verdict| matches!(verdict, Verdict::Wrong(fault) if fault.mistake.is_none() && !is_cosmetic(&fault.mark, suite));
     let mut unexplained = verdicts.iter().position(is_unexplained).map(|at| suite.cases[at].rule.clone());
+    // A case's own situation says more about a fault than the place where a long run went astray.
+    if let Some(stray) = examiner.strays.first().filter(|_| unexplained.is_none()) {
+        unexplained = Some(suite.cases[stray.case].rule.clone());
+        extra.push((suite.cases[stray.case].rule.clone(), stray.clone()));
+    }
     let rule_of = |fault: &Fault| {
         owner(&fault.attempt.route.script, &fault.mark, suite)
             .unwrap_or(&suite.cases[fault.case].rule)
@@ -66,8 +119,6 @@ pub fn trace_causes(
         };
         verdicts[at] = Verdict::Blocked { fault: fault.clone(), cause };
     }
-    let stray = examiner.strays.first().filter(|_| unexplained.is_none());
-    extra.extend(stray.map(|fault| (suite.cases[fault.case].rule.clone(), fault.clone())));
     Ok(())
 }
 

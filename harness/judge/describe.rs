@@ -19,9 +19,7 @@ pub fn ending(ending: Ending) -> String {
         Ending::Crashed(signal) => format!("crashed with {}", signal_name(signal)),
         Ending::OutOfTime => "hung: it used up its CPU time, as an endless loop does".into(),
         Ending::Stalled => "hung: it was neither working nor waiting for input".into(),
-        Ending::TooMuchOutput => {
-            "flooded the screen: it printed past the output limit without stopping to read".into()
-        }
+        Ending::TooMuchOutput => "flooded the screen: it printed on and on without stopping to read".into(),
         Ending::OutOfMemory => "ran out of memory".into(),
         Ending::TooManyProcesses => "started too many processes".into(),
         Ending::FileTooLarge => "wrote a file larger than the limit".into(),
@@ -173,6 +171,13 @@ fn facts(suite: &Suite, fault: &Fault, when: &str) -> String {
     let lead = refused
         .map(|line| format!("{} should be refused, and the next line taken in its place. ", quoted(line)));
     format!("{}{when}, your program should show {expected}. {found}", lead.unwrap_or_default())
+}
+
+/// Whether a fault is only that some facts are left out, with nothing in their place.
+pub fn is_omission(suite: &Suite, fault: &Fault) -> bool {
+    let window = fault.attempt.seen.windows.get(fault.step());
+    fault.misses().all(|mark| matches!((mark.check, &mark.state), (Check::Fact(_), State::Missing)))
+        && window.is_some_and(|window| strays(suite, fault, window).is_empty())
 }
 
 /// The numbers of a window that neither the reference prints in that step nor the program in its prompts.

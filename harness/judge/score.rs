@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::assess::owner;
-use super::causes::{trace_causes, unmet_mistakes};
+use super::causes::{excuse_wrong_turnings, trace_causes, unmet_mistakes, withdraw_partial_names};
 use super::examiner::{Examiner, Fault, Verdict};
-use super::matcher::{Check, State};
+use super::matcher::{Check, Mark, State};
 use super::{Judgement, Run, describe, evidence};
 use crate::report::model::{CaseResult, Finding, RuleResult, Status, rounded};
 use crate::suite::Rule;
@@ -18,8 +18,10 @@ type Sheet = BTreeMap<String, Vec<Verdict>>;
 
 pub fn judgement(examiner: &Examiner, mut verdicts: Vec<Verdict>) -> Result<Judgement> {
     let suite = examiner.suite;
+    excuse_wrong_turnings(examiner, &mut verdicts);
     let mut extra = unmet_mistakes(examiner, &verdicts);
     trace_causes(examiner, &mut verdicts, &mut extra)?;
+    let withdrawn = withdraw_partial_names(examiner, &mut verdicts);
     let mut sheet = Sheet::new();
     for (rule, verdict) in suite.cases.iter().map(|case| &case.rule).zip(&verdicts) {
         sheet.entry(rule.clone()).or_default().push(verdict.clone());
@@ -69,6 +71,7 @@ pub fn judgement(examiner: &Examiner, mut verdicts: Vec<Verdict>) -> Result<Judg
     for variant in examiner
         .flags
         .iter()
+        .filter(|at| !withdrawn.contains(at))
         .map(|&at| &suite.variants[at])
         .filter(|variant| !variant.default || !variant.breaks.is_empty())
     {
@@ -99,10 +102,16 @@ fn has_same_cause(examiner: &Examiner, a: &Fault, b: &Fault) -> bool {
     let dies_there = |fault: &Fault| {
         fault.mark.is_fatal().then(|| (fault.attempt.seen.ending(), fault.attempt.seen.typed(usize::MAX)))
     };
+    // A program that never prints a number leaves it out of every rule's turn, and goes on rightly.
+    let leaves_out = |fault: &Fault| {
+        let mut own = fault.attempt.marks.iter().filter(|mark| mark.event == fault.mark.event);
+        fault.mistake.is_none() && own.any(Mark::is_evidence) && describe::is_omission(examiner.suite, fault)
+    };
     let is_hidden = examiner.suite.cases[b.case].hidden;
     !is_hidden
         && (a.mistake.is_some() && a.mistake == b.mistake
             || is_shared
+            || checks(a) == checks(b) && leaves_out(a) && leaves_out(b)
             || dies_there(a).is_some() && dies_there(a) == dies_there(b))
 }
 

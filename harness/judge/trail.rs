@@ -40,6 +40,12 @@ impl Trail {
         if is_cosmetic(mark, suite) && !mark.is_evidence() {
             return;
         }
+        // A wrong running value may have led the program elsewhere in a step that shows nothing.
+        let is_after_a_gap =
+            self.event.is_some_and(|last| script.step_of(mark.event) > script.step_of(last) + 1);
+        if let Some((_, trouble)) = self.carried.first().filter(|_| is_after_a_gap && self.open.is_none()) {
+            (self.open, self.to_prove) = (Some(trouble.clone()), 2);
+        }
         if self.event.replace(mark.event) != Some(mark.event) {
             (self.starts_right, self.shown) = (mark.is_evidence(), 0);
         }

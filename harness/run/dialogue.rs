@@ -235,7 +235,9 @@ impl Watch<'_> {
             _ => (self.meter.check(usage, true).or(stopped))
                 .unwrap_or_else(|| ending::interpret(own_ending, self.ready.access.is_script)),
         };
-        let transcript = self.talk.finish(ending);
+        // Which of its two limits a loop that prints meets first is the machine's doing.
+        let is_flood = ending == Ending::OutOfTime && self.talk.is_gushing();
+        let transcript = self.talk.finish(if is_flood { Ending::TooMuchOutput } else { ending });
         ending::blame_machine(&transcript, self.ready, self.booth)?;
         Ok(transcript)
     }

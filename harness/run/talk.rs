@@ -72,6 +72,11 @@ impl<'a> Talk<'a> {
         self.printed > self.limit
     }
 
+    /// Whether the present turn alone has printed a good part of what a whole run may.
+    pub fn is_gushing(&self) -> bool {
+        self.current.output.len() > self.limit / 8
+    }
+
     /// How many inputs the program has taken.
     pub fn inputs(&self) -> usize {
         self.done.len()

@@ -148,7 +148,7 @@ fn outline_of(paths: &[PathBuf], suite: &Suite, runner: &Runner) -> Result<Optio
 }
 
 /// The first few of `names`, for a message.
-fn some_of(names: &[impl AsRef<str>]) -> String {
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;
     let shown: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
     match names.len().saturating_sub(SHOWN) {

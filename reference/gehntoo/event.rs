@@ -43,7 +43,7 @@ pub enum Kind {
     AskBet { again: bool },
     BadBet(BadBet),
     Bet,
-    LowThrow { side: Side, height: i64, first: bool },
+    LowThrow { side: Side, height: i64, shown: bool, first: bool },
     AskThrow,
     BadAnswer,
     Turn { side: Side, outcome: Outcome, height: Option<i64>, shown: bool, change: i64 },
@@ -113,11 +113,11 @@ impl Event {
             _ => None,
         };
         match (name, self.kind) {
-            ("height", Kind::Turn { shown: false, .. }) => None,
+            ("height", Kind::Turn { shown: false, .. } | Kind::LowThrow { shown: false, .. }) => None,
             ("height", _) => height,
             ("margin", _) => Some(height? - table.net),
             ("half", _) => Some(2 * height? - table.net),
-            ("change", Kind::Turn { change, .. }) => Some(change),
+            ("change", Kind::Turn { change, .. }) => (change != 0).then_some(change),
             ("inches", Kind::Net { shown: true }) => Some(table.net),
             ("seed", Kind::Seed(seed)) => Some(seed),
             ("throws", Kind::Won(side)) => Some(table.throws[side as usize]),

@@ -31,7 +31,8 @@ pub fn seed(line: &str, again: bool, flags: &Flags) -> Option<i64> {
     let seed = if flags.on(F::SeedLeadingNumber) { number::leading(text) } else { number::digits(text)? };
     let lowest = 1 + i64::from(flags.on(F::SeedOneRefused)) - i64::from(flags.on(F::SeedZeroAllowed));
     let highest = 99_999 - i64::from(flags.on(F::SeedTopRefused));
-    let short = text.len() <= 5 || flags.on(F::SeedLengthUnchecked);
+    let short =
+        text.len() <= 5 - usize::from(flags.on(F::SeedFourDigits)) || flags.on(F::SeedLengthUnchecked);
     (short && (lowest..=highest).contains(&seed) || flags.on(F::SeedRangeUnchecked)).then_some(seed)
 }
 

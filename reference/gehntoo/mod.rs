@@ -160,7 +160,8 @@ impl Session {
         if let Some(outcome) = rules::outcome(Side::Player, height, self.table.net, second, &self.flags) {
             return self.end_player_turn(outcome, Some(height), out);
         }
-        self.emit(Kind::LowThrow { side: Side::Player, height, first: !second }, out);
+        let shown = !self.flags.on(F::PlayerLowHidden);
+        self.emit(Kind::LowThrow { side: Side::Player, height, shown, first: !second }, out);
         if self.flags.on(F::OfferNotRead) {
             self.end_player_turn(Outcome::Declined, None, out);
         } else {
@@ -186,7 +187,8 @@ impl Session {
             {
                 return self.score(Side::Computer, outcome, Some(height), out);
             }
-            self.emit(Kind::LowThrow { side: Side::Computer, height, first: !second }, out);
+            let shown = !self.flags.on(F::ComputerLowHidden);
+            self.emit(Kind::LowThrow { side: Side::Computer, height, shown, first: !second }, out);
         }
     }
 

@@ -30,12 +30,15 @@ pub fn outcome(side: Side, height: i64, net: i64, second: bool, flags: &Flags) -
     if height > net || height == net && tie_is_over {
         return Some(if second { Outcome::RethrowOver } else { Outcome::Over });
     }
+    let divisor =
+        flags.number(if side == Side::Player { F::PlayerHalfDivisor } else { F::ComputerHalfDivisor });
     let low = match () {
         () if on(F::PlayerNeverOffered, F::ComputerNeverRethrows) => false,
         () if on(F::PlayerAlwaysOffered, F::ComputerAlwaysRethrows) => true,
         () if on(F::PlayerHalfTruncated, F::ComputerHalfTruncated) => height < net / 2,
         () if on(F::PlayerHalfInclusive, F::ComputerHalfInclusive) => 2 * height <= net,
-        () => 2 * height < net,
+        () if on(F::PlayerHalfReversed, F::ComputerHalfReversed) => 2 * height > net,
+        () => divisor.map_or(2 * height < net, |divisor| height < net / divisor.max(1)),
     };
     match second {
         false => (!low).then_some(Outcome::Under),

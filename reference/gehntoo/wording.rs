@@ -43,13 +43,17 @@ impl fmt::Display for Event {
             ),
             Kind::AskBet { again: true } => write!(f, "Please enter a valid bet: "),
             Kind::Bet => writeln!(f, "bet {} points", table.bet),
-            Kind::LowThrow { side: Side::Player, height, .. } => write!(f, "Ball height: {height} inches, "),
-            Kind::LowThrow { side: Side::Computer, height, first } => {
-                let heading = if first { "Computer's turn\n" } else { "" };
-                writeln!(
-                    f,
-                    "{heading}Ball height: {height} inches, ball is below the net, throwing once more"
-                )
+            Kind::LowThrow { side, height, shown, first } => {
+                if side == Side::Computer && first {
+                    writeln!(f, "Computer's turn")?;
+                }
+                if shown {
+                    write!(f, "Ball height: {height} inches, ")?;
+                }
+                match side {
+                    Side::Player => Ok(()),
+                    Side::Computer => writeln!(f, "ball is below the net, throwing once more"),
+                }
             }
             Kind::AskThrow => write!(f, "Throw again? Type Y or N: "),
             Kind::BadAnswer => write!(f, "That is neither. "),
@@ -62,7 +66,14 @@ impl fmt::Display for Event {
                     let place = if over { "over" } else { "below" };
                     writeln!(f, "Ball height: {height} inches, the ball is {place} the net")?;
                 }
-                writeln!(f, "{} {} points", if change < 0 { "Deducting" } else { "Adding" }, change.abs())?;
+                if change != 0 {
+                    writeln!(
+                        f,
+                        "{} {} points",
+                        if change < 0 { "Deducting" } else { "Adding" },
+                        change.abs()
+                    )?;
+                }
                 writeln!(f, "{} now has {} points", name(side), table.totals[side as usize])
             }
             Kind::Won(side) => writeln!(f, "{} has won the current game, congratulations!", name(side)),

@@ -8,6 +8,7 @@ use crate::class::count;
 use crate::class::mark::Row;
 use crate::report::html::filters;
 use crate::report::model::points;
+use crate::submission::some_of;
 
 const BARS: usize = 10;
 /// How many rules, and how many mistakes, are ranked.
@@ -85,7 +86,7 @@ impl Page<'_> {
 
 /// The failed rules among a student's faults, for the table.
 fn failed_rules(faults: &[String]) -> String {
-    crate::class::some_of(&faults.iter().filter(|id| !id.starts_with("mistake:")).collect::<Vec<_>>())
+    some_of(&faults.iter().filter(|id| !id.starts_with("mistake:")).collect::<Vec<_>>())
 }
 
 #[cfg(test)]

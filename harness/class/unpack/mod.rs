@@ -14,7 +14,7 @@ use self::archive::Format;
 use self::tree::{Limits, Stop, Tree};
 use super::download::{Download, Kind};
 use super::layout::{Handin, Layout};
-use super::some_of;
+use crate::submission::some_of;
 
 const SUBMISSION: Limits = Limits { megabytes: 50, files: 2000 };
 /// For a download that is a tar. A zip is never unpacked as a whole.

@@ -58,7 +58,7 @@ impl Examiner<'_> {
         let seen = self.runs.play(case, &self.plan(case, &route.script))?;
         let mut attempt = self.assess(case, route, seen);
         self.look_for_late_replies(case, &mut attempt)?;
-        if attempt.outcome == Outcome::Right && self.compare(case) == Compare::Behaviour {
+        if self.compare(case) == Compare::Behaviour {
             self.probe(case, &mut attempt)?;
         }
         Ok(attempt)
@@ -120,8 +120,9 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    /// A program that takes a bad line can fall back into step, if its next prompt refuses the valid one.
-    /// So where nothing shows at which prompt the valid line was taken, it is left out, and the program must not go on.
+    /// A program that takes a bad line can fall back into step, if its next prompt refuses the valid one, or go
+    /// wrong in any way. So where nothing shows at which prompt the valid line was taken, it is left out, and the
+    /// program must not go on.
     fn probe(&self, case: &Case, attempt: &mut Attempt) -> Result<()> {
         let (route, suite) = (&attempt.route, self.suite);
         let script = &route.script;
@@ -131,10 +132,18 @@ impl Examiner<'_> {
         };
         let valid =
             (script.events[refusal].step..).find(|&step| !script.refuses(step, suite)).unwrap_or_default();
-        let step = |mark: &Mark| script.events[mark.event].step;
-        let later: Vec<&Mark> =
-            attempt.marks.iter().filter(|mark| mark.is_evidence() && step(mark) >= valid).collect();
-        if script.is_whole() || later.first().is_none_or(|mark| step(mark) == valid) {
+        let later = |marks: &[Mark]| -> Vec<Mark> {
+            let is_later = |mark: &&Mark| mark.is_evidence() && script.step_of(mark.event) >= valid;
+            marks.iter().filter(is_later).cloned().collect()
+        };
+        let (shown, is_right) = (later(&attempt.marks), attempt.outcome == Outcome::Right);
+        let shows_where = if is_right {
+            shown.first().is_none_or(|mark| script.step_of(mark.event) == valid)
+        } else {
+            script.events[script.step(valid)].iter().any(|event| event.facts(suite).next().is_some())
+        };
+        let died_before = attempt.seen.last_step() < valid;
+        if script.is_whole() || shows_where || died_before || valid > script.inputs.len() {
             return Ok(());
         }
         let mut taken = script.clone();
@@ -143,14 +152,13 @@ impl Examiner<'_> {
         let mut plan = self.plan(case, &taken);
         plan.closing.truncate(attempt.seen.closings);
         let seen = self.runs.play(case, &plan)?;
-        let marks = self.matcher(case).marks(&taken, route.until, &seen);
-        if later.iter().all(|mark| marks.contains(mark)) && seen.ending().is_sound() {
+        let without = later(&self.matcher(case).marks(&taken, route.until, &seen));
+        let goes_on =
+            shown.iter().all(|mark| without.contains(mark)) && (is_right || without.len() > shown.len());
+        if goes_on && seen.ending().is_sound() {
+            let event = script.step(valid - 1).start;
             attempt.outcome = Outcome::Wrong(attempt.marks.len());
-            attempt.marks.push(Mark {
-                event: script.step(valid - 1).start,
-                check: Check::Refuses,
-                state: State::Missing,
-            });
+            attempt.marks.push(Mark { event, check: Check::Refuses, state: State::Missing });
             attempt.probe = Some(seen);
         }
         Ok(())

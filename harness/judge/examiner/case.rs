@@ -164,7 +164,13 @@ impl Examiner<'_> {
         }
         let hung = |event: &Event| {
             let spot = spot(event);
-            let mut faults = self.runaways.iter().filter(|(other, _)| *other == spot).map(|(_, fault)| fault);
+            // A flood is soon over, so each rule may try its own lines for itself.
+            let is_own = route.forced.contains(&event.step) && event.step == script.step_of(route.from);
+            let counts = |fault: &&Fault| {
+                !is_own || fault.attempt.seen.is_slow() || self.suite.cases[fault.case].rule == case.rule
+            };
+            let there = self.runaways.iter().filter(|(other, _)| *other == spot);
+            let mut faults = there.map(|(_, fault)| fault).filter(counts);
             let (is_new, enough) = match spot {
                 Spot::Kind(kind) => (!self.survived.contains(&kind), 2),
                 Spot::Step(step) => (!self.survived.contains(&(self.suite.events.len() + step)), 3),
@@ -200,14 +206,14 @@ impl Examiner<'_> {
 
     /// Notes a fault that no mistake explains, so that no other rule pays for it and other routes go round it.
     fn charge(&mut self, case: &Case, fault: &Fault) {
-        let (route, rule) = (&fault.attempt.route, &case.rule);
+        let (suite, route, rule) = (self.suite, &fault.attempt.route, &case.rule);
         let script = &route.script;
         let kind = script.events[fault.mark.event].kind;
         for mark in fault.misses().filter(|_| kind.is_some()) {
             let is_own =
                 owner(script, mark, self.suite) == Some(rule) || matches!(mark.state, State::Either(_));
             if is_own && mark.check != Check::Refuses || mark.is_fatal() || mark.check == Check::Replies {
-                self.known.charged.push((kind, mark.check, rule.clone()));
+                self.known.charge(script, mark, rule, suite);
             }
         }
         if is_cosmetic(&fault.mark, self.suite) {
@@ -216,7 +222,11 @@ impl Examiner<'_> {
         let start = script.events[route.from].step;
         let forced =
             route.forced.iter().find(|&&step| step >= start).and_then(|&step| Suspect::line(script, step));
-        let selected = case.from.as_ref().or(case.until.as_ref()).cloned().map(Suspect::Selected);
+        let is_at_the_end =
+            fault.mark.event == route.until && owner(script, &fault.mark, suite) == Some(rule);
+        let (first, last) = (case.from.as_ref(), case.until.as_ref());
+        let selected = if is_at_the_end { last.or(first) } else { first.or(last) };
+        let selected = selected.cloned().map(Suspect::Selected);
         self.known.suspects.extend(forced.or(selected).map(|suspect| (suspect, rule.clone())));
     }
 }

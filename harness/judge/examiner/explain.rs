@@ -149,7 +149,9 @@ impl Examiner<'_> {
             {
                 let mistakes =
                     candidate.iter().filter(|&&at| !self.suite.variants[at].breaks.is_empty()).count();
-                confirmed.push((mistakes, Reverse(support), candidate));
+                let script = self.oracle.replay(&self.with(&self.flags, &candidate), case, &plain.inputs)?;
+                let (merit, _) = self.merit(case, &script, fault.step(), &attempt.seen);
+                confirmed.push((mistakes, Reverse((merit, support)), candidate));
             }
         }
         Ok(confirmed.into_iter().min().map(|(.., candidate)| candidate))
@@ -250,16 +252,29 @@ impl Examiner<'_> {
             let trail = Trail::before(miss.event, &live.script, &marks, self.suite);
             let starts_right =
                 marks.iter().find(|mark| mark.event == miss.event).is_some_and(Mark::is_evidence);
-            trail.explains(miss).is_none() && (starts_right || !matches!(miss.check, Check::Fact(_)))
+            let is_excused = self.known.excuse(&live.script, miss, &case.rule, self.suite).is_some();
+            !is_excused
+                && trail.explains(miss).is_none()
+                && (starts_right || !matches!(miss.check, Check::Fact(_)))
         };
         if fit != Fit::Unknown
             && marks.iter().filter(|mark| mark.is_miss()).filter(is_telling).any(is_unexplained)
         {
             return Ok(Some((Fit::Refuted, false)));
         }
+        let ends_sooner =
+            live.script.ending != Ending::Waiting && live.script.last_step() == live.script.step_of(at);
+        if fit == Fit::Unknown
+            && ends_sooner
+            && !is_whole
+            && plain.ending == Ending::Waiting
+            && self.attempt(case, route.clone())?.outcome == Outcome::Right
+        {
+            return Ok(Some((Fit::Refuted, false)));
+        }
         // That nothing speaks against an omission means little, unless the plain route goes wrong there.
         if fit == Fit::Possible && !self.goes_wrong_from(case, &route, fork.script.step_of(fork.at))? {
-            let is_judged = fork.script.step_of(fork.at) >= route.script.step_of(route.from);
+            let is_judged = fork.at >= route.from;
             return Ok(Some((if is_judged { Fit::Refuted } else { Fit::Unknown }, false)));
         }
         Ok(Some((fit, is_flawless)))

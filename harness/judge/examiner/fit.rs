@@ -160,6 +160,15 @@ impl Examiner<'_> {
         checks.iter().all(|&check| is_alien(check) && is_shown(check))
     }
 
+    /// How much of a script a run shows to the end of a step, less what it misses, and whether it misses nothing.
+    pub(super) fn merit(&self, case: &Case, script: &Script, step: usize, seen: &Seen) -> (i64, bool) {
+        let end = script.step(step.min(script.last_step())).end;
+        let marks = self.matcher(case).marks(script, end - 1, seen);
+        let is_there = |mark: &Mark| mark.is_evidence() || mark.state == State::AsLabel;
+        let merit = marks.iter().map(|mark| i64::from(is_there(mark)) - i64::from(mark.is_miss())).sum();
+        (merit, !marks.iter().any(Mark::is_miss))
+    }
+
     fn fit_by_facts(
         &self,
         case: &Case,
@@ -200,6 +209,11 @@ impl Examiner<'_> {
         if died_before || is_adrift || is_given_wrong {
             return Fit::Unknown;
         }
+        let (merit, _) = self.merit(case, script, script.step_of(at), seen);
+        let (plain_merit, is_plain_flawless) = self.merit(case, plain, script.step_of(at), seen);
+        if best == Fit::Shown && is_plain_flawless && merit < plain_merit {
+            return Fit::Refuted;
+        }
         if best == Fit::Shown && self.shows_plain_too(case, plain, script, at, &checks, seen) {
             // One number can be there by chance.
             return if only.is_some() { Fit::Unknown } else { Fit::Refuted };
@@ -211,7 +225,9 @@ impl Examiner<'_> {
         let is_wrong =
             |mark: &&Mark| mark.is_miss() && self.known.excuse(script, mark, &case.rule, suite).is_none();
         let is_there = |mark: &&&Mark| matches!(mark.state, State::Shown | State::AsLabel);
-        let telling: Vec<_> = own.iter().filter(|mark| checks.contains(&mark.check)).collect();
+        let is_excused = |mark: &&Mark| mark.is_miss() && !is_wrong(mark);
+        let telling: Vec<_> =
+            own.iter().filter(|mark| checks.contains(&mark.check) && !is_excused(mark)).collect();
         let is_all_there = telling.iter().all(is_there) && telling.is_empty() == checks.is_empty();
         let plain_goes_on = plain.ending == Ending::Waiting || plain.last_step() > script.last_step();
         let ends_alike = script.ending != Ending::Waiting
@@ -221,6 +237,8 @@ impl Examiner<'_> {
             Some(miss) if trail.explains(miss).is_some() => Fit::Unknown,
             Some(_) => Fit::Refuted,
             None if was_closed => Fit::Unknown,
+            // The numbers of one event can all be there by chance, or belong to its neighbour.
+            None if best == Fit::Shown && merit <= plain_merit => Fit::Unknown,
             None if is_all_there => best,
             None if own.is_empty() && ends_alike && plain_goes_on => Fit::Possible,
             None => Fit::Unknown,

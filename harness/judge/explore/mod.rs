@@ -37,6 +37,21 @@ pub struct Exploration {
 /// Lines, each with the prompt that it was chosen for. Whichever are dropped, the rest stay lines that are graded.
 type Lines<'a> = Vec<(&'a Selector, String)>;
 
+/// What one run says.
+enum Played {
+    Alike,
+    Differs(Fault),
+    Unclear,
+}
+
+/// What the runs so far have shown.
+#[derive(Default)]
+struct Found<'a> {
+    /// The first run that differs, by its number.
+    first: Option<(u64, Lines<'a>, Fault)>,
+    unclear: u64,
+}
+
 struct Explorer<'a> {
     examiner: Examiner<'a>,
     /// The suite's last case, which has no lines of its own and judges everything.
@@ -73,8 +88,7 @@ pub fn explore(suite: &Suite, bench: &dyn Bench, jobs: usize, seed: u64, runs: u
     examiner.known.unforetold = unforetold;
     let explorer = Explorer { examiner, open: suite.cases.len() - 1 };
 
-    // The first run that differs, and the count of the unclear ones.
-    let found: Mutex<(Option<(u64, Lines, Fault)>, u64)> = Mutex::default();
+    let found = Mutex::new(Found::default());
     let draw =
         |run: u64| Draw { seed: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(run), turn: None };
     for batch in (0..runs).step_by(1000) {
@@ -87,21 +101,21 @@ pub fn explore(suite: &Suite, bench: &dyn Bench, jobs: usize, seed: u64, runs: u
                 let outcome = explorer.play(case, route)?;
                 let mut found = locked(&found);
                 match outcome {
-                    Ok(Some(fault)) if found.0.as_ref().is_none_or(|(first, ..)| run < *first) => {
-                        found.0 = Some((run, lines, fault))
+                    Played::Differs(fault) if found.first.as_ref().is_none_or(|(first, ..)| run < *first) => {
+                        found.first = Some((run, lines, fault))
                     }
-                    Ok(_) => {}
-                    Err(()) => found.1 += 1,
+                    Played::Alike | Played::Differs(_) => {}
+                    Played::Unclear => found.unclear += 1,
                 }
-                Ok(found.0.is_none())
+                Ok(found.first.is_none())
             });
         error.map_or(Ok(()), Err)?;
-        if locked(&found).0.is_some() {
+        if locked(&found).first.is_some() {
             break;
         }
     }
-    let (found, unclear) = std::mem::take(&mut *locked(&found));
-    let Some((run, lines, fault)) = found else {
+    let Found { first, unclear } = std::mem::take(&mut *locked(&found));
+    let Some((run, lines, fault)) = first else {
         return Ok(Exploration { unclear, ..Exploration::default() });
     };
     let fault = explorer.shrink(lines, fault, seed)?;
@@ -146,8 +160,7 @@ impl<'a> Explorer<'a> {
         Ok((Lines::new(), case, route.ok_or_else(|| anyhow::anyhow!("the case has no route"))?))
     }
 
-    /// The run's first fault, if it has one; an error if it cannot be read.
-    fn play(&self, at: usize, route: Route) -> Result<Result<Option<Fault>, ()>> {
+    fn play(&self, at: usize, route: Route) -> Result<Played> {
         let (examiner, case) = (&self.examiner, &self.examiner.suite.cases[at]);
         let seen = Arc::new(examiner.runs.afresh(case, &examiner.plan(case, &route.script))?);
         let mut attempt = examiner.assess(case, Arc::new(route), seen);
@@ -160,9 +173,9 @@ impl<'a> Explorer<'a> {
         attempt.outcome = examiner.outcome(case, &attempt.route, &attempt.marks);
         examiner.look_for_late_replies(case, &mut attempt)?;
         Ok(match attempt.outcome {
-            Outcome::Right => Ok(None),
-            Outcome::Wrong(mark) => Ok(Some(Fault::new(at, &Arc::new(attempt), mark))),
-            Outcome::Unclear(_) | Outcome::Stopped(_) => Err(()),
+            Outcome::Right => Played::Alike,
+            Outcome::Wrong(mark) => Played::Differs(Fault::new(at, &Arc::new(attempt), mark)),
+            Outcome::Unclear(_) | Outcome::Stopped(_) => Played::Unclear,
         })
     }
 

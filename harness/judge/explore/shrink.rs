@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Explorer, Lines};
+use super::{Explorer, Lines, Played};
 use crate::judge::examiner::Fault;
 use crate::judge::route::Route;
 use crate::judge::route::template::{Draw, Filler};
@@ -71,7 +71,8 @@ impl<'a> Explorer<'a> {
         Ok(walk.latest().iter().any(is_alike).then(|| (typed, Route::whole(walk.script(suite)))))
     }
 
-    /// Looks for another way to the same place. Then drops lines, and draws them anew, for as long as a difference stays and the run gets no longer.
+    /// Looks for another way to the same place. Then drops lines, and draws them anew, for as long as a
+    /// difference stays and the run gets no longer.
     pub(super) fn shrink(&self, mut lines: Lines<'a>, mut fault: Fault, seed: u64) -> Result<Fault> {
         let suite = self.examiner.suite;
         let mut filler = Filler::new(suite, &suite.cases[self.open], Draw { seed, turn: None });
@@ -86,7 +87,7 @@ impl<'a> Explorer<'a> {
                 continue;
             };
             left -= 1;
-            if let Ok(Some(found)) = self.play(self.open, route)? {
+            if let Played::Differs(found) = self.play(self.open, route)? {
                 (lines, fault) = (typed, found);
                 lines.truncate(fault.step());
             }
@@ -106,7 +107,7 @@ impl<'a> Explorer<'a> {
                 }
             }
             let (typed, route) = self.replay(&changed, lines.len())?;
-            if let Ok(Some(found)) = self.play(self.open, route)? {
+            if let Played::Differs(found) = self.play(self.open, route)? {
                 (lines, fault) = (typed, found);
                 lines.truncate(fault.step());
             }

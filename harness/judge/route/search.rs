@@ -170,6 +170,7 @@ impl Search<'_> {
                     (SUSPECT.., true) => usize::MAX,
                     (BOUNDARY.., _) => 16,
                     (_, true) => 3,
+                    (CLASH.., false) => 16,
                     (_, false) => 5,
                 };
                 if found >= enough || played >= BUDGET || repeats >= MOST_REPEATS {
@@ -196,7 +197,12 @@ fn cost(suite: &Suite, route: &Route, wish: &Wish, is_long: bool) -> usize {
         on_the_way(near).filter(|&at| suite.routes.avoid.iter().any(|s| s.matches(&script.events[at])));
     let judged = script.events[route.from].step.max(last_step.saturating_sub(1))..=last_step;
     let clashes: usize = judged.map(|step| clashes(suite, script, step)).sum();
-    suspects.count() * SUSPECT + boundaries.count() * BOUNDARY + clashes * CLASH + route.rank
+    // Where a question follows the line that replaces a bad one, a program that took the bad one falls back into step.
+    let is_blurred = last_step >= 2
+        && script.refuses(last_step - 2, suite)
+        && script.events[script.step(last_step - 1)].iter().any(|event| event.declared(suite).late);
+    let flaws = boundaries.count() + usize::from(is_blurred);
+    suspects.count() * SUSPECT + flaws * BOUNDARY + clashes * CLASH + route.rank
 }
 
 /// How many facts of a step could be met by a number that is printed for another reason.
