@@ -34,6 +34,7 @@ impl Examiner<'_> {
             compare: self.compare(case),
             survey: &self.survey,
             survived: &self.survived,
+            since: 0,
         }
     }
 
@@ -81,6 +82,24 @@ impl Examiner<'_> {
         }
     }
 
+    fn without_bad_lines(&self, case: &Case, script: &Script) -> Result<Arc<Seen>> {
+        let mut plan = self.plan(case, script);
+        let mut steps = 1..;
+        plan.inputs.retain(|_| steps.next().is_some_and(|step| !script.refuses(step, self.suite)));
+        self.runs.play(case, &plan)
+    }
+
+    /// Whether the line of the step `valid` moves the program on to another prompt, just as it does with no bad
+    /// line before it. Many cases share that run.
+    fn moves_on(&self, case: &Case, attempt: &Attempt, valid: usize) -> Result<bool> {
+        let script = &attempt.route.script;
+        let Some([before, after]) = attempt.seen.windows.get(valid - 1..=valid) else { return Ok(false) };
+        let bad = (1..valid).filter(|&step| script.refuses(step, self.suite)).count();
+        let is_alike =
+            |control: Arc<Seen>| control.windows.get(valid - bad).is_some_and(|own| own.raw == after.raw);
+        Ok(before.prompt() != after.prompt() && is_alike(self.without_bad_lines(case, script)?))
+    }
+
     /// Some C libraries hold a message back until the next newline. It is then what the whole run prints
     /// beyond a run without the bad lines.
     pub fn look_for_late_replies(&self, case: &Case, attempt: &mut Attempt) -> Result<()> {
@@ -89,11 +108,7 @@ impl Examiner<'_> {
         if !attempt.marks.iter().any(is_silent) || !attempt.seen.ending().is_sound() {
             return Ok(());
         }
-        let script = &attempt.route.script;
-        let mut plan = self.plan(case, script);
-        let mut steps = 1..;
-        plan.inputs.retain(|_| steps.next().is_some_and(|step| !script.refuses(step, self.suite)));
-        let control = self.runs.play(case, &plan)?;
+        let control = self.without_bad_lines(case, &attempt.route.script)?;
         let words = |seen: &Seen| -> Vec<String> {
             let text: String = seen.windows.iter().map(|window| window.text()).collect();
             text.split(|c: char| !c.is_alphabetic())
@@ -144,6 +159,9 @@ impl Examiner<'_> {
         };
         let died_before = attempt.seen.last_step() < valid;
         if script.is_whole() || shows_where || died_before || valid > script.inputs.len() {
+            return Ok(());
+        }
+        if is_right && self.moves_on(case, attempt, valid)? {
             return Ok(());
         }
         let mut taken = script.clone();

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::fit::{FURTHER, Fit, Fork};
 use super::{Attempt, Examiner, Fault};
 use crate::judge::assess::Outcome;
-use crate::judge::matcher::{Check, Mark, State};
+use crate::judge::matcher::{Check, Mark, Matcher, State};
 use crate::judge::route::{Route, Wish};
 use crate::judge::script::Script;
 use crate::judge::trail::Trail;
@@ -27,6 +27,20 @@ struct Support {
     flawless: usize,
     /// Those that show what only the candidate would.
     showing: usize,
+    /// All on which it makes a difference.
+    differing: usize,
+}
+
+impl Support {
+    /// Counts what one route says, and tells whether that allows the candidate.
+    fn add(&mut self, said: Option<(Fit, bool)>) -> bool {
+        let Some((fit, is_flawless)) = said else { return true };
+        self.fitting += usize::from(fit != Fit::Unknown);
+        self.flawless += usize::from(is_flawless);
+        self.showing += usize::from(fit == Fit::Shown);
+        self.differing += 1;
+        fit != Fit::Refuted
+    }
 }
 
 impl Examiner<'_> {
@@ -69,7 +83,11 @@ impl Examiner<'_> {
                 continue;
             };
             let count = |script: &Script| {
-                shown(&self.matcher(case).marks(script, script.step(step).end - 1, &attempt.seen))
+                shown(&Matcher { since: step, ..self.matcher(case) }.marks(
+                    script,
+                    script.step(step).end - 1,
+                    &attempt.seen,
+                ))
             };
             let is_more =
                 |fork: &Fork| fork.script.last_step() >= step && count(&fork.script) > count(&route.script);
@@ -150,7 +168,7 @@ impl Examiner<'_> {
                 let mistakes =
                     candidate.iter().filter(|&&at| !self.suite.variants[at].breaks.is_empty()).count();
                 let script = self.oracle.replay(&self.with(&self.flags, &candidate), case, &plain.inputs)?;
-                let (merit, _) = self.merit(case, &script, fault.step(), &attempt.seen);
+                let (merit, _) = self.merit(case, &script, 0..=fault.step(), &attempt.seen);
                 confirmed.push((mistakes, Reverse((merit, support)), candidate));
             }
         }
@@ -165,7 +183,7 @@ impl Examiner<'_> {
         let twin =
             script.step(step).find(|&at| script.events[at].kind == plain.events[fault.mark.event].kind);
         Ok(twin.is_none_or(|twin| {
-            let marks = self.matcher(case).marks(&script, twin, &attempt.seen);
+            let marks = Matcher { since: step, ..self.matcher(case) }.marks(&script, twin, &attempt.seen);
             !marks.iter().any(|mark| {
                 mark.event == twin
                     && mark.check == fault.mark.check
@@ -182,21 +200,12 @@ impl Examiner<'_> {
         // One number can fit by chance, twice even.
         let needed = if variants().any(|variant| variant.shown_by.is_some()) { 3 } else { 2 };
         let wish = Wish { flags: self.flags.clone(), ..self.wish(case) };
-        let (mut support, mut differing) = (Support::default(), 0);
-        // Says whether the route allows the candidate.
-        let mut weigh = |case: &Case, route: Arc<Route>, support: &mut Support| -> Result<bool> {
-            let Some((fit, is_flawless)) = self.test(case, candidate, route)? else { return Ok(true) };
-            differing += 1;
-            support.fitting += usize::from(fit != Fit::Unknown);
-            support.flawless += usize::from(is_flawless);
-            support.showing += usize::from(fit == Fit::Shown);
-            Ok(fit != Fit::Refuted)
-        };
+        let mut support = Support::default();
         // A route that another fault stops says nothing, so another takes its place.
         let (mut next, mut tried) = (Some(first.clone()), Vec::new());
         while let Some(route) = next.take() {
             tried.push(route.script.inputs.clone());
-            if !weigh(case, route, &mut support)? {
+            if !support.add(self.test(case, candidate, route)?) {
                 return Ok(None);
             }
             if support.fitting < needed && tried.len() < needed + SPARE_ROUTES {
@@ -210,12 +219,12 @@ impl Examiner<'_> {
         };
         for sibling in self.suite.cases.iter().filter(is_sibling) {
             if let Some(route) = self.oracle.find(sibling, &wish)?
-                && !weigh(sibling, route, &mut support)?
+                && !support.add(self.test(sibling, candidate, route)?)
             {
                 return Ok(None);
             }
         }
-        let needed = if has_few_routes { needed.min(differing).max(1) } else { needed };
+        let needed = if has_few_routes { needed.min(support.differing).max(1) } else { needed };
         Ok((support.fitting >= needed).then_some(support))
     }
 

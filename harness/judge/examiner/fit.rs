@@ -1,9 +1,11 @@
 //! What one run says about one variant of the reference.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 
 use super::{Examiner, Fault};
-use crate::judge::matcher::{Check, Mark, State};
+use crate::judge::matcher::{Check, Mark, Matcher, State};
 use crate::judge::route::walk::Walk;
 use crate::judge::script::{Event, Script};
 use crate::judge::trail::Trail;
@@ -151,7 +153,7 @@ impl Examiner<'_> {
         };
         let own: Vec<_> =
             script.events[script.step(event.step)].iter().flat_map(|event| event.facts(suite)).collect();
-        let marks = self.matcher(case).marks(plain, twin, seen);
+        let marks = Matcher { since: event.step, ..self.matcher(case) }.marks(plain, twin, seen);
         let is_shown =
             |check| marks.iter().any(|mark| mark.event == twin && mark.check == check && mark.is_evidence());
         // A number that the variant only moves to another event is there either way.
@@ -160,10 +162,16 @@ impl Examiner<'_> {
         checks.iter().all(|&check| is_alien(check) && is_shown(check))
     }
 
-    /// How much of a script a run shows to the end of a step, less what it misses, and whether it misses nothing.
-    pub(super) fn merit(&self, case: &Case, script: &Script, step: usize, seen: &Seen) -> (i64, bool) {
-        let end = script.step(step.min(script.last_step())).end;
-        let marks = self.matcher(case).marks(script, end - 1, seen);
+    /// How much of a script a run shows in some steps, less what it misses, and whether it misses nothing.
+    pub(super) fn merit(
+        &self,
+        case: &Case,
+        script: &Script,
+        steps: RangeInclusive<usize>,
+        seen: &Seen,
+    ) -> (i64, bool) {
+        let end = script.step(script.last_step().min(*steps.end())).end;
+        let marks = Matcher { since: *steps.start(), ..self.matcher(case) }.marks(script, end - 1, seen);
         let is_there = |mark: &Mark| mark.is_evidence() || mark.state == State::AsLabel;
         let merit = marks.iter().map(|mark| i64::from(is_there(mark)) - i64::from(mark.is_miss())).sum();
         (merit, !marks.iter().any(Mark::is_miss))
@@ -209,8 +217,9 @@ impl Examiner<'_> {
         if died_before || is_adrift || is_given_wrong {
             return Fit::Unknown;
         }
-        let (merit, _) = self.merit(case, script, script.step_of(at), seen);
-        let (plain_merit, is_plain_flawless) = self.merit(case, plain, script.step_of(at), seen);
+        let steps = script.step_of(fork.at)..=script.step_of(at);
+        let (merit, _) = self.merit(case, script, steps.clone(), seen);
+        let (plain_merit, is_plain_flawless) = self.merit(case, plain, steps, seen);
         if best == Fit::Shown && is_plain_flawless && merit < plain_merit {
             return Fit::Refuted;
         }

@@ -67,7 +67,7 @@ impl Matcher<'_> {
     /// The step whose valid line was refused: from there on, different lines get the same reply.
     fn stuck(&self, script: &Script, seen: &Seen, marks: &[Mark]) -> Option<usize> {
         let step = |mark: &Mark| script.events[mark.event].step;
-        let (mut start, mut unvouched) = (1, Vec::new());
+        let (mut start, mut unvouched) = (self.since.max(1), Vec::new());
         for mark in marks {
             if mark.is_evidence() {
                 start = start.max(step(mark) + 1);

@@ -12,13 +12,14 @@ use crate::suite::fact::Fact;
 const SPRAY: usize = 40;
 
 /// The numbers that have met a fact, by window and place.
-type Used = HashSet<(usize, usize)>;
+type Used = Vec<(usize, usize)>;
 
 impl Matcher<'_> {
     pub(super) fn facts(&self, script: &Script, end: usize, seen: &Seen) -> Vec<Mark> {
         let (mut marks, mut used) = (Vec::new(), Used::new());
-        for (at, event) in script.events[..end].iter().enumerate() {
+        for (at, event) in script.events[..end].iter().enumerate().skip(script.step(self.since).start) {
             let step = if script.is_whole() { 0 } else { event.step };
+            used.retain(|&(window, _)| window >= step);
             let Some(window) = seen.windows.get(step) else { break };
             let declared = event.declared(self.suite);
             let mut push = |check, state| marks.push(Mark { event: at, check, state });
@@ -91,7 +92,7 @@ impl Matcher<'_> {
                 "it printed so many numbers that the right ones could be there by chance".into(),
             );
         }
-        used.insert((step, at));
+        used.push((step, at));
         if numbers[at].is_label { State::AsLabel } else { State::Shown }
     }
 

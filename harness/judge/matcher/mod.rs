@@ -94,6 +94,8 @@ pub struct Matcher<'a> {
     pub survey: &'a Survey,
     /// The kinds of event that the program has been seen to get past.
     pub survived: &'a HashSet<usize>,
+    /// The first step whose facts are looked for.
+    pub since: usize,
 }
 
 impl Matcher<'_> {

@@ -28,7 +28,8 @@ fn marks(script: &Script, outputs: Vec<Vec<u8>>, compare: Compare) -> Vec<Mark> 
         Ok(Transcript { exchanges: exchanges.collect(), ending: script.ending })
     });
     let (case, survey, survived) = (Case::default(), Survey::default(), HashSet::new());
-    let matcher = Matcher { suite: &GEHNTOO, case: &case, compare, survey: &survey, survived: &survived };
+    let matcher =
+        Matcher { suite: &GEHNTOO, case: &case, compare, survey: &survey, survived: &survived, since: 0 };
     matcher.marks(script, script.events.len() - 1, &seen.unwrap())
 }
 

@@ -26,14 +26,16 @@ pub type Flags = Vec<usize>;
 
 /// Adds an accepted reading for each group that has a default and no member.
 pub fn with_defaults(suite: &Suite, mut flags: Flags) -> Flags {
+    let readings = || suite.variants.iter().enumerate().filter(|(_, variant)| variant.breaks.is_empty());
     for default in suite.variants.iter().filter(|variant| variant.default) {
         if flags.iter().all(|&at| suite.variants[at].group != default.group) {
-            let accepted = suite
-                .variants
-                .iter()
-                .enumerate()
-                .filter(|(_, v)| v.group == default.group && v.breaks.is_empty());
-            flags.extend(accepted.min_by_key(|(_, variant)| !variant.default).map(|(at, _)| at));
+            let accepted = || readings().filter(|(_, variant)| variant.group == default.group);
+            flags.extend(
+                accepted()
+                    .find(|(_, variant)| variant.default)
+                    .or_else(|| accepted().next())
+                    .map(|(at, _)| at),
+            );
         }
     }
     flags.sort_unstable();
