@@ -67,7 +67,7 @@ fn a_slip_that_no_list_foresaw_costs_its_own_rule_and_is_not_named() {
             "player-decline",
         ),
         ("gehntoo/terse.c", "f * 12 + i : 0", "f * 12 + i % 12 : 0", "net-height"),
-        ("gehntoo/terse.c", "else if (h + h >= net) p", "else if (3 * h >= net) p", "player-half"),
+        ("gehntoo/terse.c", "else if (h + h >= net) p", "else if (h + h + 9 >= net) p", "player-half"),
         ("gehntoo/pauses.c", "return n >= 1 && n <= 7", "return n >= 2 && n <= 7", "name-valid"),
         ("gehntoo/pauses.c", "printf(\"That won't do. Seed: \")", "printf(\"Seed: \")", "seed-digits"),
         ("gehntoo/a.c", "            computer_wins++;\n", "            computer_wins += 2;\n", "statistics"),
@@ -77,6 +77,13 @@ fn a_slip_that_no_list_foresaw_costs_its_own_rule_and_is_not_named() {
         assert!(rules_with(&report, "unclear").is_empty(), "{new}");
         assert!(mistakes(&report).is_empty() || broken == "statistics", "{new}: {:?}", mistakes(&report));
     }
+}
+
+#[test]
+fn an_extra_turn_is_a_fault_though_all_that_should_be_there_is() {
+    let report =
+        fails("gehntoo/b.c", &[("        if (me <= 0)\n            break;\n", "")], &["player-wins"]);
+    assert_eq!(mistakes(&report), ["computer-throws-after-win"]);
 }
 
 #[test]

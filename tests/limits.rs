@@ -37,7 +37,7 @@ fn a_program_that_waits_for_nothing_has_stalled() {
 
 #[test]
 fn output() {
-    check("output", "", "output limit");
+    check("output", "", "flooded the screen");
 }
 
 #[test]

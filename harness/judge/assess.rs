@@ -176,7 +176,9 @@ pub fn by_behaviour(route: &Route, marks: &[Mark], case: &Case, known: &Known, s
                 .suspects
                 .iter()
                 .find(|(suspect, rule)| *rule != case.rule && suspect.matches(script, event))
-                .filter(|_| !known.starts_right(&script.events[event], suite));
+                .filter(|(suspect, _)| {
+                    matches!(suspect, Suspect::Line(..)) || !known.starts_right(&script.events[event], suite)
+                });
             suspect.into_iter().for_each(|(_, rule)| trail.suspect(trouble(Some(rule))));
         }
         passed = passed.max(mark.event + 1);

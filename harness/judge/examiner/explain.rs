@@ -82,13 +82,9 @@ impl Examiner<'_> {
             let Some(fork) = self.fork(case, &self.with(&wish.flags, &[rival]), &route.script, step)? else {
                 continue;
             };
-            let count = |script: &Script| {
-                shown(&Matcher { since: step, ..self.matcher(case) }.marks(
-                    script,
-                    script.step(step).end - 1,
-                    &attempt.seen,
-                ))
-            };
+            let matcher = Matcher { since: fork.script.step_of(fork.at), ..self.matcher(case) };
+            let count =
+                |script: &Script| shown(&matcher.marks(script, script.step(step).end - 1, &attempt.seen));
             let is_more =
                 |fork: &Fork| fork.script.last_step() >= step && count(&fork.script) > count(&route.script);
             if self.fit(case, &[rival], &route.script, &fork, &attempt.seen) == Fit::Shown && is_more(&fork) {
@@ -266,9 +262,9 @@ impl Examiner<'_> {
                 && trail.explains(miss).is_none()
                 && (starts_right || !matches!(miss.check, Check::Fact(_)))
         };
-        if fit != Fit::Unknown
-            && marks.iter().filter(|mark| mark.is_miss()).filter(is_telling).any(is_unexplained)
-        {
+        let is_contradicted =
+            marks.iter().filter(|mark| mark.is_miss()).filter(is_telling).any(is_unexplained);
+        if fit != Fit::Unknown && (is_contradicted || is_local && self.runs_on_otherwise(&marks, at)) {
             return Ok(Some((Fit::Refuted, false)));
         }
         let ends_sooner =
@@ -287,6 +283,23 @@ impl Examiner<'_> {
             return Ok(Some((if is_judged { Fit::Refuted } else { Fit::Unknown }, false)));
         }
         Ok(Some((fit, is_flawless)))
+    }
+
+    /// Whether a running value that an event shows is not what the next event goes on from. The program then printed
+    /// it for another reason, as it does the old total in "75 + 8 = 83".
+    fn runs_on_otherwise(&self, marks: &[Mark], event: usize) -> bool {
+        let is_carried =
+            |mark: &&Mark| matches!(mark.check, Check::Fact(fact) if self.suite.facts[fact].carried);
+        let is_lone_miss = |miss: &Mark| {
+            let others: Vec<_> =
+                marks.iter().filter(|mark| mark.event == miss.event && *mark != miss).collect();
+            miss.is_miss() && others.len() >= 2 && others.iter().all(|mark| mark.is_evidence())
+        };
+        let mut shown =
+            marks.iter().filter(|mark| mark.event == event && mark.is_evidence()).filter(is_carried);
+        shown.any(|own| {
+            marks.iter().find(|mark| mark.event > event && mark.check == own.check).is_some_and(is_lone_miss)
+        })
     }
 
     /// Whether the program goes wrong on a route from a step on, before any later step shows a fact.
