@@ -73,10 +73,24 @@ impl Plan {
             )
         });
         let Some(known) = &self.pauses else { return false };
-        let prompt = Window::new(output[output.len().saturating_sub(400)..].to_vec()).prompt();
+        let prompt = Window::new(prompt_part(output).to_vec()).prompt();
         let has_verb = ["press", "hit", "tap", "push"].iter().any(|verb| prompt.contains(verb));
         known.contains(&prompt) || has_verb && PAUSE.is_match(&prompt) && !INSTRUCTION.is_match(&prompt)
     }
+}
+
+/// The end of some output, which holds its last line that is not blank. It is read before every input.
+fn prompt_part(output: &[u8]) -> &[u8] {
+    let end = &output[output.len().saturating_sub(400)..];
+    let is_text = |line: &[u8]| line.iter().any(u8::is_ascii_graphic) && !line.contains(&0x1b);
+    let mut start = end.len();
+    for line in end.split_inclusive(|&byte| byte == b'\n').rev() {
+        start -= line.len();
+        if is_text(line) {
+            break;
+        }
+    }
+    &end[start..]
 }
 
 impl Seen {
@@ -130,9 +144,13 @@ mod tests {
     #[test]
     fn a_pause_is_told_from_an_instruction() {
         let plan = Plan { pauses: Some(vec!["ready for round #?".into()]), ..Plan::default() };
-        for pause in
-            ["Done.\nPress ENTER to continue...", "(hit <Return>)\n", "Press any key", "Ready for round 12? "]
-        {
+        for pause in [
+            "Done.\nPress ENTER to continue...",
+            "(hit <Return>)\n",
+            "Press any key",
+            "Done.\nPress any key\n\x1b[0m\n",
+            "Ready for round 12? ",
+        ] {
             assert!(plan.is_pause(pause.as_bytes()), "{pause}");
         }
         for prompt in [

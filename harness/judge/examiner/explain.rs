@@ -114,7 +114,13 @@ impl Examiner<'_> {
             !self.adopted.contains_key(&at) && (takes_mistakes || variants[at].breaks.is_empty())
         };
         let open: Vec<usize> = (0..variants.len()).filter(is_open).collect();
-        let mut best = self.best_of(open.iter().map(|&at| vec![at]), fault)?;
+        let singles = |of_readings: bool| {
+            open.iter().filter(move |&&at| variants[at].breaks.is_empty() == of_readings).map(|&at| vec![at])
+        };
+        let mut best = self.best_of(singles(true), fault)?;
+        if best.is_none() {
+            best = self.best_of(singles(false), fault)?;
+        }
         if let (None, Check::Fact(fact)) = (&best, fault.mark.check) {
             let is_about = |at: &usize| variants[*at].shown_by.as_ref() == Some(&self.suite.facts[fact].name);
             let about: Vec<usize> =
