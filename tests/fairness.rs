@@ -87,6 +87,15 @@ fn an_extra_turn_is_a_fault_though_all_that_should_be_there_is() {
 }
 
 #[test]
+fn an_example_in_a_prompt_is_no_evidence_for_a_mistake() {
+    let report = fails("gehntoo/b.c", &[("in < 1 || in > 99", "in < 0 || in > 99")], &["net-invalid"]);
+    assert_eq!(
+        rule(&report, "net-invalid")["message"],
+        "Your program takes 0 inches.\n\"5ft 0in\" should be refused, but your program took it and went on."
+    );
+}
+
+#[test]
 fn a_rule_with_no_way_round_a_fault_is_blocked_by_it() {
     let report = fails("gehntoo/a.c", &[("line[strcspn(line, \"\\n\")] = '\\0';", "")], &["name-valid"]);
     assert_eq!(

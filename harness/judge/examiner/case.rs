@@ -71,8 +71,8 @@ impl Examiner<'_> {
                 if let Some(verdict) = self.after_silence(&fault) {
                     return Ok(Some(verdict));
                 }
-                if let Some(mistake) = self.own_mistake(&wish, &fault)? {
-                    return Ok(Some(Verdict::Wrong(Fault { mistake: Some(mistake), ..fault })));
+                if let Some(named) = self.own_mistake(&wish, &fault)? {
+                    return Ok(Some(Verdict::Wrong(named)));
                 }
                 // What stops many cases is looked into once or twice, and not for each.
                 let spot = (spot(&attempt.route.script.events[fault.mark.event]), fault.mark.check);

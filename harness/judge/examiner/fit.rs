@@ -10,6 +10,7 @@ use crate::judge::route::walk::Walk;
 use crate::judge::script::{Event, Script};
 use crate::judge::trail::Trail;
 use crate::judge::typist::Seen;
+use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
 use crate::transcript::{Ending, Input};
@@ -36,6 +37,14 @@ pub struct Fork {
 }
 
 impl Fork {
+    /// The plain script's refusal, if the variant parts from it by going on with that line.
+    pub fn takes_bad_line(&self, plain: &Script, suite: &Suite) -> Option<usize> {
+        let step = self.script.step_of(self.at);
+        let goes_on = self.script.last_step() > step || self.script.ending == Ending::Waiting;
+        let is_taken = goes_on && plain.refuses(step, suite) && !self.script.refuses(step, suite);
+        is_taken.then(|| plain.step(step).start)
+    }
+
     /// To explain a crash or a hang, a variant has to have it too, or lead to a line that the program was not ready for.
     pub fn could_explain(&self, fault: &Fault) -> bool {
         let died = fault.mark.check == Check::GoesOn && !fault.attempt.seen.ending().is_sound();

@@ -3,6 +3,7 @@
 mod attempt;
 mod case;
 mod chance;
+mod confirm;
 mod explain;
 mod fit;
 mod pauses;
