@@ -19,7 +19,7 @@ impl Matcher<'_> {
         let (mut marks, mut used) = (Vec::new(), Used::new());
         for (at, event) in script.events[..end].iter().enumerate().skip(script.step(self.since).start) {
             let step = if script.is_whole() { 0 } else { event.step };
-            used.retain(|&(window, _)| window >= step);
+            used.retain(|&(window, _)| window + 1 >= step);
             let Some(window) = seen.windows.get(step) else { break };
             let declared = event.declared(self.suite);
             let mut push = |check, state| marks.push(Mark { event: at, check, state });
@@ -37,8 +37,8 @@ impl Matcher<'_> {
                 } else if fact.words.is_some() {
                     self.meaning(*place, event, window)
                 } else if fact.side.is_some() {
-                    let before = step.checked_sub(1).map(|before| &seen.windows[before]);
-                    Some(sides::state(self.suite, &facts, *place, window, before))
+                    let tail = |step: usize| self.tail(&seen.windows[step], step, &used);
+                    Some(sides::state(self.suite, &facts, *place, tail(step), step.checked_sub(1).map(tail)))
                 } else if fact.placed {
                     Some(self.survey.placed(*place, value, window, self.suite))
                 } else {
@@ -66,6 +66,13 @@ impl Matcher<'_> {
             }
         }
         marks
+    }
+
+    /// What follows the last line with a number that has met a fact.
+    fn tail<'w>(&self, window: &'w Window, step: usize, used: &Used) -> sides::Tail<'w> {
+        let own = used.iter().filter(|(window, _)| *window == step);
+        let end = own.map(|&(_, at)| window.numbers(self.suite)[at].span.end).max();
+        (window, end.map_or(0, |end| window.text()[end..].find('\n').map_or(end, |line| end + line + 1)))
     }
 
     fn find(

@@ -6,6 +6,7 @@ use super::State;
 use crate::judge::script::Value;
 use crate::judge::window::{Number, Window};
 use crate::suite::Suite;
+use crate::suite::pattern::Pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Token<'a> {
@@ -16,42 +17,78 @@ enum Token<'a> {
 /// The numbers that may be each side's.
 type Claims<'a> = BTreeMap<&'a str, Vec<f64>>;
 
+/// The labels of each side.
+type Labels<'a> = Vec<(&'a str, &'a Pattern)>;
+
+/// A window, and where the text begins that is not known to be about other events.
+pub type Tail<'a> = (&'a Window, usize);
+
+/// A side, and its number.
+type Wanted<'a> = (&'a str, f64);
+
 /// The state of the fact at `place`, one of an event's `facts`. They may also all stand in the window before.
 pub fn state(
     suite: &Suite,
     facts: &[(usize, Value)],
     place: usize,
-    window: &Window,
-    before: Option<&Window>,
+    now: Tail,
+    before: Option<Tail>,
 ) -> State {
-    let sided = facts.iter().filter_map(|(at, value)| match (suite.facts[*at].side.as_deref(), value) {
-        (Some(side), Value::Number(number)) => Some((*at, side, *number)),
+    let sided = |(at, value): &(usize, Value)| match (suite.facts[*at].side.as_deref(), value) {
+        (Some(side), Value::Number(number)) => Some((side, *number)),
         _ => None,
-    });
-    let wanted: Vec<_> = sided.collect();
-    let Some(&(_, side, number)) = wanted.iter().find(|(at, ..)| *at == place) else { return State::Missing };
-    let has = |claims: &Claims, side, number| claims.get(side).is_some_and(|own| own.contains(&number));
-    let claims = claims(suite, window);
-    let all_in = |claims: Claims| wanted.iter().all(|&(_, side, number)| has(&claims, side, number));
-    if has(&claims, side, number) || before.is_some_and(|before| all_in(self::claims(suite, before))) {
+    };
+    let all: Vec<Wanted> = facts.iter().filter_map(sided).collect();
+    let Some(wanted) = facts.iter().find(|(at, _)| *at == place).and_then(sided) else {
+        return State::Missing;
+    };
+    let named: Labels = suite.sides.iter().map(|(side, pattern)| (side.as_str(), pattern)).collect();
+    let implied: Labels =
+        suite.facts.iter().filter_map(|fact| fact.side.as_deref().zip(fact.implied.as_ref())).collect();
+    let are_all_in = |window: &Window, labels: &Labels| {
+        let claims = claims(suite, labels, window);
+        all.iter().all(|&wanted| has(&claims, wanted))
+    };
+    let read = |window: &Window| match read(suite, window, &claims(suite, &named, window), wanted, &all) {
+        State::Unreadable(_) if are_all_in(window, &implied) => State::Shown,
+        state => state,
+    };
+    let rest = |(window, from): Tail| Window::new(window.text()[from..].into());
+
+    let whole = read(now.0);
+    if whole == State::Shown || before.is_some_and(|(window, _)| are_all_in(window, &named)) {
         return State::Shown;
     }
-    let is_printed = window.numbers(suite).iter().any(|printed| printed.size == number && !printed.is_label);
-    let others_are_right = wanted.iter().all(|&(at, side, number)| at == place || has(&claims, side, number));
+    let has_all = |window: &Window| all.iter().all(|&(_, number)| is_printed(suite, window, number));
+    let mut states =
+        [Some(rest(now)), before.map(rest).filter(has_all)].into_iter().flatten().map(|w| read(&w));
+    states.find(|state| *state != State::Missing).unwrap_or(whole)
+}
+
+fn is_printed(suite: &Suite, window: &Window, number: f64) -> bool {
+    window.numbers(suite).iter().any(|printed| printed.size == number && !printed.is_label)
+}
+
+fn has(claims: &Claims, (side, number): Wanted) -> bool {
+    claims.get(side).is_some_and(|own| own.contains(&number))
+}
+
+fn read(suite: &Suite, window: &Window, claims: &Claims, wanted: Wanted, all: &[Wanted]) -> State {
+    let (side, number) = wanted;
+    let is_printed = is_printed(suite, window, number);
+    let others_are_right = all.iter().all(|&other| other == wanted || has(claims, other));
+    let others_are_wrong = all.iter().any(|&other| claims.contains_key(other.0) && !has(claims, other));
     match claims.get(side).and_then(|own| own.first()) {
-        // "Won 2, lost 1" gives the other side no label, and "no wins" no number.
+        _ if has(claims, wanted) => State::Shown,
+        // "Al won 2, lost 1" gives the other side no label, and "no wins" no number.
         None if number == 0.0 && says_none(window.text()) => State::Shown,
         None if is_printed && others_are_right && !claims.is_empty() => State::Shown,
-        None if is_printed && claims.len() < wanted.len() && !others_are_wrong(&claims, &wanted) => {
+        None if is_printed && claims.len() < all.len() && !others_are_wrong => {
             State::Unreadable("it does not say which number is whose".into())
         }
         Some(other) if is_printed => State::Instead(other.to_string()),
         _ => State::Missing,
     }
-}
-
-fn others_are_wrong(claims: &Claims, wanted: &[(usize, &str, f64)]) -> bool {
-    wanted.iter().any(|(_, side, number)| claims.get(side).is_some_and(|own| !own.contains(number)))
 }
 
 fn says_none(text: &str) -> bool {
@@ -60,11 +97,11 @@ fn says_none(text: &str) -> bool {
         .any(|words| text.contains(words))
 }
 
-fn claims<'a>(suite: &'a Suite, window: &Window) -> Claims<'a> {
+fn claims<'a>(suite: &Suite, labels: &Labels<'a>, window: &Window) -> Claims<'a> {
     let mut claims = Claims::new();
     // Labels on a line without numbers are a heading for the lines below.
     let mut heading: Vec<&str> = Vec::new();
-    for line in lines(suite, window) {
+    for line in lines(suite, labels, window) {
         let mut labels: Vec<&str> =
             line.iter().filter_map(|t| if let Token::Label(side) = t { Some(*side) } else { None }).collect();
         labels.dedup();
@@ -103,10 +140,10 @@ fn follow<'a: 'b, 'b>(tokens: impl Iterator<Item = &'b Token<'a>>, mut claim: im
 }
 
 /// The labels and numbers of each line, in order.
-fn lines<'a>(suite: &'a Suite, window: &Window) -> Vec<Vec<Token<'a>>> {
+fn lines<'a>(suite: &Suite, labels: &Labels<'a>, window: &Window) -> Vec<Vec<Token<'a>>> {
     let text = window.text();
-    let found = suite.sides.iter().flat_map(|(side, pattern)| {
-        pattern.regex().find_iter(text.as_bytes()).map(move |label| (label.range(), side.as_str()))
+    let found = labels.iter().flat_map(|&(side, pattern)| {
+        pattern.regex().find_iter(text.as_bytes()).map(move |label| (label.range(), side))
     });
     // Of two labels that overlap, such as "player" and "player 2", the longer holds.
     let mut labels: Vec<_> = found.collect();
