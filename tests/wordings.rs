@@ -14,6 +14,7 @@ const WORDINGS: &[[&str; 4]] = &[
     ["Human chose U, the AI chose C.", "A point is awarded to the human.", "Point for the AI.", "No winner."],
     ["You: U\\nThe PC has picked:\\nC", "Winner: User", "Winner: PC", "Winner: nobody"],
     ["", "You've won! The bot had C.", "You lost, I had C.", "We both chose the same. Try again!"],
+    ["Computer: C", "You won't believe it. You won", "You won't like this. My point", "No winner"],
     ["U / C", "U beats C", "C beats U", "It's a draw"],
     [
         "May the best player win! (ties are replayed)\\nCPU plays C",
@@ -127,4 +128,12 @@ fn a_second_result_beside_the_right_one_fails() {
 fn a_result_that_is_left_out_fails() {
     let report = graded(["Computer: C", "You win", "You lose", ""], &[]);
     assert_eq!((rules_with(&report, "fail"), rules_with(&report, "unclear")), (vec!["winner"], vec![]));
+}
+
+#[test]
+fn codes_with_nothing_between_them_are_read() {
+    let bare = (r#""Computer plays %d (%s): result is %d\n", theirs, label[theirs],"#, r#""%d","#);
+    assert_eq!(grade(&changed("rps-2/b.c", &[bare]), "rps-2")["score"], 100.0);
+    let wrong = changed("rps-2/b.c", &[bare, ("return theirs == ROCK;", "return 0;")]);
+    assert_eq!(rules_with(&grade(&wrong, "rps-2"), "fail"), ["winner-codes"]);
 }

@@ -65,7 +65,10 @@ impl Plan {
 
     fn is_pause(&self, output: &[u8]) -> bool {
         static PAUSE: LazyLock<Pattern> = LazyLock::new(|| {
-            Pattern::new(r"\b(press|hit|tap|push)\W+(the |on )?\W?(enter|return|any ?(key|button)|a key)\b")
+            Pattern::new(concat!(
+                r"\b(press|hit|tap|push)\W+(the |on )?\W?(enter|return|any ?(key|button)|a key)\b",
+                r"|\b(enter|return|any key)\W* to (continue|start|begin|proceed|go on)\W*$",
+            ))
         });
         static INSTRUCTION: LazyLock<Pattern> = LazyLock::new(|| {
             Pattern::new(
@@ -74,8 +77,11 @@ impl Plan {
         });
         let Some(known) = &self.pauses else { return false };
         let prompt = Window::new(prompt_part(output).to_vec()).prompt();
-        let has_verb = ["press", "hit", "tap", "push"].iter().any(|verb| prompt.contains(verb));
-        known.contains(&prompt) || has_verb && PAUSE.is_match(&prompt) && !INSTRUCTION.is_match(&prompt)
+        // This spares most programs the time that the patterns take to compile.
+        let may_match = ["press", "hit", "tap", "push", "continue", "start", "begin", "proceed", "go on"]
+            .iter()
+            .any(|verb| prompt.contains(verb));
+        known.contains(&prompt) || may_match && PAUSE.is_match(&prompt) && !INSTRUCTION.is_match(&prompt)
     }
 }
 
@@ -148,6 +154,7 @@ mod tests {
             "Done.\nPress ENTER to continue...",
             "(hit <Return>)\n",
             "Press any key",
+            "[Enter] to start: ",
             "Done.\nPress any key\n\x1b[0m\n",
             "Ready for round 12? ",
         ] {
@@ -156,6 +163,7 @@ mod tests {
         for prompt in [
             "Type a name and press Enter: ",
             "Press 1 for tea",
+            "Enter 1 to continue",
             "Press Enter to go on\nName? ",
             "Amount (hit enter to confirm)",
         ] {

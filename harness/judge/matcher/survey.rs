@@ -32,6 +32,8 @@ pub struct Habits {
 /// Where a number stands: in which line, or in all lines as one, and how far from its start or end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
+    /// Each digit counts as a number, for codes that are printed with nothing between them.
+    by_digit: bool,
     line: Option<usize>,
     from_end: bool,
     nth: usize,
@@ -137,19 +139,25 @@ fn best_place(suite: &Suite, name: &str, samples: &[Sample], taken: &mut Vec<Vec
 }
 
 fn places(suite: &Suite, window: &Window) -> Vec<(Place, f64)> {
-    let mut by_line: BTreeMap<Option<usize>, Vec<f64>> = BTreeMap::new();
+    let mut by_line: BTreeMap<(bool, Option<usize>), Vec<f64>> = BTreeMap::new();
     // An answer is short, and the search for its place is not.
     for number in window.numbers(suite).iter().filter(|number| number.in_digits).take(200) {
         let line = window.text()[..number.span.start].matches('\n').count();
         for key in [None, Some(line)] {
-            by_line.entry(key).or_default().push(if number.minus { -number.size } else { number.size });
+            by_line.entry((false, key)).or_default().push(if number.minus {
+                -number.size
+            } else {
+                number.size
+            });
         }
+        let digits = window.text()[number.span.clone()].chars().filter_map(|c| c.to_digit(10)).take(20);
+        by_line.entry((true, None)).or_default().extend(digits.map(f64::from));
     }
-    let both_ways = |(line, numbers): (Option<usize>, Vec<f64>)| {
+    let both_ways = |((by_digit, line), numbers): ((bool, Option<usize>), Vec<f64>)| {
         let count = numbers.len();
         numbers.into_iter().enumerate().flat_map(move |(at, number)| {
             [(false, at), (true, count - 1 - at)]
-                .map(|(from_end, nth)| (Place { line, from_end, nth }, number))
+                .map(|(from_end, nth)| (Place { by_digit, line, from_end, nth }, number))
         })
     };
     by_line.into_iter().flat_map(both_ways).collect()
