@@ -47,11 +47,16 @@ pub fn net(line: &str, flags: &Flags) -> Option<i64> {
         return None;
     }
     let first_digit = |n: i64| n / 10_i64.pow(n.max(1).ilog10());
-    Some(match flags.first(&[F::NetFeetTwice, F::NetInchesDropped, F::NetOneDigit]) {
+    Some(match flags.first(&[F::NetFeetTwice, F::NetInchesDropped, F::NetSumFirst, F::NetOneDigit]) {
         Some(F::NetFeetTwice) => feet * 12 + feet,
         Some(F::NetInchesDropped) => feet * 12,
+        Some(F::NetSumFirst) => (feet + inches) * 12,
         Some(_) => first_digit(feet) * 12 + first_digit(inches),
-        None => feet * flags.number(F::NetFootLength).unwrap_or(12) + inches,
+        None => {
+            feet * flags.number(F::NetFootLength).unwrap_or(12)
+                + inches
+                + flags.number(F::NetOffset).unwrap_or(0)
+        }
     })
 }
 

@@ -121,10 +121,11 @@ impl Session {
             F::ComputerPointsKept,
             F::PlayerPointsKept,
         ]));
+        let start = self.flags.number(F::StartingPoints).unwrap_or(STARTING_POINTS);
         match kept {
-            None => self.table.totals = [STARTING_POINTS; 2],
-            Some(F::ComputerPointsKept) => self.table.totals[0] = STARTING_POINTS,
-            Some(F::PlayerPointsKept) => self.table.totals[1] = STARTING_POINTS,
+            None => self.table.totals = [start; 2],
+            Some(F::ComputerPointsKept) => self.table.totals[0] = start,
+            Some(F::PlayerPointsKept) => self.table.totals[1] = start,
             Some(_) => {}
         }
         self.table.game += 1;
