@@ -67,7 +67,7 @@ impl Plan {
         static PAUSE: LazyLock<Pattern> = LazyLock::new(|| {
             Pattern::new(concat!(
                 r"\b(press|hit|tap|push)\W+(the |on )?\W?(enter|return|any ?(key|button)|a key)\b",
-                r"|\b(enter|return|any key)\W* to (continue|start|begin|proceed|go on)\W*$",
+                r"|\b(enter|return|any key)[^\w#]* to (continue|start|begin|proceed|go on)\W*$",
             ))
         });
         static INSTRUCTION: LazyLock<Pattern> = LazyLock::new(|| {

@@ -8,7 +8,7 @@ pub fn safe(text: &str) -> String {
     visible(text.as_bytes())
 }
 
-/// `gehntoo: 94 / 100`, and any undecided points.
+/// `lab1: 94 / 100`, and any undecided points.
 pub fn headline(report: &Report) -> String {
     let score = format!("{}: {} / {}", report.suite, points(report.score), points(report.max_score));
     match report.undecided > 0.0 {

@@ -148,6 +148,6 @@ pub fn folder_of(path: &str) -> &str {
 
 /// A name that can stand in an `#include` line, and that no compiler takes for a flag.
 fn safe_name(name: &str) -> String {
-    let unsafe_at = |at, c: char| c.is_control() || "\"\\".contains(c) || (at == 0 && "-@".contains(c));
-    name.char_indices().map(|(at, c)| if unsafe_at(at, c) { '_' } else { c }).collect()
+    let is_risky = |at, c: char| c.is_control() || "\"\\".contains(c) || (at == 0 && "-@".contains(c));
+    name.char_indices().map(|(at, c)| if is_risky(at, c) { '_' } else { c }).collect()
 }
