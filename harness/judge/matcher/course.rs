@@ -85,7 +85,9 @@ impl Matcher<'_> {
             |step: usize| script.events[script.step(step)].iter().map(|event| event.kind).collect::<Vec<_>>();
         let repeats = |&step: &usize| {
             let same = reply(step).zip(reply(step + 1)).is_some_and(|(a, b)| a[0] == b[0] || a[1] == b[1]);
-            same && !script.refuses(step, self.suite) && kinds(step) != kinds(step + 1)
+            // A bad line may get the same prompt again, and nothing more.
+            let is_refusal = script.refuses(step, self.suite) || script.refuses(step + 1, self.suite);
+            same && !is_refusal && kinds(step) != kinds(step + 1)
         };
         unvouched.into_iter().find(repeats).filter(|_| self.compare == Compare::Behaviour)
     }
