@@ -96,6 +96,14 @@ fn an_example_in_a_prompt_is_no_evidence_for_a_mistake() {
 }
 
 #[test]
+fn a_turn_that_went_another_way_is_not_taken_for_a_refusal() {
+    // It seeds each game anew, and the turn that ends the first game is silent.
+    let line = r#"printf("You are down to %d after shedding %ld, because your ball soared to %d inches.\n", userScore, bet, t);"#;
+    let report = fails("gehntoo/d.c", &[(line, "")], &["player-over"]);
+    assert!(mistakes(&report).is_empty());
+}
+
+#[test]
 fn a_rule_with_no_way_round_a_fault_is_blocked_by_it() {
     let report = fails("gehntoo/a.c", &[("line[strcspn(line, \"\\n\")] = '\\0';", "")], &["name-valid"]);
     assert_eq!(

@@ -9,7 +9,9 @@ use super::fit::{FURTHER, Fit, Fork};
 use crate::judge::assess::Outcome;
 use crate::judge::matcher::{Check, Mark, State};
 use crate::judge::route::{Route, Wish};
+use crate::judge::script::Script;
 use crate::judge::trail::Trail;
+use crate::judge::typist::Plan;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
 use crate::transcript::Ending;
@@ -147,7 +149,21 @@ impl Examiner<'_> {
             let is_judged = fork.at >= route.from;
             return Ok(Some((if is_judged { Fit::Refuted } else { Fit::Unknown }, false)));
         }
+        let step = live.script.step_of(at);
+        let refuses_more = live.script.refuses(step, self.suite) && !plain.refuses(step, self.suite);
+        if fit == Fit::Possible && refuses_more && !self.keeps_refusing(case, &live.script, step)? {
+            return Ok(Some((Fit::Refuted, false)));
+        }
         Ok(Some((fit, is_flawless)))
+    }
+
+    /// Whether the line of a step, typed twice more, gets the same reply both times. A refusal shows no facts, so
+    /// nothing else tells it from a turn that went another way.
+    fn keeps_refusing(&self, case: &Case, script: &Script, step: usize) -> Result<bool> {
+        let Some(line) = script.inputs[..step].last().filter(|_| !script.is_whole()) else { return Ok(true) };
+        let inputs = script.inputs[..step].iter().chain([line, line]).cloned().collect();
+        let seen = self.runs.play(case, &Plan { inputs, ..self.plan(case, script) })?;
+        Ok(matches!(seen.windows.get(step + 1..), Some([second, third]) if second.raw == third.raw))
     }
 
     /// Whether a running value that an event shows is not what the next event goes on from. The program then printed
