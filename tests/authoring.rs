@@ -178,3 +178,12 @@ fn verify_holds_each_mistake_to_its_own_rules() {
     assert_says(&with("wild", "['adds']", 1), "`wild` also fails `asks`");
     assert_says(&with("harmless", "['adds']", 1), "`harmless` fails no case of `adds`");
 }
+
+#[test]
+fn a_run_in_a_suites_folder_points_to_that_suite() {
+    let place = adder(ADDER, "");
+    let (status, _, stderr) = run_in(place.path(), &["run", "sh", "--", "adder.sh"]);
+    assert_eq!(status, 2);
+    assert_says(&stderr, "add `--suite .`");
+    assert_eq!(report_in(place.path(), &["--suite", ".", "sh", "--", "adder.sh"])["score"], 3.0);
+}

@@ -2,14 +2,14 @@
 
 use std::ffi::OsString;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::output;
 use crate::run::{Runner, SandboxArgs};
 use crate::submission::{self, Built, Target};
-use crate::suite::Suite;
+use crate::suite::{MAIN, Suite};
 use crate::{grading, parallel};
 
 #[derive(Debug, clap::Args)]
@@ -59,7 +59,11 @@ impl ProgramArgs {
             Target { path: self.program.clone(), args: self.args.clone(), sources: sources.to_vec() };
         let built = submission::prepare(&target, &suite, &runner)?;
         if let (None, Built::Ready(submission)) = (&self.suite, &built) {
-            suite = grading::recognise(submission, &runner)?;
+            suite =
+                grading::recognise(submission, &runner).map_err(|error| match Path::new(MAIN).is_file() {
+                    true => anyhow!("{error:#}. For the suite in this folder, add `--suite .`"),
+                    false => error,
+                })?;
             output::tell(&format!(
                 "This looks like {}. If it is not, name the assignment with --suite.",
                 suite.name
