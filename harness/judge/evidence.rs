@@ -30,9 +30,7 @@ pub fn of(examiner: &Examiner, fault: &Fault) -> Evidence {
         _ => last,
     };
     // A turn that takes two lines is shown from its first.
-    let starts_before = first == last
-        && last > 0
-        && route.script.events[route.script.step(last - 1)].iter().any(|e| e.declared(suite).late);
+    let starts_before = first == last && last > 0 && route.script.has_late(last - 1, suite);
     let first = first - usize::from(starts_before && first > 0);
     let seen = attempt.probe.as_ref().unwrap_or(&attempt.seen);
     let shown_to = if attempt.probe.is_some() { seen.last_step() } else { last };

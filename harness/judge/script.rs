@@ -191,6 +191,16 @@ impl Script {
         self.events[self.step(step)].iter().any(|event| event.declared(suite).refusal)
     }
 
+    /// Whether a program has anything to show in a step.
+    pub fn has_facts(&self, step: usize, suite: &Suite) -> bool {
+        self.events[self.step(step)].iter().any(|event| event.facts(suite).next().is_some())
+    }
+
+    /// Whether a step has an event whose facts may be shown in the next.
+    pub fn has_late(&self, step: usize, suite: &Suite) -> bool {
+        self.events[self.step(step)].iter().any(|event| event.declared(suite).late)
+    }
+
     /// Drops all that follows a step.
     pub fn cut_after(&mut self, step: usize) {
         if step < self.last_step() {

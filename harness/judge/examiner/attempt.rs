@@ -155,7 +155,7 @@ impl Examiner<'_> {
         let shows_where = if is_right {
             shown.first().is_none_or(|mark| script.step_of(mark.event) == valid)
         } else {
-            script.events[script.step(valid)].iter().any(|event| event.facts(suite).next().is_some())
+            script.has_facts(valid, suite)
         };
         let died_before = attempt.seen.last_step() < valid;
         if script.is_whole() || shows_where || died_before || valid > script.inputs.len() {

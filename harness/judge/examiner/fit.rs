@@ -226,15 +226,19 @@ impl Examiner<'_> {
         if died_before || is_adrift || is_given_wrong {
             return Fit::Unknown;
         }
-        let steps = script.step_of(fork.at)..=script.step_of(at);
-        let (merit, _) = self.merit(case, script, steps.clone(), seen);
-        let (plain_merit, is_plain_flawless) = self.merit(case, plain, steps, seen);
-        if best == Fit::Shown && is_plain_flawless && merit < plain_merit {
-            return Fit::Refuted;
-        }
-        if best == Fit::Shown && self.shows_plain_too(case, plain, script, at, &checks, seen) {
-            // One number can be there by chance.
-            return if only.is_some() { Fit::Unknown } else { Fit::Refuted };
+        let mut is_no_better = false;
+        if best == Fit::Shown {
+            let steps = script.step_of(fork.at)..=script.step_of(at);
+            let (merit, _) = self.merit(case, script, steps.clone(), seen);
+            let (plain_merit, is_plain_flawless) = self.merit(case, plain, steps, seen);
+            if is_plain_flawless && merit < plain_merit {
+                return Fit::Refuted;
+            }
+            if self.shows_plain_too(case, plain, script, at, &checks, seen) {
+                // One number can be there by chance.
+                return if only.is_some() { Fit::Unknown } else { Fit::Refuted };
+            }
+            is_no_better = merit <= plain_merit;
         }
         // A program that takes an empty line for "no" ends on a closing line, but not by itself.
         let was_closed = checks == [Check::Ends]
@@ -256,7 +260,7 @@ impl Examiner<'_> {
             Some(_) => Fit::Refuted,
             None if was_closed => Fit::Unknown,
             // The numbers of one event can all be there by chance, or belong to its neighbour.
-            None if best == Fit::Shown && merit <= plain_merit => Fit::Unknown,
+            None if is_no_better => Fit::Unknown,
             None if is_all_there => best,
             None if own.is_empty() && ends_alike && plain_goes_on => Fit::Possible,
             None => Fit::Unknown,

@@ -23,9 +23,7 @@ impl Examiner<'_> {
         }
         let script = &route.script;
         let step = |mark: &Mark| script.step_of(mark.event);
-        let has_facts = |at: usize| {
-            script.events[script.step(at)].iter().any(|event| event.facts(self.suite).next().is_some())
-        };
+        let has_facts = |at: usize| script.has_facts(at, self.suite);
         let Some(goal) = (fault.step()..=script.step_of(route.until)).find(|&at| has_facts(at)) else {
             return Ok(None);
         };

@@ -198,9 +198,8 @@ fn cost(suite: &Suite, route: &Route, wish: &Wish, is_long: bool) -> usize {
     let judged = script.events[route.from].step.max(last_step.saturating_sub(1))..=last_step;
     let clashes: usize = judged.map(|step| clashes(suite, script, step)).sum();
     // Where a question follows the line that replaces a bad one, a program that took the bad one falls back into step.
-    let is_blurred = last_step >= 2
-        && script.refuses(last_step - 2, suite)
-        && script.events[script.step(last_step - 1)].iter().any(|event| event.declared(suite).late);
+    let is_blurred =
+        last_step >= 2 && script.refuses(last_step - 2, suite) && script.has_late(last_step - 1, suite);
     let flaws = boundaries.count() + usize::from(is_blurred);
     suspects.count() * SUSPECT + flaws * BOUNDARY + clashes * CLASH + route.rank
 }
