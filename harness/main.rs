@@ -4,15 +4,16 @@ mod class;
 mod commands;
 mod grading;
 mod judge;
+mod model;
+mod old_judge;
 mod parallel;
 mod report;
-mod run;
+mod sandbox;
 mod snapshot;
+mod source;
 mod submission;
 mod suite;
-mod transcript;
 mod verify;
-mod visible;
 
 use std::process::ExitCode;
 
@@ -34,7 +35,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            eprintln!("error: {}", visible::visible(format!("{error:#}").as_bytes()));
+            eprintln!("error: {}", model::visible::visible(format!("{error:#}").as_bytes()));
             ExitCode::from(2)
         }
     }

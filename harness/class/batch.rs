@@ -10,8 +10,8 @@ use super::folder::is_full;
 use super::layout::Handin;
 use super::results::Results;
 use super::unpack::{Remarks, Unpacker};
-use crate::report::model::Report;
-use crate::run::Runner;
+use crate::model::report::Report;
+use crate::sandbox::Runner;
 use crate::submission::Unusable;
 
 /// After this many failures in a row, the machine is at fault and not a submission.

@@ -4,7 +4,7 @@ use super::batch::{Done, State};
 use super::decisions::{self, Decision};
 use super::layout::Student;
 use super::one_line;
-use crate::report::model::{self, Report, RuleResult, Status, points, rounded};
+use crate::model::report::{self, Report, RuleResult, Status, points, rounded};
 use crate::submission::some_of;
 use crate::suite::Suite;
 
@@ -146,7 +146,7 @@ pub fn all_undecided(suite: &Suite) -> Report {
         ..RuleResult::new(&rule.id, &rule.text, rule.points, Status::Blocked)
     });
     let max_score = rounded(suite.rules.iter().map(|rule| rule.points).sum());
-    let (version, suite) = (model::VERSION, suite.name.clone());
+    let (version, suite) = (report::VERSION, suite.name.clone());
     Report { version, suite, max_score, undecided: max_score, rules: rules.collect(), ..Report::default() }
 }
 

@@ -16,7 +16,7 @@ pub mod results;
 pub mod time;
 pub mod unpack;
 
-use crate::visible::visible;
+use crate::model::visible::visible;
 
 /// A stranger's text, safe to put in a line of a list or a cell of a table.
 fn one_line(text: &str) -> String {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::digest::{self, Digest};
 use super::folder::{Folder, STATE};
 use super::layout::Handin;
-use crate::report::model::Report;
+use crate::model::report::Report;
 
 const VERSION: u32 = 1;
 

@@ -6,11 +6,11 @@ use std::io::Write;
 use anyhow::{Result, bail, ensure};
 
 use super::Outcome;
-use crate::run::{Program, Runner, SandboxArgs, Setup};
+use crate::model::transcript::{Ending, Input};
+use crate::model::visible::visible;
+use crate::sandbox::{Program, Runner, SandboxArgs, Setup};
 use crate::submission::{self, Built, Submission};
 use crate::suite::Suite;
-use crate::transcript::{Ending, Input};
-use crate::visible::visible;
 
 const AFTER_HELP: &str = "\
 Exit status: 0 if programs can be built and run in a whole sandbox, 1 if something is missing.";

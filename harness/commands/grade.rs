@@ -21,7 +21,7 @@ use crate::class::time::Moment;
 use crate::class::unpack::Unpacker;
 use crate::grading::{self, Options};
 use crate::parallel;
-use crate::run::{Runner, SandboxArgs};
+use crate::sandbox::{Runner, SandboxArgs};
 use crate::submission::Target;
 use crate::suite::Suite;
 
@@ -132,7 +132,7 @@ impl Args {
 
     fn roster(&self, download: &Download, gradebook: Option<&Gradebook>) -> Result<Roster> {
         let mut roster = layout::recognise(download);
-        let shown = crate::visible::visible(self.submissions.as_os_str().as_encoded_bytes());
+        let shown = crate::model::visible::visible(self.submissions.as_os_str().as_encoded_bytes());
         if roster.handins.is_empty() {
             bail!(
                 "{shown} holds no submissions. Give the class's download, or a folder with one for each student"

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Outcome, output};
+use crate::model::report::points;
+use crate::model::visible::visible;
 use crate::report::layout::wrap;
-use crate::report::model::points;
 use crate::suite::{Suite, built_in_names};
-use crate::visible::visible;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::output;
-use crate::run::{Runner, SandboxArgs};
+use crate::sandbox::{Runner, SandboxArgs};
 use crate::submission::{self, Built, Target};
 use crate::suite::{MAIN, Suite};
 use crate::{grading, parallel};

@@ -8,14 +8,14 @@ use anyhow::{Result, bail};
 
 use super::{Outcome, output};
 use crate::grading::{References, Stage, ends_in_an_exception};
-use crate::judge;
-use crate::run::{Runner, SandboxArgs};
+use crate::model::transcript::{Ending, Input, Transcript};
+use crate::model::visible::visible;
+use crate::old_judge;
+use crate::sandbox::{Runner, SandboxArgs};
 use crate::suite::case::Case;
 use crate::suite::save::{self, NewCase};
 use crate::suite::values::Lines;
 use crate::suite::{MAIN, Suite, stays_inside};
-use crate::transcript::{Ending, Input, Transcript};
-use crate::visible::visible;
 
 const LONGEST_NAME: usize = 40;
 
@@ -135,7 +135,7 @@ fn play(suite: &Suite, case: &Case, args: &Args) -> Result<Transcript> {
     if is_terminal {
         output::tell("Play the reference. Ctrl-D ends the case, and Ctrl-C keeps nothing.\n");
     }
-    let flags = judge::with_defaults(suite, Vec::new());
+    let flags = old_judge::with_defaults(suite, Vec::new());
     let variants: Vec<_> = flags.into_iter().map(|at| &suite.variants[at]).collect();
     stage.play_reference(&variants, case, &mut |printed| {
         show(printed);
@@ -154,12 +154,12 @@ fn play(suite: &Suite, case: &Case, args: &Args) -> Result<Transcript> {
 
 /// Shows the end of the run, and fills in what was typed and how it ended.
 fn finish(transcript: &Transcript, new: &mut NewCase) -> Result<()> {
-    let Transcript { exchanges, ending } = transcript;
+    let Transcript { exchanges, ending, .. } = transcript;
     let inputs: Vec<Input> = exchanges.iter().filter_map(|exchange| exchange.input.clone()).collect();
     (new.stdin, new.eof) = (Input::lines(&inputs), inputs.contains(&Input::End));
     let failure = match ends_in_an_exception(transcript) {
         true => Some("failed with an exception".into()),
-        false => (!ending.is_sound()).then(|| judge::ending(*ending)),
+        false => (!ending.is_sound()).then(|| old_judge::ending(*ending)),
     };
     if let (Some(failure), true) = (&failure, new.eof) {
         output::tell(&format!("At end of input the reference {failure}. So the case stops before that."));
@@ -193,7 +193,7 @@ fn usual_name(case: &NewCase) -> String {
 
 fn show(printed: &[u8]) {
     // The case is worth keeping even if nobody is watching.
-    let _ = output::print(&visible(judge::plain(printed).as_bytes()));
+    let _ = output::print(&visible(old_judge::plain(printed).as_bytes()));
 }
 
 fn read_line() -> Option<String> {

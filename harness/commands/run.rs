@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::program::{Opened, ProgramArgs};
 use super::{Outcome, output};
 use crate::grading::{self, Options, Stage};
-use crate::report::model::Report;
+use crate::model::report::Report;
 use crate::report::{gradescope, html, junit, markdown, text};
 use crate::snapshot;
 use crate::submission::Built;

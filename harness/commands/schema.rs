@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::generate::SchemaSettings;
 
 use super::{Outcome, output};
-use crate::report::model::Report;
+use crate::model::report::Report;
 use crate::suite::format::SuiteFile;
 
 const EXAMPLES: &str = "\

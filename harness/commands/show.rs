@@ -4,14 +4,14 @@ use anyhow::{Result, bail};
 
 use super::{Outcome, output};
 use crate::grading::{References, Stage};
-use crate::judge;
+use crate::model::report::points;
+use crate::model::transcript::Input;
+use crate::model::visible::visible;
+use crate::old_judge;
 use crate::report::layout::wrap;
-use crate::report::model::points;
-use crate::run::{Runner, SandboxArgs};
+use crate::sandbox::{Runner, SandboxArgs};
 use crate::suite::problem::did_you_mean;
 use crate::suite::{Rule, Suite, built_in_names};
-use crate::transcript::Input;
-use crate::visible::visible;
 
 /// Of a longer transcript, only the end is shown unless all is asked for.
 const MOST_LINES: usize = 24;
@@ -78,14 +78,14 @@ fn shown(suite: &Suite, rule: &Rule, args: &Args) -> Result<String> {
     for case in suite.cases.iter().filter(|case| case.rule == rule.id) {
         lines.push(format!("\nCase: {}", if case.hidden { "a hidden case" } else { &case.name }));
         let Some(example) =
-            (!case.hidden).then(|| judge::example(suite, &stage, case)).transpose()?.flatten()
+            (!case.hidden).then(|| old_judge::example(suite, &stage, case)).transpose()?.flatten()
         else {
             continue;
         };
         lines.extend(
             (!case.args.is_empty()).then(|| format!("    [with the arguments {}]", case.args.join(" "))),
         );
-        let screen = judge::screen(&example.transcript.exchanges, false);
+        let screen = old_judge::screen(&example.transcript.exchanges, false);
         let skipped = if args.full { 0 } else { screen.len().saturating_sub(MOST_LINES) };
         lines.extend((skipped > 0).then(|| format!("    [{skipped} earlier lines; --full shows them]")));
         lines.extend(screen[skipped..].iter().map(|line| format!("    {line}").trim_end().to_owned()));

@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{Outcome, output};
+use crate::model::visible::visible;
 use crate::parallel;
 use crate::report::layout::wrap;
-use crate::run::{Runner, SandboxArgs};
+use crate::sandbox::{Runner, SandboxArgs};
 use crate::suite::{MAIN, Suite, built_in_names};
 use crate::verify::{Check, verify};
-use crate::visible::visible;
 
 const EXAMPLES: &str = "\
 Examples:

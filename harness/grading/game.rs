@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow};
 use reference::Game;
 
+use crate::model::transcript::{Ending, Exchange, Input, Transcript, Typist};
 use crate::suite::format::Variant;
-use crate::transcript::{Ending, Exchange, Input, Transcript, Typist};
 
 pub fn play(game: &str, variants: &[&Variant], typist: Typist) -> Result<Transcript> {
     let flags: Vec<&str> = variants.iter().map(|variant| variant.flag.as_str()).collect();
@@ -28,10 +28,7 @@ pub fn converse(typist: Typist, mut reply: impl FnMut(Option<&str>) -> (Vec<u8>,
         let next = if is_over { None } else { typist(&output) };
         exchanges.push(Exchange { input, output });
         if next.is_none() {
-            return Transcript {
-                exchanges,
-                ending: if is_over { Ending::Exited(0) } else { Ending::Waiting },
-            };
+            return Transcript::new(exchanges, if is_over { Ending::Exited(0) } else { Ending::Waiting });
         }
         input = next;
     }

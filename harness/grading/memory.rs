@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{References, Stage};
-use crate::judge::{Bench, Judgement, Run};
-use crate::run::Runner;
+use crate::model::transcript::Input;
+use crate::old_judge::{Bench, Judgement, Run};
+use crate::sandbox::Runner;
 use crate::submission::Submission;
 use crate::submission::sanitizer::{Diagnosis, explain};
 use crate::suite::Suite;
-use crate::transcript::Input;
 
 /// More advice than this is not read.
 const MOST_NOTES: usize = 5;
@@ -48,7 +48,7 @@ pub fn diagnose(
                 let how = if (1..=8).contains(&typed.len()) {
                     format!(" It happens when you type: {} ⏎", typed.join(" ⏎ "))
                 } else {
-                    format!(" It happens in the case \"{}\".", suite.cases[run.case].name)
+                    format!(" It happens in the case \"{}\".", suite[run.case].name)
                 };
                 judgement.notes.push(format!("Memory (no points lost): {diagnosis}{how}"));
             }
@@ -69,7 +69,7 @@ pub fn diagnose(
 
 fn replay(stage: &Stage, suite: &Suite, run: &Run) -> Result<(Option<Diagnosis>, bool)> {
     let mut inputs = run.inputs.iter().cloned();
-    let transcript = stage.program(&suite.cases[run.case], &mut |_| inputs.next())?;
+    let transcript = stage.program(&suite[run.case], &mut |_| inputs.next())?;
     let output: Vec<u8> = transcript.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
     Ok((explain(&output), transcript.ending.is_sound()))
 }

@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::judge::{self, Judgement, signs};
-use crate::report::model::{Report, RuleResult, Status, VERSION, rounded};
-use crate::run::Runner;
+use crate::model::report::{Report, RuleResult, Status, VERSION, rounded};
+use crate::model::transcript::Ending;
+use crate::old_judge::{self, Judgement, signs};
+use crate::sandbox::Runner;
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::format::Compare;
 use crate::suite::{Rule, Suite, built_in_names};
-use crate::transcript::Ending;
 pub use game::converse;
 pub use stage::{References, Stage, ends_in_an_exception, let_the_clock_tick};
 
@@ -33,7 +33,7 @@ pub struct Options {
     /// Shared by all submissions that are graded with these options.
     pub references: Arc<References>,
     /// Shared likewise.
-    pub atlas: Arc<judge::Atlas>,
+    pub atlas: Arc<old_judge::Atlas>,
 }
 
 /// Grades one submission. The report holds the evidence of hidden cases too.
@@ -54,9 +54,11 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
     };
     let stage = Stage::new(suite, runner, &options.references, Some(&submission.program))?;
     let Options { compare, jobs, .. } = *options;
-    let asked = judge::Options { compare, jobs, rules: options.rules.clone(), atlas: options.atlas.clone() };
+    let asked =
+        old_judge::Options { compare, jobs, rules: options.rules.clone(), atlas: options.atlas.clone() };
     let is_played = wanted.clone().any(|rule| rule.source.is_none()) || options.memory;
-    let mut judgement = if is_played { judge::judge(suite, &stage, &asked)? } else { Judgement::default() };
+    let mut judgement =
+        if is_played { old_judge::judge(suite, &stage, &asked)? } else { Judgement::default() };
     judgement.notes.splice(0..0, submission.notes.iter().cloned());
     memory::diagnose(suite, submission, runner, options.memory, &mut judgement)?;
     let result = |rule: &Rule| match judgement.rules.iter().find(|result| result.id == rule.id) {
@@ -76,7 +78,7 @@ pub fn recognise(submission: &Submission, runner: &Runner) -> Result<Suite> {
     let how = match signs::recognise(&suites, &stage)? {
         Ok(at) => return Ok(suites[at].clone()),
         Err(Ending::Waiting) => String::new(),
-        Err(ending) => format!(" (before it read anything, it {})", judge::ending(ending)),
+        Err(ending) => format!(" (before it read anything, it {})", old_judge::ending(ending)),
     };
     bail!(
         "cannot tell which assignment this program is for{how}. Name it with --suite: {}, or a suite's folder",
@@ -98,7 +100,7 @@ fn by_source(rule: &Rule, submission: &Submission) -> RuleResult {
         let message = "This needs the source: grade the .c file, or add --source FILE.".into();
         return RuleResult { max_points: 0.0, message, ..result };
     };
-    let verdict = judge::source::check(check, outline);
+    let verdict = crate::source::rules::check(check, outline);
     let points = rounded(rule.points * verdict.share);
     let undecided = if verdict.status == Status::Unclear { rounded(rule.points - points) } else { 0.0 };
     RuleResult { status: verdict.status, points, undecided, message: verdict.message, ..result }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::run::{Program, Ready, Runner, Setup};
-use crate::suite::limits::Limits;
+use crate::model::limits::Limits;
+use crate::model::transcript::{Transcript, Typist};
+use crate::sandbox::{Program, Ready, Runner, Setup};
 use crate::suite::values::is_script;
-use crate::transcript::{Transcript, Typist};
 
 /// What a program's own path reads as, so that a usage message is the same for all programs and in every run.
 const OWN_NAME: &[u8] = b"./program";

@@ -11,14 +11,14 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::game;
 use super::player::Player;
-use crate::judge::{self, Bench};
-use crate::run::{Program, Runner, Scratch, Setup};
+use crate::model::transcript::{Ending, Transcript, Typist};
+use crate::old_judge::{self, Bench};
+use crate::sandbox::{Program, Runner, Scratch, Setup};
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Variant;
 use crate::suite::values::Reference;
-use crate::transcript::{Ending, Transcript, Typist};
 
 /// A suite's outside references, each built when it is first played. One serves a whole class.
 #[derive(Debug, Default)]
@@ -77,7 +77,11 @@ impl<'a> Stage<'a> {
             let bytes = own.as_ref().map(|text| text.as_bytes()).or_else(|| self.suite.file(name));
             (name.clone(), bytes.unwrap_or_default().to_vec())
         };
-        Setup { args: case.args.to_vec(), files: case.files.0.iter().map(contents).collect() }
+        Setup {
+            args: case.args.to_vec(),
+            files: case.files.0.iter().map(contents).collect(),
+            ..Setup::default()
+        }
     }
 
     fn prepared(&self, reference: &Reference) -> Result<Arc<Prepared>> {
@@ -165,7 +169,7 @@ impl Bench for Stage<'_> {
         {
             let name =
                 if case.hidden { "a hidden case".into() } else { format!("the case \"{}\"", case.name) };
-            let screen = judge::screen(std::slice::from_ref(last), false).join("\n");
+            let screen = old_judge::screen(std::slice::from_ref(last), false).join("\n");
             let printed = if case.hidden { String::new() } else { format!(" It printed:\n{screen}") };
             bail!(
                 "in {name}, the suite's reference fails with status {status}. If it should, add `status = {status}`.{printed}"
@@ -177,7 +181,7 @@ impl Bench for Stage<'_> {
 
 /// Whether a run ends as those of Python, Java and Node do when nothing catches an error.
 pub fn ends_in_an_exception(transcript: &Transcript) -> bool {
-    let last = transcript.exchanges.last().map(|last| judge::plain(&last.output)).unwrap_or_default();
+    let last = transcript.exchanges.last().map(|last| old_judge::plain(&last.output)).unwrap_or_default();
     let signs = ["Traceback (most recent call last)", "Exception in thread", "\nNode.js v"];
     matches!(transcript.ending, Ending::Exited(1..)) && signs.iter().any(|sign| last.contains(sign))
 }

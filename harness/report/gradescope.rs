@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::model::{Report, RuleResult, Status, points, rounded};
 use super::plain;
+use crate::model::report::{Report, RuleResult, Status, points, rounded};
 
 /// A test for each rule. Undecided points are left out of a test's maximum, so that they do not show as lost.
 /// The evidence of a hidden case becomes a test of its own, which only the staff can see.

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::model::{Report, RuleResult, Status, points};
+use crate::model::report::{Report, RuleResult, Status, points};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -57,14 +57,14 @@ fn change(line: &str) -> &'static str {
 pub mod filters {
     #[askama::filter_fn]
     pub fn shown(text: impl std::fmt::Display, _: &dyn askama::Values) -> askama::Result<String> {
-        Ok(crate::visible::visible(text.to_string().as_bytes()))
+        Ok(crate::model::visible::visible(text.to_string().as_bytes()))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::model::{Evidence, Finding};
+    use crate::model::report::{Evidence, Finding};
 
     fn failing(text: &str) -> Report {
         let evidence = Evidence {

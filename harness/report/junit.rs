@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::model::{Report, RuleResult, Status, points};
 use super::plain;
+use crate::model::report::{Report, RuleResult, Status, points};
 
 /// A failed rule is a `failure`, and an undecided one an `error`. Times are 0, so that runs can be compared.
 pub fn render(report: &Report) -> String {

@@ -1,7 +1,7 @@
 //! The report as Markdown, for a job summary or a comment. Nothing that a program printed becomes markup.
 
-use super::model::{Report, RuleResult, Status};
 use super::plain;
+use crate::model::report::{Report, RuleResult, Status};
 
 pub fn render(report: &Report) -> String {
     let mut blocks = vec![format!("## {}", escaped(&plain::headline(report)))];

@@ -5,6 +5,6 @@ pub mod html;
 pub mod junit;
 pub mod layout;
 pub mod markdown;
-pub mod model;
 mod plain;
+pub mod results;
 pub mod text;

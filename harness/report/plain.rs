@@ -1,7 +1,7 @@
 //! Parts of a report as plain text, for the formats that other programs display.
 
-use super::model::{Evidence, Report, RuleResult, Status, points};
-use crate::visible::visible;
+use crate::model::report::{Evidence, Report, RuleResult, Status, points};
+use crate::model::visible::visible;
 
 /// Text with its control characters spelled out, whoever made the report.
 pub fn safe(text: &str) -> String {
@@ -99,7 +99,7 @@ pub fn awkward_report() -> Report {
     };
     let printed = "It printed \"<b>*77*</b> | [x](http://y) \x1b[2J\0\u{ffff}]]>\".\n# 1. Next";
     Report {
-        version: super::model::VERSION,
+        version: crate::model::report::VERSION,
         suite: "sums".into(),
         score: 4.0,
         max_score: 15.0,

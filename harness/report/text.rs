@@ -3,8 +3,8 @@
 use anstyle::{AnsiColor, Style};
 
 use super::layout::{columns, fill, fold, wrap};
-use super::model::{Evidence, Report, RuleResult, Status, points};
 use super::plain::{headline, keys, marks, safe};
+use crate::model::report::{Evidence, Report, RuleResult, Status, points};
 
 /// Below this, the two screens are stacked.
 const SIDE_BY_SIDE: usize = 76;

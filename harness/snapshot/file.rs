@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow, bail};
 
+use crate::model::transcript::{Ending, Input, Transcript};
+use crate::model::visible::visible;
 use crate::suite::case::Case;
-use crate::transcript::{Ending, Input, Transcript};
-use crate::visible::visible;
 
 const MAGIC: &str = "harness snapshot";
 const VERSION: &str = "1";
@@ -160,6 +160,7 @@ fn ending(ending: Ending) -> String {
         Ending::OutOfMemory => "out-of-memory".into(),
         Ending::TooManyProcesses => "too-many-processes".into(),
         Ending::FileTooLarge => "file-too-large".into(),
+        Ending::OverBudget => "over-budget".into(),
     }
 }
 
@@ -169,7 +170,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::transcript::Exchange;
+    use crate::model::transcript::Exchange;
 
     fn entry(line: &str, output: Vec<u8>) -> Entry {
         let inputs = [Input::Line(line.into()), Input::End];
@@ -180,7 +181,7 @@ mod tests {
         let mut case = Case { name: line.into(), ..Case::default() };
         case.args.0.push(line.into());
         case.files.0.insert("in.txt".into(), Some(line.into()));
-        Entry::new(&case, &inputs, &Transcript { exchanges, ending: Ending::Exited(3) })
+        Entry::new(&case, &inputs, &Transcript::new(exchanges, Ending::Exited(3)))
     }
 
     fn output() -> impl Strategy<Value = Vec<u8>> {

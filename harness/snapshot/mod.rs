@@ -13,11 +13,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::grading::let_the_clock_tick;
-use crate::judge::{self, Bench};
+use crate::model::transcript::Ending;
+use crate::model::visible::visible;
+use crate::old_judge::{self, Bench};
 use crate::parallel;
 use crate::suite::{Suite, parse, save};
-use crate::transcript::Ending;
-use crate::visible::visible;
 use file::{Entry, Snapshot};
 
 const MOST_DIFFS: usize = 3;
@@ -96,17 +96,13 @@ impl Session<'_> {
     }
 
     fn write(&self) -> Result<(bool, String)> {
-        let options = judge::Options { jobs: self.request.jobs, ..judge::Options::default() };
-        let mut runs = judge::judge(self.suite, self.bench, &options)?.runs;
+        let options = old_judge::Options { jobs: self.request.jobs, ..old_judge::Options::default() };
+        let mut runs = old_judge::judge(self.suite, self.bench, &options)?.runs;
         runs.sort_by_key(|run| run.case);
         let mut known = HashSet::new();
         let wanted: Vec<Entry> = runs
             .into_iter()
-            .map(|run| Entry {
-                case: self.suite.cases[run.case].clone(),
-                inputs: run.inputs,
-                ..Entry::default()
-            })
+            .map(|run| Entry { case: self.suite[run.case].clone(), inputs: run.inputs, ..Entry::default() })
             .filter(|entry| {
                 !entry.case.hidden && known.insert((entry.case.setup_key(), entry.inputs.clone()))
             })

@@ -9,10 +9,11 @@ use anyhow::{Context, Result, bail};
 use super::compiler::{Compiler, Job};
 use super::gather::Sources;
 use super::gather::units::{self, Units};
-use super::{Outline, diagnostics, sanitizer, source};
-use crate::run::{Finished, Program, Runner};
+use super::{diagnostics, sanitizer};
+use crate::model::transcript::Ending;
+use crate::sandbox::{Finished, Program, Runner};
+use crate::source::{self, outline::Outline};
 use crate::suite::Suite;
-use crate::transcript::Ending;
 
 /// Where the compiler's products go. No source's name starts with a dot.
 const PRODUCTS: &str = ".built";
@@ -24,7 +25,7 @@ const MAX_PREPROCESSED_BYTES: u64 = 4 << 20;
 #[derive(Debug)]
 pub struct Workshop {
     /// Removes the folder when it is dropped.
-    _scratch: crate::run::Scratch,
+    _scratch: crate::sandbox::Scratch,
     folder: PathBuf,
     compiler: Compiler,
     sources: Sources,

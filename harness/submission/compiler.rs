@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result};
 
 use super::launch;
-use crate::run::{Finished, Program, Runner};
+use crate::model::transcript::Ending;
+use crate::sandbox::{Finished, Program, Runner};
 use crate::suite::Suite;
-use crate::transcript::Ending;
 
 /// The same language and the same behaviour, whatever a compiler's or a distribution's defaults are.
 const STEADY: &[&str] = &[

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::visible::visible;
+use crate::model::visible::visible;
 
 const MAX_ERRORS: usize = 3;
 const MAX_LINES_EACH: usize = 5;

@@ -3,10 +3,9 @@
 mod build;
 mod compiler;
 mod diagnostics;
-mod gather;
+pub mod gather;
 mod launch;
 pub mod sanitizer;
-mod source;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -15,12 +14,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use crate::run::{Program, Runner};
+use crate::sandbox::{Program, Runner};
+use crate::source::outline::Outline;
 use crate::suite::Suite;
 use build::Workshop;
 use gather::Sources;
 pub use launch::elf::Elf;
-pub use source::outline::{self, Outline};
 
 /// What the user pointed at.
 #[derive(Debug, Clone, Default)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::visible::visible;
+use crate::model::visible::visible;
 
 /// A link to the build folder, through which each file is compiled. In a report it tells the student's files
 /// from a library's, and shows where a name starts that follows a prompt on its line.
@@ -164,10 +164,10 @@ fn victim(kind: &str, report: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::run::{Runner, SandboxArgs, Setup};
+    use crate::model::transcript::Input;
+    use crate::sandbox::{Runner, SandboxArgs, Setup};
     use crate::submission::{Built, prepare_files};
     use crate::suite::Suite;
-    use crate::transcript::Input;
 
     /// One fault on each line from the third, chosen by the first argument.
     const FAULTS: &str = r#"#include "all.h"

@@ -8,12 +8,12 @@ use serde::Deserialize;
 use super::build::Build;
 use super::case::Case;
 use super::fact::{Event, Fact, Words};
-use super::limits::Limits;
 use super::pattern::Pattern;
 use super::problem::Origin;
 use super::selector::Selector;
 use super::source_check::SourceCheck;
 use super::values::{Choices, Lines, Reference};
+use crate::model::limits::Limits;
 
 /// The version of the suite format.
 pub const VERSION: u32 = 1;

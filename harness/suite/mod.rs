@@ -5,8 +5,8 @@ pub mod case;
 mod check;
 pub mod fact;
 pub mod format;
+mod index;
 mod layer;
-pub mod limits;
 mod merge;
 pub mod parse;
 pub mod pattern;
@@ -62,7 +62,7 @@ pub struct Suite {
     pub explore: BTreeMap<Selector, Lines>,
     pub routes: Routes,
     pub signs: Vec<Sign>,
-    pub limits: limits::Limits,
+    pub limits: crate::model::limits::Limits,
     pub build: build::Build,
     /// Its TOML files and the files that they name, by relative path.
     pub files: BTreeMap<String, Vec<u8>>,

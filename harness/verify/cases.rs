@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::players::Player;
 use super::{Remark, Verifier};
 use crate::grading::let_the_clock_tick;
-use crate::judge::{self, Example};
+use crate::model::report::Status;
+use crate::model::transcript::{Ending, Input, Transcript};
+use crate::old_judge::{self, Example};
 use crate::parallel;
-use crate::report::model::Status;
 use crate::suite::case::Case;
-use crate::transcript::{Ending, Input, Transcript};
 
 const REPEATS: usize = 2;
 
@@ -28,7 +28,8 @@ impl Verifier<'_> {
     /// The first route of each case, and what is amiss on them.
     pub(super) fn examples(&self) -> (Vec<Result<Option<Example>>>, Vec<Remark>) {
         let cases = &self.suite.cases;
-        let examples = parallel::map(cases, self.jobs, |case| judge::example(self.suite, self.stage, case));
+        let examples =
+            parallel::map(cases, self.jobs, |case| old_judge::example(self.suite, self.stage, case));
         let remark = |(case, example): (&Case, &Result<Option<Example>>)| match example {
             Err(error) => Some(Remark::fault(&case.origin, format!("{error:#}"))),
             Ok(None) => Some(Remark::fault(
@@ -93,7 +94,7 @@ fn oddity(case: &Case, example: &Example) -> Option<String> {
     let (name, read) = (&case.name, exchanges.len() - 1);
     match example.transcript.ending {
         Ending::Exited(status @ 1..) if case.status.is_none() => {
-            let screen = judge::screen(exchanges, false);
+            let screen = old_judge::screen(exchanges, false);
             let last = screen.iter().rfind(|line| !line.trim().is_empty());
             let after = last.map(|line| format!(", after \"{}\"", line.trim())).unwrap_or_default();
             Some(format!(
@@ -109,7 +110,7 @@ fn oddity(case: &Case, example: &Example) -> Option<String> {
 
 /// How two runs on the same lines differ.
 fn difference(first: &Transcript, second: &Transcript) -> Option<String> {
-    let [old, new] = [first, second].map(|run| judge::screen(&run.exchanges, true));
+    let [old, new] = [first, second].map(|run| old_judge::screen(&run.exchanges, true));
     let line =
         |screen: &[String], at: usize| screen.get(at).map_or("nothing".into(), |line| format!("\"{line}\""));
     let at = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at));
@@ -117,8 +118,8 @@ fn difference(first: &Transcript, second: &Transcript) -> Option<String> {
         Some(at) => Some(format!("printed {} in one run and {} in another", line(&old, at), line(&new, at))),
         None if first.ending != second.ending => Some(format!(
             "{} in one run and {} in another",
-            judge::ending(first.ending),
-            judge::ending(second.ending)
+            old_judge::ending(first.ending),
+            old_judge::ending(second.ending)
         )),
         None => None,
     }

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::grading::{References, Stage};
-use crate::judge;
-use crate::run::Runner;
+use crate::old_judge;
+use crate::sandbox::Runner;
 use crate::suite::Suite;
 use crate::suite::problem::Origin;
 use patterns::Watch;
@@ -55,7 +55,7 @@ struct Verifier<'a> {
     runner: &'a Runner,
     jobs: usize,
     watch: Watch<'a>,
-    atlas: Arc<judge::Atlas>,
+    atlas: Arc<old_judge::Atlas>,
 }
 
 /// Makes the checks that apply, and hands each to `show` as it is done. Returns whether all pass.

@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Remark;
-use crate::judge;
+use crate::model::transcript::Transcript;
+use crate::old_judge;
 use crate::suite::Suite;
 use crate::suite::pattern::Pattern;
 use crate::suite::problem::Origin;
-use crate::transcript::Transcript;
 
 pub struct Watch<'a>(Vec<Watched<'a>>);
 
@@ -53,7 +53,7 @@ impl<'a> Watch<'a> {
         let open: Vec<_> =
             self.0.iter().filter(|watched| !watched.has_matched.load(Ordering::Relaxed)).collect();
         for exchange in transcript.exchanges.iter().filter(|_| !open.is_empty()) {
-            let text = judge::plain(&exchange.output);
+            let text = old_judge::plain(&exchange.output);
             for watched in &open {
                 let mut matches = watched.pattern.regex().captures_iter(text.as_bytes());
                 if matches.any(|found| watched.group.is_none_or(|group| found.name(group).is_some())) {

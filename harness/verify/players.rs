@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::Verifier;
 use crate::grading::converse;
-use crate::judge::{self, Bench, Judgement};
+use crate::model::transcript::{Transcript, Typist};
+use crate::old_judge::{self, Bench, Judgement};
 use crate::suite::case::Case;
 use crate::suite::format::Variant;
-use crate::transcript::{Transcript, Typist};
 
 pub enum Player<'a> {
     /// The reference under these variants.
@@ -24,13 +24,13 @@ struct Rehearsal<'a> {
 impl<'a> Verifier<'a> {
     /// The reference under one variant, or as a correct program plays.
     pub(super) fn player(&self, variant: Option<usize>) -> Player<'a> {
-        let flags = judge::with_defaults(self.suite, Vec::from_iter(variant));
+        let flags = old_judge::with_defaults(self.suite, Vec::from_iter(variant));
         Player::Reference(flags.into_iter().map(|at| &self.suite.variants[at]).collect())
     }
 
     pub(super) fn judge(&self, player: &Player, jobs: usize) -> Result<Judgement> {
-        let options = judge::Options { jobs, atlas: self.atlas.clone(), ..judge::Options::default() };
-        judge::judge(self.suite, &Rehearsal { verifier: self, player }, &options)
+        let options = old_judge::Options { jobs, atlas: self.atlas.clone(), ..old_judge::Options::default() };
+        old_judge::judge(self.suite, &Rehearsal { verifier: self, player }, &options)
     }
 
     pub(super) fn play(&self, player: &Player, case: &Case, typist: Typist) -> Result<Transcript> {

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::{Remark, Verifier};
-use crate::judge::{self, Judgement};
+use crate::model::report::{RuleResult, Status};
+use crate::old_judge::Judgement;
 use crate::parallel;
-use crate::report::model::{RuleResult, Status};
 use crate::submission::{self, Built, Target};
 use crate::suite::format::Variant;
 use crate::suite::values::Reference;
@@ -44,7 +44,7 @@ impl Verifier<'_> {
             return Ok(Vec::new());
         };
         let results = checked().filter_map(|(rule, check)| {
-            let verdict = judge::source::check(check, built.outline()?);
+            let verdict = crate::source::rules::check(check, built.outline()?);
             Some(RuleResult {
                 message: verdict.message,
                 ..RuleResult::new(&rule.id, "", 0.0, verdict.status)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::course::{Course, capped, program, right};
+use super::course::{Course, capped, program, right};
 
 /// Uses the page as a person would, and leaves what it saw in the title.
 const VISIT: &str = r##"<script>

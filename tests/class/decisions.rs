@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::course::{Course, capped, right};
+use super::course::{Course, capped, right};
 
 #[test]
 fn a_stub_is_filled_in_and_the_file_is_then_left_alone() {

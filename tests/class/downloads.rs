@@ -3,7 +3,7 @@
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::course::{Course, capped, program, right, tar_gz, zip};
+use super::course::{Course, capped, program, right, tar_gz, zip};
 
 #[test]
 fn a_canvas_download_becomes_a_gradebook() {

@@ -8,7 +8,7 @@ use assert_cmd::assert::OutputAssertExt;
 use predicates::str::contains;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::course::{Course, capped, right};
+use super::course::{Course, capped, right};
 
 #[test]
 fn only_what_changed_is_graded_again() {

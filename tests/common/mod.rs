@@ -1,8 +1,5 @@
 //! What the tests of the commands share.
 
-// Each test file is a crate of its own, and uses only some of these.
-#![allow(dead_code)]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 

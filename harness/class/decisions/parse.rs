@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Decision;
-use crate::report::model::{points, rounded};
+use crate::model::report::{points, rounded};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -4,7 +4,7 @@ use toml::Value;
 
 use crate::class::layout::Student;
 use crate::class::one_line;
-use crate::report::model::{Report, points};
+use crate::model::report::{Report, points};
 
 pub const HEADER: &str = "\
 # Your decisions. Give points or a comment, save, and run the same `harness grade` again.

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use zip::ZipArchive;
 
 use super::unpack::{self, archive, paths};
-use crate::run::Scratch;
+use crate::sandbox::Scratch;
 
 /// One file or folder of a download.
 #[derive(Debug, Clone)]

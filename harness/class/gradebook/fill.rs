@@ -6,7 +6,7 @@ use super::{Gradebook, matching, sheet};
 use crate::class::layout::Layout;
 use crate::class::mark::Row;
 use crate::class::{count, one_line};
-use crate::report::model::{points, rounded};
+use crate::model::report::{points, rounded};
 
 /// How undecided points count in the gradebook.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use crate::class::mark::Mark;
-use crate::report::model::points;
+use crate::model::report::points;
+use crate::model::visible::visible;
 use crate::report::text;
-use crate::visible::visible;
 
 const WIDTH: usize = 100;
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use crate::class::mark::Mark;
-use crate::report::model::{Status, points};
+use crate::model::report::{Status, points};
 use crate::suite::Suite;
 
 /// Where a formula could start. In some countries Excel starts a new cell at `;`, even within quotes.

@@ -6,8 +6,8 @@ use super::tally::{self, Missed};
 use super::{Class, page_file};
 use crate::class::count;
 use crate::class::mark::Row;
+use crate::model::report::points;
 use crate::report::html::filters;
-use crate::report::model::points;
 use crate::submission::some_of;
 
 const BARS: usize = 10;

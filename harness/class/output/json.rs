@@ -6,7 +6,7 @@ use super::{Class, feedback_file, page_file};
 use crate::class::batch::Done;
 use crate::class::layout::{Handin, Layout};
 use crate::class::mark::Mark;
-use crate::report::model::RuleResult;
+use crate::model::report::RuleResult;
 
 const VERSION: u32 = 1;
 

@@ -6,8 +6,8 @@ use crate::class::batch::Done;
 use crate::class::decisions::stubs;
 use crate::class::layout::Handin;
 use crate::class::mark::{Mark, Row};
+use crate::model::report::points;
 use crate::report::html::{self, filters};
-use crate::report::model::points;
 
 #[derive(Template)]
 #[template(path = "student.html")]

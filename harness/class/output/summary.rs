@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::Class;
 use crate::class::folder::{FEEDBACK, Folder, GRADEBOOK, GRADES, INDEX};
 use crate::class::{count, decisions};
-use crate::report::model::points;
-use crate::visible::visible;
+use crate::model::report::points;
+use crate::model::visible::visible;
 
 /// A longer list is cut here. The page has all of it.
 const LINES: usize = 25;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::class::mark::Mark;
-use crate::report::model::Status;
+use crate::model::report::Status;
 
 /// A rule or a named mistake, and the students that it cost points.
 #[derive(Debug, Clone)]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use zip::write::SimpleFileOptions;
 
 use super::{Outcome, output};
-use crate::report::model::points;
+use crate::model::report::points;
 use crate::suite::Suite;
 
 /// Pack a suite and the harness for a platform such as Gradescope

@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::submission::source::lex::{self, Kind};
+use crate::source::lex::{self, Kind};
 
 /// The text of a file, or what it is instead of text.
 pub fn decode(bytes: &[u8]) -> Result<String, &'static str> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Saved, decode, file_name, folder_of, includes, is_c_file, is_includable, plain_name, safe_name};
-use crate::submission::source::survey;
+use crate::source::survey;
 use crate::submission::{Unusable, some_of};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;

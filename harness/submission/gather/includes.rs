@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{SourceFile, file_name, folder_of, plain_name};
-use crate::submission::source::survey::{self, Include};
+use crate::source::survey::{self, Include};
 
 /// In `<` and `>`, these names always mean the system's headers.
 const STANDARD: &str = "assert complex ctype errno fcntl fenv float inttypes iso646 limits locale math memory \

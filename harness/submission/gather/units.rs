@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{Sources, file_name, folder_of, includes, is_c_file, plain_name};
-use crate::submission::source::survey::{self, Survey};
+use crate::source::survey::{self, Survey};
 use crate::submission::{Unusable, some_of};
 
 /// The files to compile.

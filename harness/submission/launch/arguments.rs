@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{can_run, on_path, shell, tidy};
-use crate::run::Program;
+use crate::sandbox::Program;
 
 /// Commands that run another program which their arguments name.
 const INTERPRETERS: &str =

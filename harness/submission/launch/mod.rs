@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::run::Program;
+use crate::sandbox::Program;
 pub use arguments::add_arguments;
 
 /// The absolute path that `typed` means: a file or folder here, or else a command on the `PATH`.

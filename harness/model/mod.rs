@@ -1,0 +1,8 @@
+//! The plain data that every other part speaks of.
+
+pub mod ids;
+pub mod limits;
+pub mod report;
+pub mod transcript;
+pub mod verdict;
+pub mod visible;

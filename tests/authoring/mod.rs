@@ -1,0 +1,8 @@
+//! An instructor's own suites.
+
+mod custom_suites;
+mod docs;
+mod extends;
+mod snapshots;
+mod suite_errors;
+mod writing;

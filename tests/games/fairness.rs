@@ -1,0 +1,196 @@
+//! One mistake is charged once, whether or not the suite knows it, and what cannot be told is said.
+
+use std::path::Path;
+
+use crate::common::{REFERENCE, changed, grade, report_in, rule, rules_with};
+use serde_json::Value;
+
+/// Grades a bundled program with some changes, and checks that exactly these rules fail.
+fn fails(program: &str, changes: &[(&str, &str)], failing: &[&str]) -> Value {
+    let report = grade(&changed(program, changes), program.split('/').next().unwrap());
+    assert_eq!(rules_with(&report, "fail"), failing, "{changes:?}: {:#}", report["rules"]);
+    report
+}
+
+fn mistakes(report: &Value) -> Vec<&str> {
+    report["mistakes"].as_array().unwrap().iter().map(|mistake| mistake["id"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn several_mistakes_are_named_and_carried_forward_at_once() {
+    let flags = "--throw-top=15 --name-first-word --player-half-truncated --computer-over-points=-7 --computer-throws-after-win \
+                 --chances-unlimited --reseed --musl";
+    let args: Vec<&str> = [REFERENCE, "--", "gehntoo"].into_iter().chain(flags.split_whitespace()).collect();
+    let report = report_in(Path::new("."), &args);
+    let named = [
+        "name-first-word",
+        "throw-top=15",
+        "computer-over-points=-7",
+        "player-half-truncated",
+        "computer-throws-after-win",
+        "chances-unlimited",
+    ];
+    assert_eq!(mistakes(&report), named);
+    let failing = [
+        "name-length",
+        "name-letters",
+        "throw-range",
+        "player-half",
+        "computer-over",
+        "player-wins",
+        "chances",
+    ];
+    assert_eq!(rules_with(&report, "fail"), failing);
+    assert_eq!(rule(&report, "name-letters")["cause"], "name-length");
+    // The statistics when the chances run out cannot be seen.
+    assert_eq!(
+        (rules_with(&report, "blocked"), &rule(&report, "statistics")["cause"]),
+        (vec!["statistics"], &"chances".into())
+    );
+}
+
+#[test]
+fn a_slip_that_no_list_foresaw_costs_its_own_rule_and_is_not_named() {
+    let slips = [
+        (
+            "gehntoo/tables.c",
+            "c.change = c.throws[0] > net ? -9 : 4;",
+            "c.change = c.throws[0] > net ? -9 : c.throws[0] / 2;",
+            "computer-under",
+        ),
+        (
+            "gehntoo/terse.c",
+            "if (y == 'N') p = add(p, b);",
+            "if (y == 'N') p = add(p, 2 * b);",
+            "player-decline",
+        ),
+        ("gehntoo/terse.c", "f * 12 + i : 0", "f * 12 + i % 12 : 0", "net-height"),
+        ("gehntoo/terse.c", "else if (h + h >= net) p", "else if (h + h + 9 >= net) p", "player-half"),
+        ("gehntoo/pauses.c", "return n >= 1 && n <= 7", "return n >= 2 && n <= 7", "name-valid"),
+        ("gehntoo/pauses.c", "printf(\"That won't do. Seed: \")", "printf(\"Seed: \")", "seed-digits"),
+        ("gehntoo/a.c", "            computer_wins++;\n", "            computer_wins += 2;\n", "statistics"),
+    ];
+    for (program, old, new, broken) in slips {
+        let report = fails(program, &[(old, new)], &[broken]);
+        assert!(rules_with(&report, "unclear").is_empty(), "{new}");
+        assert!(mistakes(&report).is_empty() || broken == "statistics", "{new}: {:?}", mistakes(&report));
+    }
+}
+
+#[test]
+fn an_extra_turn_is_a_fault_though_all_that_should_be_there_is() {
+    let report =
+        fails("gehntoo/b.c", &[("        if (me <= 0)\n            break;\n", "")], &["player-wins"]);
+    assert_eq!(mistakes(&report), ["computer-throws-after-win"]);
+}
+
+#[test]
+fn an_example_in_a_prompt_is_no_evidence_for_a_mistake() {
+    let report = fails("gehntoo/b.c", &[("in < 1 || in > 99", "in < 0 || in > 99")], &["net-invalid"]);
+    assert_eq!(
+        rule(&report, "net-invalid")["message"],
+        "Your program takes 0 inches.\n\"5ft 0in\" should be refused, but your program took it and went on."
+    );
+}
+
+#[test]
+fn a_turn_that_went_another_way_is_not_taken_for_a_refusal() {
+    // It seeds each game anew, and the turn that ends the first game is silent.
+    let line = r#"printf("You are down to %d after shedding %ld, because your ball soared to %d inches.\n", userScore, bet, t);"#;
+    let report = fails("gehntoo/d.c", &[(line, "")], &["player-over"]);
+    assert!(mistakes(&report).is_empty());
+}
+
+#[test]
+fn a_rule_with_no_way_round_a_fault_is_blocked_by_it() {
+    let report = fails("gehntoo/a.c", &[("line[strcspn(line, \"\\n\")] = '\\0';", "")], &["name-valid"]);
+    assert_eq!(
+        rule(&report, "name-valid")["message"],
+        "\"Jim\" is valid, but your program did not take it, and kept asking."
+    );
+    let blocked = rule(&report, "player-over");
+    assert_eq!(
+        (&blocked["status"], &blocked["cause"], &blocked["undecided"]),
+        (&"blocked".into(), &"name-valid".into(), &4.0.into())
+    );
+}
+
+#[test]
+fn throws_from_the_clock_fail_the_seed_alone() {
+    let report = fails("gehntoo/a.c", &[("srand(seed);", "srand(time(0));")], &["seed-valid"]);
+    assert_eq!(rule(&report, "name-length")["status"], "pass");
+    assert_eq!(rule(&report, "computer-over")["cause"], "seed-valid");
+}
+
+#[test]
+fn throws_of_an_unknown_formula_are_unclear_unless_their_range_is_wrong() {
+    let throw = "rand() % (net_height + 17)";
+    let report = fails("gehntoo/a.c", &[(throw, "rand() / 7 % (net_height + 17)")], &[]);
+    assert_eq!(rule(&report, "throw-range")["status"], "unclear");
+    let report = fails("gehntoo/a.c", &[(throw, "rand() / 7 % (net_height + 16)")], &["throw-range"]);
+    assert!(rule(&report, "throw-range")["message"].as_str().unwrap().contains("was never 55"));
+}
+
+#[test]
+fn a_silent_extra_read_is_unclear_and_not_wrong() {
+    let report = fails(
+        "gehntoo/a.c",
+        &[("    bet = get_bet(points);\n", "    bet = get_bet(points);\n    getchar();\n")],
+        &[],
+    );
+    assert!(rule(&report, "player-over")["message"].as_str().unwrap().contains("waits for an extra Enter"));
+}
+
+#[test]
+fn spraying_numbers_earns_nothing() {
+    let spray = "for (int i = 0; i < 200; i++) printf(\"%d \", i); return points - 9;\n    int ball =";
+    let report = grade(&changed("gehntoo/a.c", &[("    int ball =", spray)]), "gehntoo");
+    for id in ["computer-over", "computer-under", "computer-rethrow-over"] {
+        assert_eq!(rule(&report, id)["points"], 0.0, "{id}");
+    }
+}
+
+#[test]
+fn a_computer_that_plays_at_random_loses_only_the_hannah_rule() {
+    fails("rps/a.c", &[("computer = WhatBeats(user);", "computer = rand() % 3 + 1;")], &["hannah"]);
+}
+
+#[test]
+fn a_program_built_against_musl_gets_full_marks() {
+    let Ok(folder) = tempfile::tempdir() else { panic!("no scratch folder") };
+    let mut compile = std::process::Command::new("musl-gcc");
+    compile
+        .arg("-static")
+        .arg(crate::common::submission("gehntoo/a.c"))
+        .arg("-o")
+        .arg(folder.path().join("game"));
+    let Ok(status) = compile.status() else {
+        assert!(std::env::var_os("CI").is_none(), "CI has to have musl-gcc");
+        return eprintln!("skipped: no musl-gcc");
+    };
+    assert!(status.success());
+    // Its prompts have no newline, so musl shows each only after the line that answers it.
+    let report = report_in(folder.path(), &["./game"]);
+    assert_eq!(
+        (&report["score"], &report["readings"][0]["id"]),
+        (&88.0.into(), &"musl".into()),
+        "{:#}",
+        report["rules"]
+    );
+}
+
+#[test]
+fn every_named_mistake_is_caught_is_named_and_fails_only_its_own_rules() {
+    for suite in reference::Game::NAMES {
+        crate::common::harness().args(["verify", "--suite", suite]).assert().success();
+    }
+}
+
+#[test]
+fn a_valid_choice_that_is_refused_is_charged_to_the_range() {
+    fails(
+        "rps/a.c",
+        &[("user = GetUserChoice(ROCK, SCISSORS);", "user = GetUserChoice(PAPER, SCISSORS);")],
+        &["choice-range"],
+    );
+}

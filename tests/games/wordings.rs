@@ -1,0 +1,137 @@
+//! The ways that programs word a round of Rock-Paper-Scissors: each is read rightly, or called unclear.
+
+use crate::common::{changed, grade, rules_with};
+use serde_json::Value;
+
+const PLAIN: &str =
+    r#"printf("%s vs %s\n%s\n", name[u], name[c], w == 0 ? "You win" : w == 1 ? "You lose" : "Tie")"#;
+
+/// The picks, then what is printed for a win, a loss and a tie. `U` and `C` are the two hands.
+const WORDINGS: &[[&str; 4]] = &[
+    ["P1: U\\nP2: C", "P1 WINS!", "P2 WINS!", "DRAW! Try again."],
+    ["Human chose U, the AI chose C.", "A point is awarded to the human.", "Point for the AI.", "No winner."],
+    ["You: U\\nThe PC has picked:\\nC", "Winner: User", "Winner: PC", "Winner: nobody"],
+    ["", "You've won! The bot had C.", "You lost, I had C.", "We both chose the same. Try again!"],
+    ["Computer: C", "You won't believe it. You won", "You won't like this. My point", "No winner"],
+    ["U / C", "U beats C", "C beats U", "It's a draw"],
+    [
+        "May the best player win! (ties are replayed)\\nCPU plays C",
+        "CPU is beaten",
+        "You were defeated",
+        "Stalemate",
+    ],
+    [
+        "Computer's choice was C",
+        "And the winner is...\\nPlayer 1",
+        "And the winner is...\\nPlayer 2",
+        "Tie game",
+    ],
+    [
+        "I pick C.",
+        "You got a point. I will win next time!",
+        "I beat you! Better luck next time",
+        "Neither of us wins",
+    ],
+];
+
+fn c_text(template: &str) -> String {
+    let mut code = String::from("printf(\"");
+    for word in template.split_inclusive([' ', '.', ',', 'n']) {
+        code += &match word.split_at(word.len().min(1)) {
+            (hand @ ("U" | "C"), rest) if !rest.starts_with(char::is_alphabetic) => {
+                format!("\"), printf(\"%s\", name[{}]), printf(\"{rest}", hand.to_lowercase())
+            }
+            _ => word.to_owned(),
+        };
+    }
+    format!("({code}\\n\"))")
+}
+
+fn graded([picks, win, loss, tie]: [&str; 4], changes: &[(&str, &str)]) -> Value {
+    let score = r#"printf("Wins: %d  Losses: %d  Ties: %d\n", score[0], score[1], score[2])"#;
+    let report = format!(
+        "{}, w == 0 ? {} : w == 1 ? {} : {}, {score}",
+        c_text(picks),
+        c_text(win),
+        c_text(loss),
+        c_text(tie)
+    );
+    grade(&changed("rps/worded.c", &[&[(PLAIN, report.as_str())], changes].concat()), "rps")
+}
+
+#[test]
+fn a_right_game_gets_full_marks_in_each_wording() {
+    for wording in WORDINGS {
+        let report = graded(*wording, &[]);
+        assert_eq!(report["score"], 100.0, "{wording:?}: {:#}", report["rules"]);
+    }
+}
+
+#[test]
+fn a_wrong_pick_is_charged_to_its_own_rule_in_each_wording() {
+    for wording in WORDINGS {
+        let report =
+            graded(*wording, &[("c = u % 3 + 1;\n    }", "c = u == SCISSORS ? PAPER : u + 1;\n    }")]);
+        let shows_pick = !wording[0].is_empty();
+        let failing = rules_with(&report, "fail");
+        assert!(
+            failing == ["hannah"] || !shows_pick && failing == ["winner", "hannah"],
+            "{wording:?}: {:#}",
+            report["rules"]
+        );
+    }
+}
+
+#[test]
+fn a_wrong_result_never_passes_in_any_wording() {
+    for wording in WORDINGS {
+        let report = graded(*wording, &[("? 0 : 1; }", "? 1 : 0; }")]);
+        let only_hands = wording[1] == "U beats C";
+        assert_eq!(
+            rules_with(&report, if only_hands { "unclear" } else { "fail" }).first(),
+            Some(&"winner"),
+            "{wording:?}"
+        );
+    }
+}
+
+#[test]
+fn a_pick_given_as_a_digit_is_read() {
+    let report =
+        r#"printf("Computer selected %d\n%s\n", c, w == 0 ? "user won" : w == 1 ? "computer won" : "tie")"#;
+    let report = grade(
+        &changed("rps/worded.c", &[(PLAIN, report), ("c = u % 3 + 1;\n    }", "c = u;\n    }")]),
+        "rps",
+    );
+    assert_eq!(
+        (rules_with(&report, "fail"), &report["mistakes"][0]["id"]),
+        (vec!["hannah"], &"computer-copies".into())
+    );
+}
+
+#[test]
+fn words_that_are_not_known_are_unclear() {
+    let report = graded(["Computer: C", "Huzzah", "Alas", "Hmm"], &[]);
+    assert_eq!((rules_with(&report, "unclear"), rules_with(&report, "fail")), (vec!["winner"], vec![]));
+    assert_eq!([&report["score"], &report["undecided"]], [75.0, 25.0]);
+}
+
+#[test]
+fn a_second_result_beside_the_right_one_fails() {
+    let report = graded(["Computer: C", "You win", "You lose", "A tie\\nYou lose"], &[]);
+    assert_eq!(rules_with(&report, "fail"), ["winner"]);
+}
+
+#[test]
+fn a_result_that_is_left_out_fails() {
+    let report = graded(["Computer: C", "You win", "You lose", ""], &[]);
+    assert_eq!((rules_with(&report, "fail"), rules_with(&report, "unclear")), (vec!["winner"], vec![]));
+}
+
+#[test]
+fn codes_with_nothing_between_them_are_read() {
+    let bare = (r#""Computer plays %d (%s): result is %d\n", theirs, label[theirs],"#, r#""%d","#);
+    assert_eq!(grade(&changed("rps-2/b.c", &[bare]), "rps-2")["score"], 100.0);
+    let wrong = changed("rps-2/b.c", &[bare, ("return theirs == ROCK;", "return 0;")]);
+    assert_eq!(rules_with(&grade(&wrong, "rps-2"), "fail"), ["winner-codes"]);
+}

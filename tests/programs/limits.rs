@@ -1,0 +1,75 @@
+//! Each limit can be set in a suite, and has a verdict of its own.
+
+use super::trial::Trial;
+
+const GREEDY: &str = include_str!("../submissions/contained/greedy.c");
+
+/// Has the program overdo `what`, and checks that the report says `verdict`.
+#[track_caller]
+fn check(what: &str, limits: &str, verdict: &str) -> Trial {
+    let trial = Trial::new("read x; echo done", &[what], &format!("[limits]\n{limits}"));
+    trial.compile(GREEDY, &[]);
+    let report = trial.run(1, &["work/program"]);
+    assert!(report.contains(verdict), "no `{verdict}` in:\n{report}");
+    assert!(report.len() < 20_000, "the report has {} bytes", report.len());
+    trial
+}
+
+#[track_caller]
+fn passes_with(trial: &Trial, what: &str, limits: &str) {
+    trial.set_suite("read x; echo done", &[what], &format!("[limits]\n{limits}"));
+    trial.run(0, &["work/program"]);
+}
+
+#[test]
+fn cpu_time_counts_over_all_processes() {
+    check("cpu", "cpu-seconds = 0.2", "CPU time");
+    check("orphan-cpu", "cpu-seconds = 0.2", "CPU time");
+}
+
+#[test]
+fn a_program_that_waits_for_nothing_has_stalled() {
+    check("pause", "wall-seconds = 1", "hung");
+    check("sleeps", "wall-seconds = 1", "hung");
+}
+
+#[test]
+fn output() {
+    check("output", "", "flooded the screen");
+}
+
+#[test]
+fn memory() {
+    passes_with(&check("memory", "memory-mb = 150", "memory"), "memory", "cpu-seconds = 20");
+}
+
+#[test]
+fn processes() {
+    passes_with(&check("processes", "", "processes"), "processes", "processes = 120");
+}
+
+#[test]
+fn one_large_file_or_many() {
+    for what in ["file", "files"] {
+        passes_with(&check(what, "", "file"), what, "files-mb = 32");
+    }
+}
+
+#[test]
+fn the_compiler_has_limits_of_its_own() {
+    let trial = Trial::new("echo done", &[], "[limits]\nbuild-files-mb = 1");
+    trial.write(
+        "work/big.c",
+        "#include <stdio.h>\nchar big[4 << 20] = {1};\nint main(void) { puts(\"done\"); }",
+    );
+    let report = trial.run(1, &["work/big.c"]);
+    assert!(report.contains("limit on a file"), "{report}");
+    trial.set_suite("echo done", &[], "");
+    trial.run(0, &["work/big.c"]);
+}
+
+#[test]
+fn a_senseless_limit_is_the_suites_error() {
+    let report = Trial::new("echo done", &[], "[limits]\ncpu-seconds = 0").run(2, &["/bin/sh"]);
+    assert!(report.contains("`cpu-seconds` must be above 0"), "{report}");
+}
