@@ -1,5 +1,6 @@
 //! The plain data that every other part speaks of.
 
+pub mod decode;
 pub mod ids;
 pub mod limits;
 pub mod report;

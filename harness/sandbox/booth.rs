@@ -3,8 +3,10 @@
 //! Setting these up costs as much as a short run, so a booth serves the same program again for as
 //! long as that leaves its folder empty.
 
+use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::fs;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -57,6 +59,20 @@ impl Booth {
                 .with_context(|| format!("cannot write a case's file `{name}`"))?;
         }
         Ok(())
+    }
+
+    /// Reads those of `names` that the program left as ordinary files, each up to `most` bytes.
+    pub fn collect(&self, names: &[String], most: u64) -> BTreeMap<String, Vec<u8>> {
+        let read = |name: &String| {
+            // The program has ended, so nothing can change between this check and the read.
+            let path = self.folder.join(name);
+            let is_plain = |real: PathBuf| real == path && real.starts_with(&self.folder) && real.is_file();
+            path.canonicalize().is_ok_and(is_plain).then_some(())?;
+            let mut bytes = Vec::new();
+            fs::File::open(&path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
+            Some((name.clone(), bytes))
+        };
+        names.iter().filter_map(read).collect()
     }
 
     /// Says whether the booth is now as good as new.

@@ -185,7 +185,8 @@ impl Ready {
         let spare = idle().pop();
         let booth = spare.map_or_else(|| Booth::new(self), Ok)?;
         booth.furnish(&setup.files)?;
-        let transcript = dialogue::play(self, &booth, &setup.args, typist)?;
+        let mut transcript = dialogue::play(self, &booth, &setup.args, typist)?;
+        transcript.files = booth.collect(&setup.outputs, self.budget.files);
         if booth.make_fresh() {
             idle().push(booth);
         }

@@ -185,3 +185,12 @@ fn a_flood_is_cut_short() {
     let ready = runner(Fallback::None).prepare(&shell("yes | head -c 50000000"), &Limits::default()).unwrap();
     assert_eq!(play(&ready, &[]), (vec!["y\n".repeat(4096)], Ending::TooMuchOutput));
 }
+
+#[test]
+fn only_the_plain_files_that_a_case_names_are_read_back() {
+    let script = "mkdir d; echo a >d/out; echo b >other; ln -s other link; ln -s d via; mkfifo pipe";
+    let ready = runner(Fallback::None).prepare(&shell(script), &Limits::default()).unwrap();
+    let outputs = ["./d/out", "link", "via/out", "pipe", "d", "missing"].map(String::from).into();
+    let transcript = ready.play(&Setup { outputs, ..Setup::default() }, &mut |_| None).unwrap();
+    assert_eq!(transcript.files, [("./d/out".into(), b"a\n".into())].into());
+}
