@@ -7,6 +7,8 @@ mod judge;
 mod model;
 mod old_judge;
 mod parallel;
+mod play;
+mod read;
 mod report;
 mod sandbox;
 mod snapshot;

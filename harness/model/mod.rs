@@ -4,6 +4,7 @@ pub mod decode;
 pub mod ids;
 pub mod limits;
 pub mod report;
+pub mod thresholds;
 pub mod transcript;
 pub mod verdict;
 pub mod visible;

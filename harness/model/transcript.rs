@@ -67,6 +67,28 @@ impl Transcript {
     pub fn new(exchanges: Vec<Exchange>, ending: Ending) -> Self {
         Self { exchanges, ending, files: BTreeMap::new() }
     }
+
+    /// A run in memory. `reply` gives what is printed at the start or after a line, and the ending if that is
+    /// the end. End of input ends it too.
+    pub fn converse(
+        typist: Typist,
+        mut reply: impl FnMut(Option<&str>) -> (Vec<u8>, Option<Ending>),
+    ) -> Self {
+        let (mut exchanges, mut input) = (Vec::new(), None);
+        loop {
+            let (output, ending) = match &input {
+                None => reply(None),
+                Some(Input::Line(line)) => reply(Some(line)),
+                Some(Input::End) => (Vec::new(), Some(Ending::Exited(0))),
+            };
+            let next = if ending.is_some() { None } else { typist(&output) };
+            exchanges.push(Exchange { input, output });
+            if next.is_none() {
+                return Self::new(exchanges, ending.unwrap_or(Ending::Waiting));
+            }
+            input = next;
+        }
+    }
 }
 
 impl Ending {

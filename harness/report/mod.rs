@@ -1,5 +1,6 @@
 //! The result model, and the functions that turn it into bytes.
 
+pub mod endings;
 pub mod gradescope;
 pub mod html;
 pub mod junit;
@@ -7,4 +8,5 @@ pub mod layout;
 pub mod markdown;
 mod plain;
 pub mod results;
+pub mod screens;
 pub mod text;

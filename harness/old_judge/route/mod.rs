@@ -1,7 +1,7 @@
 //! Routes: the lines that lead to a case's situation, and what the reference does on them.
 
 mod search;
-pub mod template;
+pub use crate::play::template;
 pub mod walk;
 
 use std::collections::HashMap;

@@ -1,0 +1,5 @@
+//! Reads what a program printed: its screen, numbers and words. Nothing here does I/O or knows of points.
+
+pub mod screen;
+pub mod tokens;
+pub mod words;
