@@ -6,6 +6,7 @@ mod grading;
 mod judge;
 mod model;
 mod old_judge;
+mod oracle;
 mod parallel;
 mod play;
 mod read;

@@ -1,8 +1,9 @@
 //! Takes one submission through the stages: build, run, judge.
 
-mod game;
+mod executor;
+pub mod game;
 mod memory;
-mod player;
+pub mod player;
 mod stage;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::sandbox::Runner;
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::format::Compare;
 use crate::suite::{Rule, Suite, built_in_names};
+pub use executor::Sandboxed;
 pub use game::converse;
 pub use stage::{References, Stage, ends_in_an_exception, let_the_clock_tick};
 

@@ -1,3 +1,4 @@
 //! Decides verdicts and points. Nothing here does I/O or asks for a run.
 
+pub mod compare;
 pub mod score;

@@ -1,5 +1,6 @@
 //! The result model, and the functions that turn it into bytes.
 
+pub mod diff;
 pub mod endings;
 pub mod gradescope;
 pub mod html;

@@ -9,7 +9,7 @@ use super::problem::Origin;
 use super::selector::Selector;
 use super::values::{Choices, Files, Lines};
 
-/// A situation that decides one rule. It holds input, never expected output.
+/// A situation that decides one rule.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Case {
@@ -20,6 +20,16 @@ pub struct Case {
     /// The lines to type. `{name}` stands for a variable.
     #[serde(default)]
     pub stdin: Lines,
+    /// A file of the suite whose lines are typed as they stand, in place of `stdin`.
+    pub stdin_file: Option<String>,
+    /// A file of the suite with the expected output. With no `reference`, these are the reference.
+    pub stdout_file: Option<String>,
+    /// The text of `stdout-file`.
+    #[serde(skip)]
+    pub stdout: Option<String>,
+    /// Files that the program has to write, as the reference does.
+    #[serde(default)]
+    pub outputs: Vec<String>,
     /// Variables: each choice of their values is another route to the same situation.
     #[serde(default)]
     pub vars: BTreeMap<String, Choices>,

@@ -47,6 +47,8 @@ pub struct Fact {
     pub what: Option<String>,
     /// The rule that it belongs to, if not its event's.
     pub rule: Option<String>,
+    /// How far its number may be from the reference's, in place of the case's and the suite's tolerance.
+    pub tolerance: Option<f64>,
     /// It has no value: the output has to match this.
     pub matches: Option<Pattern>,
     /// It is one meaning of this class of words, and the program shows no other.

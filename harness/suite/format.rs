@@ -31,7 +31,7 @@ pub struct SuiteFile {
     pub about: Option<String>,
     /// A built-in suite, or the path of another, that this one changes.
     pub extends: Option<String>,
-    /// The model solution.
+    /// The model solution. Without one, each case needs a `stdout-file`.
     pub reference: Option<Reference>,
     /// Further files of the suite that the reference needs.
     pub files: Vec<String>,
@@ -90,6 +90,8 @@ pub enum Compare {
     /// The wording, ignoring spacing, blank lines and letter case
     #[default]
     Text,
+    /// The shape of a drawing; prompts, captions and spaces at line ends are free
+    Layout,
     /// Every byte
     Exact,
 }

@@ -175,6 +175,7 @@ impl Place {
         let mut names = file.files.clone();
         names.extend(file.build.iter().flat_map(|build| build.support.clone()));
         for case in &file.case {
+            names.extend(case.stdin_file.iter().chain(&case.stdout_file).cloned());
             names.extend(
                 case.files.0.iter().filter(|(_, contents)| contents.is_none()).map(|(name, _)| name.clone()),
             );

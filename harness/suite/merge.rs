@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::fact::Fact;
 use super::format::{Compare, RuleEntry, Variant};
 use super::layer::Layer;
-use super::parse::Parsed;
-use super::pattern::Pattern;
+use super::parse::{Parsed, decode};
+use super::pattern::{Pattern, Terms};
 use super::problem::Origin;
 use super::{Rule, Suite};
 
@@ -65,7 +65,20 @@ impl Merger {
             }
         }
         self.compare = file.compare.or(self.compare);
-        self.terms.extend(file.terms);
+        for (name, term) in file.terms {
+            // A term that names itself means the old term.
+            let own = format!("<{name}>");
+            let term = match self.terms.get(&name) {
+                Some(old) => term.replace(&own, &format!("(?:{old})")),
+                None if term.contains(&own) => {
+                    let message =
+                        format!("this term names itself, and no suite that it extends has a `{name}`");
+                    return Err(origin.problem(&["terms", &name], &message));
+                }
+                None => term,
+            };
+            self.terms.insert(name, term);
+        }
 
         let suite = &mut self.suite;
         suite.name = file.name.unwrap_or(suite.name.clone());
@@ -125,7 +138,26 @@ impl Merger {
         suite.compare =
             compare.unwrap_or(if suite.events.is_empty() { Compare::Text } else { Compare::Behaviour });
         suite.rules = suite.all_rules.iter().filter(|rule| rule.points > 0.0).cloned().collect();
+        let (top, terms) = (suite.origin(), Terms::resolve(terms));
+        let circle = |name: String| {
+            top.problem(&["terms", &name], &format!("the term `{name}` needs itself, by way of others"))
+        };
+        let terms = terms.map_err(circle)?;
         suite.patterns().into_iter().for_each(|(pattern, ..)| pattern.expand(&terms));
+        for case in &mut suite.cases {
+            let text = |name: &Option<String>| {
+                Some(decode(suite.files.get(name.as_ref()?.trim_start_matches("./"))?))
+            };
+            if let Some(text) = text(&case.stdin_file) {
+                if !case.stdin.is_empty() {
+                    return Err(case
+                        .origin
+                        .problem(&["stdin"], "a case has `stdin` or `stdin-file`, not both"));
+                }
+                case.stdin.0 = text.lines().map(str::to_owned).collect();
+            }
+            case.stdout = text(&case.stdout_file);
+        }
         for event in &mut suite.events {
             let groups = event.pattern.iter().filter_map(|pattern| pattern.compile().ok());
             let mut facts: Vec<String> =

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml::Spanned;
@@ -43,14 +42,13 @@ pub struct Parsed {
     pub settings: toml::Table,
 }
 
-/// The text of a file in any encoding that editors save, with plain line ends.
+/// The text of a file, with plain line ends.
 pub fn decode(bytes: &[u8]) -> String {
-    let fallback = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let encoding = Encoding::for_bom(bytes).map_or(fallback, |(encoding, _)| encoding);
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    crate::model::decode::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub fn parse(path: String, bytes: &[u8]) -> Result<Parsed> {
+    crate::model::decode::text(bytes).map_err(|error| anyhow::anyhow!("{path} {error}"))?;
     let source = Arc::new(Source { path, text: decode(bytes) });
     let origin = Origin { source: source.clone(), table: None };
     let problem = |error: toml::de::Error| source.problem(error.span(), &explain(&error, &source.text));

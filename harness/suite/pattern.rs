@@ -39,18 +39,8 @@ impl Pattern {
         Self { source: source.to_owned(), compiled: Arc::default() }
     }
 
-    /// Puts each term in the place of its `<name>`. A group's `(?<name>` is left alone.
-    pub fn expand(&mut self, terms: &BTreeMap<String, String>) {
-        let mut source = self.source.replace("(?<", "(?\0").replace("(?P<", "(?\0");
-        // A term may use others, but not in a circle.
-        for _ in 0..terms.len() {
-            let Some((name, term)) = terms.iter().find(|(name, _)| source.contains(&format!("<{name}>")))
-            else {
-                break;
-            };
-            source = source.replace(&format!("<{name}>"), &format!("(?:{term})"));
-        }
-        *self = Self::new(&source.replace("(?\0", "(?<"));
+    pub fn expand(&mut self, terms: &Terms) {
+        *self = Self::new(&terms.put_into(&self.source));
     }
 
     /// The compiled form, or why there is none.
@@ -76,6 +66,39 @@ impl Pattern {
     }
 }
 
+/// Pieces of patterns by name, none of which names another.
+#[derive(Debug, Default)]
+pub struct Terms(BTreeMap<String, String>);
+
+impl Terms {
+    /// Spells out the terms within terms. The error is the name of one that is part of a circle.
+    pub fn resolve(mut open: BTreeMap<String, String>) -> Result<Self, String> {
+        let mut done = Self::default();
+        while let Some(first) = open.keys().next().cloned() {
+            let is_ready =
+                |term: &str| open.keys().all(|name| !without_groups(term).contains(&format!("<{name}>")));
+            let name = open.iter().find(|(_, term)| is_ready(term)).ok_or(first)?.0.clone();
+            let term = done.put_into(&open.remove(&name).unwrap_or_default());
+            done.0.insert(name, term);
+        }
+        Ok(done)
+    }
+
+    /// Puts each term in the place of its `<name>`. A group's `(?<name>` is left alone.
+    fn put_into(&self, source: &str) -> String {
+        let put = |source: String, (name, term): (&String, &String)| match format!("<{name}>") {
+            name if source.contains(&name) => source.replace(&name, &format!("(?:{})", without_groups(term))),
+            _ => source,
+        };
+        self.0.iter().fold(without_groups(source), put).replace("(?\0", "(?<")
+    }
+}
+
+/// The pattern with the `<` of each named group hidden.
+fn without_groups(source: &str) -> String {
+    source.replace("(?<", "(?\0").replace("(?P<", "(?\0")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -85,7 +108,13 @@ mod tests {
         let terms =
             [("n", r"\d+"), ("pair", "<n>,<n>")].map(|(name, term)| (name.to_owned(), term.to_owned()));
         let mut pattern = Pattern::new("^(?<n><pair>)$");
-        pattern.expand(&terms.into());
+        pattern.expand(&Terms::resolve(terms.into()).unwrap());
         assert_eq!(&pattern.regex().captures(b"12,3").unwrap()["n"], b"12,3");
+    }
+
+    #[test]
+    fn terms_in_a_circle_are_refused() {
+        let terms = [("a", "<b><b>"), ("b", "x<a>")].map(|(name, term)| (name.to_owned(), term.to_owned()));
+        assert_eq!(Terms::resolve(terms.into()).unwrap_err(), "a");
     }
 }

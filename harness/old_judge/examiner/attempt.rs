@@ -78,7 +78,7 @@ impl Examiner<'_> {
     pub fn outcome(&self, case: &Case, route: &Route, marks: &[Mark]) -> Outcome {
         match self.compare(case) {
             Compare::Behaviour => assess::by_behaviour(route, marks, case, &self.known, self.suite),
-            Compare::Text | Compare::Exact => assess::by_wording(marks),
+            Compare::Text | Compare::Exact | Compare::Layout => assess::by_wording(marks),
         }
     }
 

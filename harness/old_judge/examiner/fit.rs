@@ -108,7 +108,7 @@ impl Examiner<'_> {
         }
         match self.compare(case) {
             Compare::Behaviour => self.fit_by_facts(case, candidate, plain, fork, seen),
-            Compare::Text | Compare::Exact => self.fit_by_wording(case, fork, seen),
+            Compare::Text | Compare::Exact | Compare::Layout => self.fit_by_wording(case, fork, seen),
         }
     }
 

@@ -105,7 +105,7 @@ impl Matcher<'_> {
         let end = script.step(script.step_of(until)).end;
         let mut marks = match self.compare {
             Compare::Behaviour => self.facts(script, end, seen),
-            Compare::Text | Compare::Exact => self.wording(script, end, seen),
+            Compare::Text | Compare::Exact | Compare::Layout => self.wording(script, end, seen),
         };
         self.course(script, end, seen, &mut marks);
         marks.retain(|mark| mark.event <= until);

@@ -41,14 +41,41 @@ impl Checker<'_> {
             )?;
             self.files(contents.is_none().then_some(name), origin, "files")?;
         }
-        self.variables(case)?;
+        for name in &case.outputs {
+            require(
+                stays_inside(name),
+                origin,
+                "outputs",
+                &format!("`{name}` has to stay inside the program's folder"),
+            )?;
+        }
+        self.files(&case.stdin_file, origin, "stdin-file")?;
+        self.files(&case.stdout_file, origin, "stdout-file")?;
+        if self.suite.reference.is_none() {
+            let message = "the suite has no `reference`, so each case needs a `stdout-file` and `eof = true`";
+            require(case.stdout.is_some() && case.eof, origin, "name", message)?;
+            require(
+                case.outputs.is_empty(),
+                origin,
+                "outputs",
+                "this needs a `reference` that writes the files",
+            )?;
+        }
+        if case.stdin_file.is_none() {
+            self.variables(case)?;
+        }
         let (keys, message) = match self.suite.game() {
             Some(_) => (
-                [("args", !case.args.is_empty()), ("eof", case.eof), ("files", !case.files.0.is_empty())],
+                vec![
+                    ("args", !case.args.is_empty()),
+                    ("eof", case.eof),
+                    ("files", !case.files.0.is_empty()),
+                    ("outputs", !case.outputs.is_empty()),
+                ],
                 "a built-in game takes only lines",
             ),
             None => (
-                [
+                vec![
                     ("answers", !case.answers.is_empty()),
                     ("then", !case.then.is_empty()),
                     ("random", case.random.is_some()),

@@ -5,11 +5,14 @@ mod case;
 use anyhow::Result;
 
 use super::Suite;
-use super::format::{Compare, Variant};
+use super::format::Variant;
 use super::layer::stays_inside;
 use super::problem::{Origin, did_you_mean};
 use super::selector::Selector;
 use super::values::{Reference, is_script};
+
+/// Up to this, a sum of points keeps its two decimal places.
+const MOST_POINTS: f64 = 1e12;
 
 /// Compiles every pattern. The built-in suites' are compiled by a test, and at run time only as needed.
 pub fn patterns(suite: &mut Suite) -> Result<()> {
@@ -68,24 +71,30 @@ impl Checker<'_> {
     fn top(&self) -> Result<()> {
         let (suite, top) = (self.suite, &self.suite.origin());
         require(!suite.name.trim().is_empty(), top, "name", "a suite needs a `name`")?;
-        let Some(reference) = &suite.reference else {
-            return Err(top.problem(&[], "a suite needs a `reference`, such as \"solution.c\", or `extends`"));
-        };
-        self.reference(reference, top)?;
+        match &suite.reference {
+            Some(reference) => self.reference(reference, top)?,
+            None if suite.cases.iter().any(|case| case.stdout_file.is_some()) => {}
+            None => {
+                return Err(
+                    top.problem(&[], "a suite needs a `reference`, such as \"solution.c\", or `extends`")
+                );
+            }
+        }
         self.files(&suite.needs, top, "files")?;
         self.files(&suite.build.support, top, "build")?;
         tolerance(suite.tolerance, top)?;
         require(!suite.rules.is_empty(), top, "rule", "a suite needs a [[rule]] that is worth points")?;
-        self.comparison(suite.compare, top)?;
+        let total: f64 = suite.rules.iter().map(|rule| rule.points).sum();
+        require(
+            total <= MOST_POINTS,
+            top,
+            "rule",
+            &format!("the rules' points add up to more than {MOST_POINTS}"),
+        )?;
         self.selectors(suite.answers.keys(), top, "answers")?;
         self.selectors(suite.explore.keys(), top, "explore")?;
         self.selectors(&suite.routes.avoid, top, "routes")?;
         self.selectors(&suite.free_wording, top, "free-wording")
-    }
-
-    fn comparison(&self, compare: Compare, origin: &Origin) -> Result<()> {
-        let message = "`behaviour` compares facts, and this suite declares no [[event]]";
-        require(compare != Compare::Behaviour || !self.events.is_empty(), origin, "compare", message)
     }
 
     fn reference(&self, reference: &Reference, origin: &Origin) -> Result<()> {
@@ -155,7 +164,6 @@ impl Checker<'_> {
             let message = "an id is made of letters, digits, `-`, `_` and `.`";
             require(!rule.id.is_empty() && rule.id.chars().all(plain), origin, "id", message)?;
             require(rule.points.is_finite() && rule.points >= 0.0, origin, "points", "points are 0 or more")?;
-            rule.compare.map_or(Ok(()), |compare| self.comparison(compare, origin))?;
             let source = rule.source.as_ref().map_or(Ok(()), |check| check.validate());
             source.map_err(|message| origin.problem(&["source"], &message))
         })
@@ -191,6 +199,7 @@ impl Checker<'_> {
                 "no event has this fact, as a named group or in its `facts`",
             )?;
             known(&fact.rule, &self.rules, "rule", &fact.origin, "rule")?;
+            tolerance(fact.tolerance.unwrap_or(0.0), &fact.origin)?;
             known(&fact.words, &classes, "class of words", &fact.origin, "words")?;
             known(&fact.side, &sides, "side", &fact.origin, "side")?;
             known(&fact.given, &self.facts, "fact", &fact.origin, "given")?;
@@ -222,6 +231,12 @@ impl Checker<'_> {
             require(self.suite.variants.iter().any(accepted), &self.suite.origin(), "readings", &message)?;
         }
         let Some(game) = self.suite.game() else {
+            require(
+                self.suite.reference.is_some(),
+                origin,
+                "flag",
+                "a variant needs a suite with a `reference`",
+            )?;
             let built_in = matches!(variant.reference, Some(Reference::Game(_)));
             require(!built_in, origin, "reference", "a variant's reference is a C file or a command")?;
             return variant.reference.as_ref().map_or(Ok(()), |reference| self.reference(reference, origin));

@@ -1,0 +1,53 @@
+//! What says what is right: a built-in game, an instructor's program, or expected outputs.
+
+mod process;
+mod recorded;
+
+use anyhow::Result;
+
+use crate::model::ids::VariantId;
+use crate::model::transcript::{Transcript, Typist};
+use crate::sandbox::Runner;
+use crate::suite::Suite;
+use crate::suite::case::Case;
+pub use process::{Builds, setup, unpack};
+
+pub trait Reference: Sync {
+    /// One run under these variants. However it ends, that is no error.
+    fn play(&self, variants: &[VariantId], case: &Case, typist: Typist) -> Result<Transcript>;
+
+    /// Builds now what would be built when it is first played.
+    fn build(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A suite's reference. `builds` keeps what is built for it, and may serve a whole class.
+pub fn open<'a>(suite: &'a Suite, runner: &'a Runner, builds: &'a Builds) -> Box<dyn Reference + 'a> {
+    match suite.game() {
+        Some(game) => Box::new(Game(suite, game)),
+        None if suite.reference.is_none() => Box::new(recorded::Recorded::new(suite)),
+        None => Box::new(process::Process { suite, runner, builds }),
+    }
+}
+
+struct Game<'a>(&'a Suite, &'a str);
+
+impl Reference for Game<'_> {
+    fn play(&self, variants: &[VariantId], _: &Case, typist: Typist) -> Result<Transcript> {
+        crate::grading::game::play(self.1, &Vec::from_iter(variants.iter().map(|&id| &self.0[id])), typist)
+    }
+}
+
+/// Adds an accepted reading for each group that has a default and no member.
+pub fn with_defaults(suite: &Suite, mut variants: Vec<VariantId>) -> Vec<VariantId> {
+    for default in suite.variants.iter().filter(|variant| variant.default) {
+        if variants.iter().all(|&id| suite[id].group != default.group) {
+            let is_accepted =
+                |&id: &VariantId| suite[id].breaks.is_empty() && suite[id].group == default.group;
+            variants.extend(suite.variant_ids().filter(is_accepted).min_by_key(|&id| !suite[id].default));
+        }
+    }
+    variants.sort_unstable();
+    variants
+}
