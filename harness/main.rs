@@ -18,6 +18,7 @@ mod submission;
 mod suite;
 mod verify;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -38,7 +39,12 @@ fn main() -> ExitCode {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            eprintln!("error: {}", model::visible::visible(format!("{error:#}").as_bytes()));
+            // Standard error may be closed, and the status must still say what happened.
+            let _ = writeln!(
+                std::io::stderr(),
+                "error: {}",
+                model::visible::visible(format!("{error:#}").as_bytes())
+            );
             ExitCode::from(2)
         }
     }

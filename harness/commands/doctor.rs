@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::{Result, bail, ensure};
 
 use super::Outcome;
+use crate::model::language::Language;
 use crate::model::transcript::{Ending, Input};
 use crate::model::visible::visible;
 use crate::sandbox::{Program, Runner, SandboxArgs, Setup};
@@ -13,20 +14,30 @@ use crate::submission::{self, Built, Submission};
 use crate::suite::Suite;
 
 const AFTER_HELP: &str = "\
-Exit status: 0 if programs can be built and run in a whole sandbox, 1 if something is missing.";
+Exit status: 0 if C programs can be built and run in a whole sandbox, 1 if something is missing.";
 
-const SAMPLE: &str = r#"#include <stdio.h>
-int main(void) {
-    int n;
-    printf("Number? ");
-    fflush(stdout);
-    if (scanf("%d", &n) == 1) printf("%d\n", 2 * n);
-    return 0;
-}
-"#;
+/// In each language, a program that asks for a number and doubles it.
+const SAMPLES: [(Language, &str); 4] = [
+    (
+        Language::C,
+        r#"#include <stdio.h>
+        int main(void) { int n; printf("Number? "); fflush(stdout); if (scanf("%d", &n)) printf("%d\n", 2 * n); return 0; }"#,
+    ),
+    (
+        Language::Cpp,
+        r#"#include <iostream>
+        int main() { int n; std::cout << "Number? "; std::cin >> n; std::cout << 2 * n << "\n"; }"#,
+    ),
+    (
+        Language::Java,
+        r#"class Sample { public static void main(String[] args) {
+            System.out.print("Number? "); System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }"#,
+    ),
+    (Language::Python, "print(2 * int(input('Number? ')))"),
+];
 const SAMPLE_SCRIPT: &str = "printf 'Number? '; read n; echo $((2 * n))";
 
-/// Says what this machine offers: the compiler, the sandbox, and how reads are detected
+/// Says what this machine offers: the compilers, the sandbox, and how reads are detected
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
@@ -35,16 +46,16 @@ pub struct Args {
 }
 
 struct Finding {
-    name: &'static str,
+    name: String,
     good: bool,
     needed: bool,
     detail: String,
 }
 
 impl Finding {
-    fn of(name: &'static str, needed: bool, result: Result<String>) -> Self {
+    fn of(name: &str, needed: bool, result: Result<String>) -> Self {
         Self {
-            name,
+            name: name.into(),
             needed,
             good: result.is_ok(),
             detail: result.unwrap_or_else(|error| format!("{error:#}")),
@@ -62,17 +73,26 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     };
     let reads = converse(&runner, &suite, &script).map(|()| runner.read_detection().into());
     let mut findings = vec![Finding::of("reads", true, reads)];
-    match build(&runner, &suite) {
-        Ok(sample) => {
-            let works =
-                converse(&runner, &suite, &sample.program).map(|()| "builds a C program that runs".into());
-            findings.push(Finding::of("compiler", true, works));
-            findings.push(Finding::of("sanitizers", false, sanitizers(&runner, &suite, &sample)));
-        }
-        Err(error) => findings.push(Finding::of("compiler", true, Err(error))),
+    for (language, text) in SAMPLES {
+        let (name, is_c) = match language {
+            Language::C => ("compiler".into(), true),
+            _ => (language.to_string(), false),
+        };
+        let sample = build(language, text, &runner, &suite);
+        let sanitizers =
+            sample.as_ref().ok().filter(|_| is_c).map(|sample| sanitizers(&runner, &suite, sample));
+        let works = sample.and_then(|sample| {
+            converse(&runner, &suite, &sample.program)?;
+            Ok(format!(
+                "builds a {language} program that runs, with {}",
+                submission::describe_toolchain(language)?
+            ))
+        });
+        findings.push(Finding::of(&name, is_c, works));
+        findings.extend(sanitizers.map(|result| Finding::of("sanitizers", false, result)));
     }
     findings.extend(runner.layers().into_iter().map(|layer| Finding {
-        name: layer.name,
+        name: layer.name.into(),
         good: layer.in_force,
         needed: layer.risk.is_some(),
         detail: match layer.risk.filter(|_| !layer.in_force) {
@@ -96,9 +116,9 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     Ok(if whole { Outcome::Clean } else { Outcome::Findings })
 }
 
-fn build(runner: &Runner, suite: &Suite) -> Result<Submission> {
-    let files = BTreeMap::from([("sample.c".into(), SAMPLE.into())]);
-    match submission::prepare_files("sample.c", &files, suite, runner)? {
+fn build(language: Language, text: &str, runner: &Runner, suite: &Suite) -> Result<Submission> {
+    let name = format!("sample{}", language.endings()[0]);
+    match submission::prepare_files(&name, &BTreeMap::from([(name.clone(), text.into())]), suite, runner)? {
         Built::Ready(sample) => Ok(sample),
         Built::Failed(errors) => bail!("it cannot build a correct program: {errors}"),
     }
@@ -120,7 +140,7 @@ fn converse(runner: &Runner, suite: &Suite, program: &Program) -> Result<()> {
         transcript.exchanges.iter().map(|exchange| String::from_utf8_lossy(&exchange.output)).collect();
     ensure!(
         outputs == ["Number? ", "42\n"] && transcript.ending == Ending::Exited(0),
-        "a trial run went wrong: it printed {outputs:?} and ended as {:?}",
+        "a sample run went wrong: it printed {outputs:?} and ended as {:?}",
         transcript.ending
     );
     Ok(())

@@ -14,7 +14,7 @@ use crate::{grading, parallel};
 
 #[derive(Debug, clap::Args)]
 pub struct ProgramArgs {
-    /// An executable, a command, a .c file or a folder of sources
+    /// An executable, a command, or a file or folder of C, C++, Java or Python
     #[arg(value_name = "PROGRAM")]
     program: PathBuf,
 
@@ -55,8 +55,12 @@ impl ProgramArgs {
     pub fn open(&self, sources: &[PathBuf]) -> Result<Opened> {
         let mut suite = self.suite().map(Suite::open).transpose()?.unwrap_or_default();
         let runner = Runner::new(&self.sandbox, &suite.folders)?;
-        let target =
-            Target { path: self.program.clone(), args: self.args.clone(), sources: sources.to_vec() };
+        let target = Target {
+            path: self.program.clone(),
+            args: self.args.clone(),
+            sources: sources.to_vec(),
+            main: None,
+        };
         let built = submission::prepare(&target, &suite, &runner)?;
         if let (None, Built::Ready(submission)) = (&self.suite, &built) {
             suite =

@@ -4,6 +4,7 @@ mod executor;
 pub mod game;
 mod memory;
 pub mod player;
+mod source;
 mod stage;
 
 use std::sync::Arc;
@@ -13,12 +14,14 @@ use anyhow::{Result, bail};
 use crate::model::report::{Report, RuleResult, Status, VERSION, rounded};
 use crate::model::transcript::Ending;
 use crate::old_judge::{self, Judgement, signs};
-use crate::sandbox::Runner;
+use crate::sandbox::{Program, Runner};
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::format::Compare;
 use crate::suite::{Rule, Suite, built_in_names};
 pub use executor::Sandboxed;
 pub use game::converse;
+use memory::Replays;
+pub use source::SourceGrader;
 pub use stage::{References, Stage, ends_in_an_exception, let_the_clock_tick};
 
 /// What a command may change about grading.
@@ -54,7 +57,9 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
             return Ok(Report { build_error: Some(errors.clone()), ..report });
         }
     };
-    let stage = Stage::new(suite, runner, &options.references, Some(&submission.program))?;
+    let ledger = runner.ledger(&suite.limits, suite.cases.len(), options.memory);
+    let program = Program { ledger: Some(ledger.clone()), ..submission.program.clone() };
+    let stage = Stage::new(suite, runner, &options.references, Some(&program))?;
     let Options { compare, jobs, .. } = *options;
     let asked =
         old_judge::Options { compare, jobs, rules: options.rules.clone(), atlas: options.atlas.clone() };
@@ -62,12 +67,20 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
     let mut judgement =
         if is_played { old_judge::judge(suite, &stage, &asked)? } else { Judgement::default() };
     judgement.notes.splice(0..0, submission.notes.iter().cloned());
-    memory::diagnose(suite, submission, runner, options.memory, &mut judgement)?;
+    let replays = Replays { suite, runner, submission, records: ledger.records() };
+    let explained = replays.explain_crashes(&mut judgement.rules)?;
+    if options.memory {
+        judgement.notes.extend(replays.check_memory(&judgement.cases, explained)?);
+    }
+    let by_source = SourceGrader { suite, runner, submission };
+    if options.rules.is_empty() {
+        judgement.notes.extend(by_source.notes()?);
+    }
     let result = |rule: &Rule| match judgement.rules.iter().find(|result| result.id == rule.id) {
-        Some(result) => result.clone(),
-        None => by_source(rule, submission),
+        Some(result) => Ok(result.clone()),
+        None => by_source.result(rule),
     };
-    let rules: Vec<RuleResult> = wanted.map(result).collect();
+    let rules: Vec<RuleResult> = wanted.map(result).collect::<Result<_>>()?;
     judgement.cases.retain(|case| rules.iter().any(|rule| rule.id == case.rule));
     Ok(report(suite, rules, judgement))
 }
@@ -76,7 +89,9 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
 pub fn recognise(submission: &Submission, runner: &Runner) -> Result<Suite> {
     let suites = built_in_names().into_iter().map(Suite::open).collect::<Result<Vec<_>>>()?;
     let (plain, references) = (Suite::default(), References::default());
-    let stage = Stage::new(&plain, runner, &references, Some(&submission.program))?;
+    let program =
+        Program { ledger: Some(runner.ledger(&plain.limits, 0, false)), ..submission.program.clone() };
+    let stage = Stage::new(&plain, runner, &references, Some(&program))?;
     let how = match signs::recognise(&suites, &stage)? {
         Ok(at) => return Ok(suites[at].clone()),
         Err(Ending::Waiting) => String::new(),
@@ -94,18 +109,6 @@ fn not_built(rule: &Rule) -> RuleResult {
         message: "This rule cannot be checked until the program compiles.".into(),
         ..RuleResult::new(&rule.id, &rule.text, rule.points, Status::Blocked)
     }
-}
-
-fn by_source(rule: &Rule, submission: &Submission) -> RuleResult {
-    let result = RuleResult::new(&rule.id, &rule.text, rule.points, Status::Skipped);
-    let Some((check, outline)) = rule.source.as_ref().zip(submission.outline()) else {
-        let message = "This needs the source: grade the .c file, or add --source FILE.".into();
-        return RuleResult { max_points: 0.0, message, ..result };
-    };
-    let verdict = crate::source::rules::check(check, outline);
-    let points = rounded(rule.points * verdict.share);
-    let undecided = if verdict.status == Status::Unclear { rounded(rule.points - points) } else { 0.0 };
-    RuleResult { status: verdict.status, points, undecided, message: verdict.message, ..result }
 }
 
 fn report(suite: &Suite, rules: Vec<RuleResult>, judgement: Judgement) -> Report {

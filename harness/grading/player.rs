@@ -16,6 +16,7 @@ const OWN_NAME: &[u8] = b"./program";
 #[derive(Debug)]
 pub struct Player {
     ready: Ready,
+    fixes_entropy: bool,
     /// Paths, each with what is shown in its place.
     aliases: Vec<(Vec<u8>, &'static [u8])>,
 }
@@ -27,13 +28,23 @@ impl Player {
         let bytes = |path: &Path| path.as_os_str().as_bytes().to_vec();
         let mut aliases = vec![(bytes(script.unwrap_or(&program.path)), OWN_NAME)];
         // A traceback names the modules beside a script too.
-        let folder = script.and_then(Path::parent).filter(|folder| folder.parent().is_some());
+        let folder = program
+            .source_folder
+            .as_deref()
+            .or(script.and_then(Path::parent))
+            .filter(|folder| folder.parent().is_some());
         aliases.extend(folder.map(|folder| (bytes(&folder.join("")), b"./".as_slice())));
         // The sanitizers' report is read for its paths.
         aliases.retain(|_| !program.sanitized);
-        Ok(Self { ready: runner.prepare(program, limits)?, aliases })
+        Ok(Self { ready: runner.prepare(program, limits)?, fixes_entropy: program.fixes_entropy, aliases })
     }
 
+    /// Whether [`Setup::entropy`] has its effect on this program.
+    pub fn fixes_entropy(&self) -> bool {
+        self.fixes_entropy
+    }
+
+    /// Once the submission's CPU time is used up, nothing is run, and the ending is `OverBudget`.
     pub fn play(&self, setup: &Setup, typist: Typist) -> Result<Transcript> {
         let mut transcript = self.ready.play(setup, typist)?;
         for exchange in transcript.exchanges.iter_mut().filter(|exchange| exchange.output.contains(&b'/')) {

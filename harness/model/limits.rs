@@ -13,12 +13,18 @@ pub struct Limits {
     pub wall_seconds: f64,
     /// Megabytes of memory in use, over all of a run's processes.
     pub memory_mb: u64,
+    /// Megabytes of stack.
+    pub stack_mb: u64,
     /// Processes at one time, in a run or a build.
     pub processes: u64,
     /// Megabytes of files that a run may write.
     pub files_mb: u64,
     /// Kilobytes that a run may print.
     pub output_kb: u64,
+    /// Seconds of CPU time for all runs of one submission. By default 60, or ten times what the reference takes
+    /// if that is more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submission_seconds: Option<f64>,
     /// Seconds of CPU time for a build.
     pub build_cpu_seconds: f64,
     /// Seconds that a build may be idle.
@@ -37,9 +43,11 @@ impl Default for Limits {
             cpu_seconds: 1.5,
             wall_seconds: 10.0,
             memory_mb: 512,
+            stack_mb: 8,
             processes: 64,
             files_mb: 16,
             output_kb: 256,
+            submission_seconds: None,
             build_cpu_seconds: 20.0,
             build_wall_seconds: 30.0,
             build_memory_mb: 1024,
@@ -58,6 +66,7 @@ impl Limits {
         let times = [
             ("cpu-seconds", self.cpu_seconds),
             ("wall-seconds", self.wall_seconds),
+            ("submission-seconds", self.submission_seconds.unwrap_or(MOST_SECONDS)),
             ("build-cpu-seconds", self.build_cpu_seconds),
             ("build-wall-seconds", self.build_wall_seconds),
         ];
@@ -66,6 +75,7 @@ impl Limits {
         }
         let amounts = [
             ("memory-mb", self.memory_mb),
+            ("stack-mb", self.stack_mb),
             ("processes", self.processes),
             ("files-mb", self.files_mb),
             ("output-kb", self.output_kb),

@@ -2,6 +2,7 @@
 
 pub mod decode;
 pub mod ids;
+pub mod language;
 pub mod limits;
 pub mod report;
 pub mod thresholds;

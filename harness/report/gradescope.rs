@@ -6,18 +6,9 @@ use super::plain;
 use crate::model::report::{Report, RuleResult, Status, points, rounded};
 
 /// A test for each rule. Undecided points are left out of a test's maximum, so that they do not show as lost.
-/// The evidence of a hidden case becomes a test of its own, which only the staff can see.
+/// No test is hidden, since Gradescope would then hide the student's total.
 pub fn render(report: &Report) -> String {
-    let mut tests: Vec<Value> = report.rules.iter().map(test).collect();
-    for rule in &report.rules {
-        if let Some(evidence) = rule.evidence.as_ref().filter(|evidence| evidence.hidden) {
-            tests.push(json!({
-                "name": plain::safe(&format!("{}: hidden case \"{}\"", rule.id, evidence.case)),
-                "output": plain::account(rule, Some(evidence)),
-                "visibility": "hidden",
-            }));
-        }
-    }
+    let tests: Vec<Value> = report.rules.iter().map(test).collect();
     let results = json!({
         "score": rounded(report.score),
         "output": summary(report),
@@ -30,6 +21,16 @@ pub fn render(report: &Report) -> String {
         "tests": tests,
     });
     format!("{results:#}\n")
+}
+
+/// The runs of the hidden cases that fail. They are for the autograder's own output, which only the staff see.
+pub fn for_staff(report: &Report) -> Vec<String> {
+    let account = |rule: &RuleResult| {
+        let evidence = rule.evidence.as_ref().filter(|evidence| evidence.hidden)?;
+        let title = plain::safe(&format!("{}: hidden case \"{}\"", rule.id, evidence.case));
+        Some(format!("{title}\n{}", plain::account(rule, Some(evidence))))
+    };
+    report.rules.iter().filter_map(account).collect()
 }
 
 fn summary(report: &Report) -> String {
@@ -76,9 +77,7 @@ mod tests {
 
     #[test]
     fn only_the_staff_see_a_hidden_case() {
-        let results: Value = serde_json::from_str(&render(&plain::awkward_report())).unwrap();
-        let showing =
-            results["tests"].as_array().unwrap().iter().filter(|test| test.to_string().contains("SECRET"));
-        assert_eq!(showing.map(|test| &test["visibility"]).collect::<Vec<_>>(), ["hidden"]);
+        let report = plain::awkward_report();
+        assert!(!render(&report).contains("SECRET") && for_staff(&report).concat().contains("SECRET"));
     }
 }

@@ -26,7 +26,9 @@ pub fn render(report: &Report) -> String {
 
     let mut document = quick_junit::Report::new(text(&report.suite));
     document.set_time(Duration::ZERO).add_test_suite(suite);
-    document.to_string().expect("writing to memory cannot fail")
+    let xml = document.to_string().expect("writing to memory cannot fail");
+    // Jenkins' schema allows this attribute on `testsuite`, and not on the `testsuites` before it.
+    xml.replacen(&format!(" skipped=\"{}\"", document.skipped), "", 1)
 }
 
 fn case(name: &str, status: TestCaseStatus, report: &Report) -> TestCase {

@@ -1,17 +1,20 @@
 //! Fits text to the width of a terminal.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
+use unicode_width::UnicodeWidthStr;
 
 /// Fills lines of at most `width` columns with whole pieces, a space between each two.
 pub fn fill<'a>(pieces: impl IntoIterator<Item = &'a str>, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for piece in pieces {
-        match lines.last_mut().filter(|line| line.width() + 1 + piece.width() <= width) {
-            Some(line) => *line += &format!(" {piece}"),
-            None => lines.push(piece.to_owned()),
-        }
-    }
-    lines
+    let words = pieces.into_iter().map(|piece| {
+        let mut word = Word::from(piece);
+        (word.word, word.whitespace) = (piece, " ");
+        word
+    });
+    let words: Vec<Word> = words.collect();
+    let lines = wrap_first_fit(&words, &[width as f64]).into_iter().filter(|line| !line.is_empty());
+    lines.map(|line| Vec::from_iter(line.iter().map(|word| word.word)).join(" ")).collect()
 }
 
 /// Wraps each line of a text at its spaces.
@@ -21,20 +24,13 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
 
 /// Folds a line of a screen, at a space where there is one. What is folded over is indented.
 pub fn fold(line: &str, width: usize) -> Vec<String> {
-    let (mut rest, mut parts) = (line.replace('\t', "    ").trim_end().to_owned(), Vec::new());
-    while rest.width() > width.max(8) {
-        let mut used = 0;
-        let is_past = |&(_, c): &(usize, char)| {
-            used += c.width().unwrap_or(0);
-            used > width.max(8)
-        };
-        let limit = rest.char_indices().find(is_past).map_or(rest.len(), |(at, _)| at);
-        let cut = rest[..limit].rfind(' ').filter(|&space| space > limit / 2).unwrap_or(limit);
-        parts.push(rest[..cut].to_owned());
-        rest = format!("  {}", rest[cut..].trim_start());
-    }
-    parts.push(rest);
-    parts
+    let options = Options::new(width.max(8))
+        .subsequent_indent("  ")
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit);
+    let line = line.replace('\t', "    ");
+    textwrap::wrap(line.trim_end(), options).into_iter().map(Into::into).collect()
 }
 
 /// Two columns in `width`, each as a left and a right cell. The left is padded.

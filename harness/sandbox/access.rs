@@ -48,6 +48,8 @@ pub struct Access {
     pub whole: BTreeSet<PathBuf>,
     /// Folders that hold a secret, in which only the names can be read.
     pub listed: BTreeSet<PathBuf>,
+    /// The program itself, and what it needs beside the system and its runtime.
+    pub own: BTreeSet<PathBuf>,
     /// The program's `PATH`.
     pub search_path: Vec<PathBuf>,
     pub is_script: bool,
@@ -82,7 +84,7 @@ impl Access {
         for path in own.iter().chain(allowed) {
             access.grant(path, &hidden);
         }
-        access
+        Self { own, ..access }
     }
 
     /// Rights cannot be taken away further down, so a folder with a secret is granted entry by entry.

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::booth::Booth;
 use super::meter::Meter;
-use super::observed::{Activity, Served};
+use super::observed::{Activity, Served, Usage};
 use super::running::Running;
 use super::talk::Talk;
-use super::{Ready, Typist, ending, guess, scratch, system};
+use super::workspace::Workspace;
+use super::{Ready, Setup, Typist, ending, guess, scratch, system};
 use crate::model::transcript::{Ending, Transcript};
 
 /// The pause between looks starts at this, and doubles for as long as nothing happens.
@@ -32,15 +32,22 @@ const TRICKLE_FACTOR: u32 = 3;
 /// So many times the wall limit without a read or a verdict means that the machine is overloaded.
 const OVERLOAD_FACTOR: u32 = 12;
 
-pub fn play(ready: &Ready, booth: &Booth, args: &[String], typist: Typist) -> Result<Transcript> {
-    let files = ready.budget.files + scratch::size(&booth.folder, u64::MAX);
-    let running = Running::start(ready, booth, args)?;
+/// The transcript of one run, and the CPU time that it took.
+pub fn play(
+    ready: &Ready,
+    workspace: &Workspace,
+    setup: &Setup,
+    typist: Typist,
+) -> Result<(Transcript, Duration)> {
+    let files = ready.budget.files + scratch::size(&workspace.folder, u64::MAX);
+    let running = Running::start(ready, workspace, setup)?;
+    let counts_lines = ready.program.has_hooks && setup.entropy.is_some();
     let mut watch = Watch {
         ready,
-        booth,
+        workspace,
         eager: running.started.supervisor.is_none(),
         running,
-        talk: Talk::new(&booth.terminal, &mut *typist, ready.budget.output),
+        talk: Talk::new(&workspace.terminal, &mut *typist, ready.budget.output, counts_lines),
         meter: Meter::new(ready.budget),
         files,
         cpu: Duration::ZERO,
@@ -53,7 +60,7 @@ pub fn play(ready: &Ready, booth: &Booth, args: &[String], typist: Typist) -> Re
 
 struct Watch<'a> {
     ready: &'a Ready,
-    booth: &'a Booth,
+    workspace: &'a Workspace,
     running: Running<'a>,
     talk: Talk<'a>,
     meter: Meter,
@@ -96,7 +103,7 @@ impl Watch<'_> {
                 return Ok(None);
             }
             if called && let Some(supervisor) = &mut self.running.started.supervisor {
-                match supervisor.serve(&mut self.talk, &self.booth.folder)? {
+                match supervisor.serve(&mut self.talk, &self.workspace.folder)? {
                     Served::Done => {}
                     Served::LookSoon => self.eager = true,
                     Served::Stop => return Ok(Some(Ending::Waiting)),
@@ -142,7 +149,7 @@ impl Watch<'_> {
     }
 
     fn wrote_too_much(&self) -> bool {
-        scratch::size(&self.booth.folder, self.files) > self.files
+        scratch::size(&self.workspace.folder, self.files) > self.files
     }
 
     fn activity(&self) -> Activity {
@@ -222,8 +229,13 @@ impl Watch<'_> {
         self.restless
     }
 
-    fn conclude(mut self, stopped: Option<Ending>) -> Result<Transcript> {
+    fn conclude(mut self, stopped: Option<Ending>) -> Result<(Transcript, Duration)> {
+        if self.ready.program.has_hooks && matches!(stopped, Some(Ending::OutOfTime | Ending::Stalled)) {
+            self.running.ask_to_flush();
+        }
         let (own_ending, usage) = self.running.end();
+        // The meter has seen the time as it passed, with the allowance for starting up.
+        let (cpu, usage) = (usage.cpu.max(self.cpu), Usage { cpu: Duration::ZERO, ..usage });
         // After a stop at a read, all that came before the read is in already.
         if stopped != Some(Ending::Waiting) {
             self.talk.listen()?;
@@ -238,7 +250,7 @@ impl Watch<'_> {
         // Which of its two limits a loop that prints meets first is the machine's doing.
         let is_flood = ending == Ending::OutOfTime && self.talk.is_gushing();
         let transcript = self.talk.finish(if is_flood { Ending::TooMuchOutput } else { ending });
-        ending::blame_machine(&transcript, self.ready, self.booth)?;
-        Ok(transcript)
+        ending::blame_machine(&transcript, self.ready, self.workspace)?;
+        Ok((transcript, cpu))
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Ready;
-use super::booth::Booth;
+use super::workspace::Workspace;
 use crate::model::transcript::{Ending, Transcript};
 
 const FAULTS: [i32; 7] =
@@ -35,9 +35,9 @@ pub fn of_build(ending: Ending, output: &[u8]) -> Ending {
 }
 
 /// Turns a run that failed for want of disk, or that never got going, into the harness's own error.
-pub fn blame_machine(transcript: &Transcript, ready: &Ready, booth: &Booth) -> Result<()> {
+pub fn blame_machine(transcript: &Transcript, ready: &Ready, workspace: &Workspace) -> Result<()> {
     let Ending::Exited(status @ 1..) = transcript.ending else { return Ok(()) };
-    if rustix::fs::statvfs(&booth.folder)
+    if rustix::fs::statvfs(&workspace.folder)
         .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_ROOM)
     {
         bail!("the disk that holds the scratch folders is full; make room, or set TMPDIR to another");

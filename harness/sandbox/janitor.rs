@@ -4,6 +4,7 @@
 //! One shell script kills those groups and removes the root. A shell that waits on a pipe runs it when
 //! the harness is killed outright. On an interrupt the harness *becomes* that script, by `exec`, which
 //! stops all its threads in one step.
+#![allow(unsafe_code)]
 
 use std::ffi::{CString, c_char, c_int};
 use std::fs::File;
@@ -78,16 +79,16 @@ impl Janitor {
         &self.root
     }
 
-    pub fn seat(&'static self) -> Seat {
+    pub fn slot(&'static self) -> GroupSlot {
         let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
         let index = taken.iter().position(|taken| !taken).unwrap_or_else(|| {
             taken.push(false);
             taken.len() - 1
         });
         taken[index] = true;
-        let seat = Seat { janitor: self, index };
-        seat.clear();
-        seat
+        let slot = GroupSlot { janitor: self, index };
+        slot.clear();
+        slot
     }
 
     fn dismiss_shell(&self) {
@@ -98,15 +99,15 @@ impl Janitor {
 
 /// One line in the list of process groups.
 #[derive(Debug)]
-pub struct Seat {
+pub struct GroupSlot {
     janitor: &'static Janitor,
     index: usize,
 }
 
-impl Seat {
-    /// Where a new process signs in.
-    pub fn place(&self) -> Place {
-        Place { file: self.janitor.groups.as_raw_fd(), offset: (self.index * LINE) as libc::off_t }
+impl GroupSlot {
+    /// What a new process lists its group with.
+    pub fn writer(&self) -> SlotWriter {
+        SlotWriter { file: self.janitor.groups.as_raw_fd(), offset: (self.index * LINE) as libc::off_t }
     }
 
     pub fn clear(&self) {
@@ -114,21 +115,21 @@ impl Seat {
     }
 }
 
-impl Drop for Seat {
+impl Drop for GroupSlot {
     fn drop(&mut self) {
         self.janitor.taken.lock().unwrap_or_else(PoisonError::into_inner)[self.index] = false;
     }
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Place {
+pub struct SlotWriter {
     file: RawFd,
     offset: libc::off_t,
 }
 
-impl Place {
+impl SlotWriter {
     /// Lists the calling process's group. It is safe between `fork` and `exec`.
-    pub fn sign_in(self) -> bool {
+    pub fn write_own_group(self) -> bool {
         let line = line(std::process::id());
         // SAFETY: the buffer is `LINE` bytes long, and the file stays open as long as the process lives.
         unsafe { libc::pwrite(self.file, line.as_ptr().cast(), LINE, self.offset) == LINE as isize }

@@ -1,4 +1,5 @@
 //! What a new process does between its birth and `exec`: the part that is the same on every system.
+#![allow(unsafe_code)]
 
 use std::ffi::{CString, OsStr, c_char, c_int};
 use std::io;
@@ -8,11 +9,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-use super::Ready;
-use super::booth::Booth;
-use super::janitor::{self, Place};
+use super::janitor::{self, SlotWriter};
+use super::workspace::Workspace;
+use super::{Ready, Setup};
 
-const STACK_BYTES: u64 = 8 * 1024 * 1024;
 const OPEN_FILES: u64 = 1024;
 
 /// A step that failed in the new process, with its `errno`.
@@ -29,37 +29,42 @@ pub fn check(step: &'static str, result: impl Into<i64>) -> Result<(), Failure> 
 
 /// All that the new process needs, made ahead because it must not allocate.
 pub struct Plan {
-    _words: Vec<CString>,
+    _words: [Vec<CString>; 2],
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
     folder: CString,
     terminal: RawFd,
-    place: Place,
+    slot: SlotWriter,
     limits: [(c_int, u64); 5],
     signals: &'static [c_int],
 }
 
 impl Plan {
-    pub fn new(ready: &Ready, booth: &Booth, args: &[String]) -> Result<Self> {
+    pub fn new(ready: &Ready, workspace: &Workspace, setup: &Setup) -> Result<Self> {
         let own = ready.program.args.iter().map(|word| word.as_os_str());
         let words =
-            [ready.program.path.as_os_str()].into_iter().chain(own).chain(args.iter().map(OsStr::new));
+            [ready.program.path.as_os_str()].into_iter().chain(own).chain(setup.args.iter().map(OsStr::new));
         let words: Result<Vec<_>, _> = words.map(|word| CString::new(word.as_bytes())).collect();
         let words = words.context("an argument holds a NUL byte")?;
+        let mut environment = workspace.environment.clone();
+        if let Some(entropy) = setup.entropy.filter(|_| ready.program.fixes_entropy) {
+            // It has one length, so that the stack's addresses are the same for every value.
+            environment.push(CString::new(format!("HARNESS_ENTROPY={entropy:016x}"))?);
+        }
         let list =
             |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
         Ok(Self {
             argv: list(&words),
-            envp: list(&booth.environment),
-            _words: words,
-            folder: CString::new(booth.folder.as_os_str().as_bytes())?,
-            terminal: booth.terminal.slave().as_raw_fd(),
-            place: booth.seat.place(),
+            envp: list(&environment),
+            _words: [words, environment],
+            folder: CString::new(workspace.folder.as_os_str().as_bytes())?,
+            terminal: workspace.terminal.slave().as_raw_fd(),
+            slot: workspace.slot.writer(),
             limits: [
                 (libc::RLIMIT_CORE as _, 0),
                 (libc::RLIMIT_CPU as _, ready.budget.cpu_backstop()),
                 (libc::RLIMIT_FSIZE as _, ready.budget.files + 1),
-                (libc::RLIMIT_STACK as _, STACK_BYTES),
+                (libc::RLIMIT_STACK as _, ready.budget.stack),
                 (libc::RLIMIT_NOFILE as _, OPEN_FILES),
             ],
             signals: signals_to_reset(),
@@ -71,7 +76,7 @@ impl Plan {
         // SAFETY: these calls are async-signal-safe, and take only numbers and a C string of the plan's.
         unsafe {
             check("setsid", libc::setsid())?;
-            check("listing the process", if self.place.sign_in() { 0 } else { -1 })?;
+            check("listing the process", if self.slot.write_own_group() { 0 } else { -1 })?;
             check("taking the terminal", libc::ioctl(self.terminal, libc::TIOCSCTTY as _, 0))?;
             libc::umask(0o022);
             check("chdir", libc::chdir(self.folder.as_ptr()))
@@ -88,7 +93,9 @@ impl Plan {
             }
             for (resource, value) in self.limits {
                 let mut limit = libc::rlimit { rlim_cur: value, rlim_max: value };
-                if libc::setrlimit(resource as _, &limit) != 0 {
+                // macOS refuses to change the stack's limit in a process that another thread than the first made.
+                let may_fail = cfg!(target_os = "macos") && resource == libc::RLIMIT_STACK as c_int;
+                if libc::setrlimit(resource as _, &limit) != 0 && !may_fail {
                     // The harness itself is held to less.
                     check("getrlimit", libc::getrlimit(resource as _, &mut limit))?;
                     limit.rlim_cur = limit.rlim_max.min(value);

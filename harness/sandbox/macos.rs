@@ -1,4 +1,5 @@
 //! macOS: no sandbox and no held system calls, only resource limits and what `libproc` tells of a process.
+#![allow(unsafe_code)]
 
 #[cfg(not(target_os = "macos"))]
 compile_error!("the harness runs on Linux and macOS; on Windows, use WSL");
@@ -13,13 +14,13 @@ use anyhow::Result;
 use libc::{c_int, c_void, pid_t};
 
 use super::access::Access;
-use super::booth::Booth;
 use super::launch::{EXEC, Failure, Plan, check};
 use super::layers::{CALLS_RISK, FILES_AND_WRITES_RISK, Fallback, Layer, SIGNALS_RISK};
 use super::observed::{Activity, Served, Usage};
 use super::running::Started;
 use super::talk::Talk;
 use super::terminal::Terminal;
+use super::workspace::Workspace;
 
 const MOST_PROCESSES: usize = 4096;
 
@@ -27,7 +28,7 @@ const MOST_PROCESSES: usize = 4096;
 pub struct System;
 
 #[derive(Debug)]
-pub struct Fence;
+pub struct FileRules;
 
 /// There is never one.
 #[derive(Debug)]
@@ -62,16 +63,20 @@ impl System {
         super::guess::DESCRIPTION
     }
 
+    pub fn changes_user(&self) -> bool {
+        false
+    }
+
     pub fn admit(&self, _program: &Path) -> Result<()> {
         Ok(())
     }
 
-    pub fn fence(&self, _access: &Access, _folder: &Path, _terminal: &Path) -> Result<Fence> {
-        Ok(Fence)
+    pub fn file_rules(&self, _access: &Access, _folder: &Path, _terminal: &Path) -> Result<FileRules> {
+        Ok(FileRules)
     }
 
-    pub fn start(&self, plan: &Plan, booth: &Booth) -> Result<Started, Failure> {
-        let Fence = booth.fence;
+    pub fn start(&self, plan: &Plan, workspace: &Workspace) -> Result<Started, Failure> {
+        let FileRules = workspace.file_rules;
         // The child reports a failure down this pipe, which a successful `exec` closes.
         let (mut reader, mut writer) =
             io::pipe().map_err(|error| ("pipe", error.raw_os_error().unwrap_or(0)))?;

@@ -20,6 +20,7 @@ pub struct Budget {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
+    pub stack: u64,
     pub processes: u64,
     pub files: u64,
     pub output: usize,
@@ -32,6 +33,7 @@ impl Budget {
             cpu: Duration::from_secs_f64(limits.cpu_seconds) * factor,
             wall: Duration::from_secs_f64(limits.wall_seconds),
             memory: limits.memory_mb * MB * u64::from(factor),
+            stack: limits.stack_mb * MB,
             processes: limits.processes,
             files: limits.files_mb * MB,
             output: limits.output_kb as usize * 1024,
@@ -43,6 +45,7 @@ impl Budget {
             cpu: Duration::from_secs_f64(limits.build_cpu_seconds),
             wall: Duration::from_secs_f64(limits.build_wall_seconds),
             memory: limits.build_memory_mb * MB,
+            stack: Limits::default().stack_mb * MB,
             // A compiler is several processes, however few the program is allowed.
             processes: limits.processes.max(Limits::default().processes),
             files: limits.build_files_mb * MB,

@@ -1,12 +1,10 @@
 //! Runs programs: the terminal, the limits and the sandbox. `docs/sandbox.md` says what is promised.
 //!
 //! A [`Runner`] finds out once what the machine offers. A [`Ready`] works out once what a program needs,
-//! and keeps a few booths (a folder, a terminal and the fence around them) to play it in. `dialogue` is
+//! and keeps a few workspaces (a folder, a terminal and the file rules around them) to play it in. `dialogue` is
 //! the loop that watches one run. All that differs between systems is behind `system`.
-#![allow(unsafe_code)]
 
 mod access;
-mod booth;
 mod dialogue;
 mod ending;
 mod environment;
@@ -14,6 +12,7 @@ mod guess;
 mod janitor;
 mod launch;
 mod layers;
+mod ledger;
 mod meter;
 mod observed;
 mod running;
@@ -24,23 +23,29 @@ mod scratch;
 mod system;
 mod talk;
 mod terminal;
+mod user;
+mod workspace;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
 use crate::model::limits::Limits;
-use crate::model::transcript::{Ending, Input, Transcript, Typist};
+use crate::model::transcript::{Ending, Exchange, Input, Transcript, Typist};
 use access::Access;
-use booth::Booth;
 use layers::Fallback;
 pub use layers::Layer;
+use ledger::Tally;
+pub use ledger::{Ledger, Record, Setup};
 use meter::Budget;
 pub use scratch::Scratch;
 use system::System;
+pub use user::is_open_to_all;
+use workspace::Workspace;
 
 /// The flags of every command that runs a program.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -68,18 +73,14 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// Built with the sanitizers, which need more room.
     pub sanitized: bool,
-}
-
-/// What one case adds to a run.
-#[derive(Debug, Clone, Default)]
-pub struct Setup {
-    pub args: Vec<String>,
-    /// Files to put in the fresh folder, by relative path.
-    pub files: Vec<(String, Vec<u8>)>,
-    /// Files to read back from that folder when the run is over.
-    pub outputs: Vec<String>,
-    /// Fixes the clock and the entropy that the program can seed a generator from, where that can be done.
-    pub entropy: Option<u64>,
+    /// It was linked with the harness's hooks, which flush its output on `SIGXCPU` and count its lines of input.
+    pub has_hooks: bool,
+    /// [`Setup::entropy`] has its effect on it.
+    pub fixes_entropy: bool,
+    /// The scratch folder of the scripts that it runs, whose path must not show in a report.
+    pub source_folder: Option<PathBuf>,
+    /// The account that its runs are charged to. A reference has none.
+    pub ledger: Option<Arc<Ledger>>,
 }
 
 /// What a compiler or a build command did.
@@ -92,6 +93,7 @@ pub struct Finished {
 /// What this machine offers. There is one for a whole command, shared by its threads.
 #[derive(Debug)]
 pub struct Runner {
+    references: Arc<Tally>,
     system: Arc<System>,
     allowed: Vec<PathBuf>,
     secret: Vec<PathBuf>,
@@ -100,11 +102,12 @@ pub struct Runner {
 /// A program with its sandbox set up, to be played many times and from several threads.
 #[derive(Debug)]
 pub struct Ready {
+    references: Arc<Tally>,
     system: Arc<System>,
     program: Program,
     access: Access,
     budget: Budget,
-    idle: Mutex<Vec<Booth>>,
+    idle: Mutex<Vec<Workspace>>,
 }
 
 impl Runner {
@@ -122,6 +125,13 @@ impl Runner {
             WARNED.call_once(|| {
                 let advice = "Run only programs that you trust; `harness doctor` says more";
                 let _ = writeln!(std::io::stderr(), "warning: on this machine {gaps}. {advice}.");
+                for open in secret.iter().filter(|path| runner.changes_user() && is_open_to_all(path)) {
+                    let open = open.display();
+                    let _ = writeln!(
+                        std::io::stderr(),
+                        "warning: programs can read {open}. Close it with chmod go-rwx."
+                    );
+                }
             });
         }
         Ok(runner)
@@ -134,7 +144,22 @@ impl Runner {
         };
         let allowed = args.allow_read.iter().map(resolve).collect::<Result<_>>()?;
         let system = System::probe(!args.no_sandbox, Fallback::from_environment()?, janitor::get()?.root());
-        Ok(Self { system: Arc::new(system), allowed, secret: secret.to_vec() })
+        Ok(Self { allowed, secret: secret.to_vec(), ..Self::on(system) })
+    }
+
+    fn on(system: System) -> Self {
+        Self { system: Arc::new(system), references: Arc::default(), allowed: Vec::new(), secret: Vec::new() }
+    }
+
+    /// Whether programs run as another user than the harness.
+    pub fn changes_user(&self) -> bool {
+        self.system.changes_user()
+    }
+
+    /// A new account for one submission's runs, in a suite of so many `cases`.
+    pub fn ledger(&self, limits: &Limits, cases: usize, keeps_all: bool) -> Arc<Ledger> {
+        let limit = limits.submission_seconds.map(Duration::from_secs_f64);
+        Arc::new(Ledger::new(limit, Arc::clone(&self.references), cases, keeps_all))
     }
 
     /// Each part of the sandbox, and whether it is in force.
@@ -159,8 +184,9 @@ impl Runner {
     /// Runs a build step in `folder`, the one place where it can write. It comes from [`Runner::scratch`].
     pub fn build(&self, tool: &Program, folder: &Path, limits: &Limits) -> Result<Finished> {
         let ready = self.ready(tool, Budget::for_build(limits))?;
-        let booth = Booth::around(folder, &ready)?;
-        let transcript = dialogue::play(&ready, &booth, &[], &mut |_| Some(Input::End))?;
+        let workspace = Workspace::around(folder, &ready)?;
+        let (transcript, _) =
+            dialogue::play(&ready, &workspace, &Setup::default(), &mut |_| Some(Input::End))?;
         scratch::mark_programs(folder);
         let output: Vec<_> = transcript.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
         Ok(Finished { ending: ending::of_build(transcript.ending, &output), output })
@@ -169,6 +195,7 @@ impl Runner {
     fn ready(&self, program: &Program, budget: Budget) -> Result<Ready> {
         self.system.admit(&program.path)?;
         Ok(Ready {
+            references: Arc::clone(&self.references),
             system: Arc::clone(&self.system),
             program: program.clone(),
             access: Access::of(program, &self.allowed, &self.secret, janitor::get()?.root()),
@@ -181,14 +208,25 @@ impl Runner {
 impl Ready {
     /// Plays one dialogue in a fresh folder. An error is the machine's, never the program's.
     pub fn play(&self, setup: &Setup, typist: Typist) -> Result<Transcript> {
+        let ledger = self.program.ledger.as_deref();
+        if ledger.is_some_and(Ledger::is_spent) {
+            return Ok(Transcript::new(
+                vec![Exchange { input: None, output: Vec::new() }],
+                Ending::OverBudget,
+            ));
+        }
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
-        let booth = spare.map_or_else(|| Booth::new(self), Ok)?;
-        booth.furnish(&setup.files)?;
-        let mut transcript = dialogue::play(self, &booth, &setup.args, typist)?;
-        transcript.files = booth.collect(&setup.outputs, self.budget.files);
-        if booth.make_fresh() {
-            idle().push(booth);
+        let workspace = spare.map_or_else(|| Workspace::new(self), Ok)?;
+        workspace.put_files(&setup.files)?;
+        let (mut transcript, cpu) = dialogue::play(self, &workspace, setup, typist)?;
+        match ledger {
+            Some(ledger) => ledger.enter(setup, &transcript, cpu),
+            None => self.references.add(cpu),
+        }
+        transcript.files = workspace.collect(&setup.outputs, self.budget.files);
+        if workspace.make_fresh() {
+            idle().push(workspace);
         }
         Ok(transcript)
     }

@@ -1,19 +1,23 @@
 //! A program's processes from their start to their end: the part that is the same on every system.
+#![allow(unsafe_code)]
 
 use std::ffi::c_int;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::Ready;
-use super::booth::Booth;
 use super::launch::{EXEC, Plan};
 use super::observed::Usage;
 use super::system::{self, Supervisor};
+use super::workspace::Workspace;
+use super::{Ready, Setup};
 use crate::model::transcript::Ending;
+
+/// A flush takes microseconds. The rest is for a busy machine.
+const TIME_TO_FLUSH: Duration = Duration::from_millis(500);
 
 /// What a system hands back for a process that it has started.
 pub struct Started {
@@ -27,19 +31,19 @@ pub struct Started {
 pub struct Running<'a> {
     pub started: Started,
     /// Until it has been ended.
-    booth: Option<&'a Booth>,
+    workspace: Option<&'a Workspace>,
 }
 
 impl<'a> Running<'a> {
-    pub fn start(ready: &Ready, booth: &'a Booth, args: &[String]) -> Result<Self> {
-        let plan = Plan::new(ready, booth, args)?;
+    pub fn start(ready: &Ready, workspace: &'a Workspace, setup: &Setup) -> Result<Self> {
+        let plan = Plan::new(ready, workspace, setup)?;
         let mut tries = 0;
         loop {
-            let (step, code) = match ready.system.start(&plan, booth) {
-                Ok(started) => return Ok(Self { started, booth: Some(booth) }),
+            let (step, code) = match ready.system.start(&plan, workspace) {
+                Ok(started) => return Ok(Self { started, workspace: Some(workspace) }),
                 Err(failure) => failure,
             };
-            booth.seat.clear();
+            workspace.slot.clear();
             tries += 1;
             // A process that another thread is starting holds, for a moment, any file just written.
             if matches!(code, libc::ETXTBSY | libc::EAGAIN) && tries < 100 {
@@ -87,10 +91,20 @@ impl<'a> Running<'a> {
             .is_none_or(|pid| !matches!(waitid(WaitId::Pid(pid), options), Ok(None)))
     }
 
-    /// Kills what is left. Says how the first process ended, and the peak memory and number of the rest.
+    /// Has the program's hooks write what is in its buffer, and gives them a moment to do so.
+    pub fn ask_to_flush(&self) {
+        // SAFETY: a plain call. The leader is not reaped yet, so the id is still its own.
+        unsafe { libc::kill(self.started.pid, libc::SIGXCPU) };
+        let start = Instant::now();
+        while !self.has_ended() && start.elapsed() < TIME_TO_FLUSH {
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+
+    /// Kills what is left. Says how the first process ended, and the CPU time, peak memory and number of all.
     pub fn end(&mut self) -> (Ending, Usage) {
         let (mut ending, mut usage) = (Ending::Crashed(libc::SIGKILL), Usage::default());
-        let Some(booth) = self.booth.take() else { return (ending, usage) };
+        let Some(workspace) = self.workspace.take() else { return (ending, usage) };
         let leader = self.started.pid;
         // Without a supervisor there may be no filter, and a process may have left the group.
         let mut targets =
@@ -100,15 +114,16 @@ impl<'a> Running<'a> {
             // SAFETY: a plain call. The leader is not reaped yet, so the group is still this run's.
             unsafe { libc::kill(target, libc::SIGKILL) };
         }
-        booth.seat.clear();
+        workspace.slot.clear();
         // On macOS a process cannot finish dying while its output is unread.
         while cfg!(target_os = "macos") && !self.has_ended() {
-            let _ = booth.terminal.drain(&mut Vec::new(), 0);
+            let _ = workspace.terminal.drain(&mut Vec::new(), 0);
             std::thread::sleep(Duration::from_micros(100));
         }
         for &target in targets.iter().rev() {
-            while let Some((pid, status, peak)) = reap(target) {
-                usage.memory = usage.memory.max(peak);
+            while let Some((pid, status, used)) = reap(target) {
+                usage.memory = usage.memory.max(used.memory);
+                usage.cpu += used.cpu;
                 usage.processes += u64::from(libc::WIFSIGNALED(status));
                 if pid == leader && libc::WIFEXITED(status) {
                     ending = Ending::Exited(libc::WEXITSTATUS(status));
@@ -133,8 +148,8 @@ impl Drop for Running<'_> {
 
 const PEAK_UNIT: u64 = if cfg!(target_os = "linux") { 1024 } else { 1 };
 
-/// Waits for a child: its id, its status and its peak memory.
-fn reap(target: libc::pid_t) -> Option<(libc::pid_t, c_int, u64)> {
+/// Waits for a child: its id, its status and its CPU time and peak memory.
+fn reap(target: libc::pid_t) -> Option<(libc::pid_t, c_int, Usage)> {
     loop {
         // SAFETY: `rusage` is plain data, and both pointers are to locals.
         let (pid, status, usage) = unsafe {
@@ -142,7 +157,10 @@ fn reap(target: libc::pid_t) -> Option<(libc::pid_t, c_int, u64)> {
             (libc::wait4(target, &mut status, 0, &mut usage), status, usage)
         };
         if pid > 0 {
-            return Some((pid, status, usage.ru_maxrss as u64 * PEAK_UNIT));
+            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            let (cpu, memory) =
+                (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * PEAK_UNIT);
+            return Some((pid, status, Usage { cpu, memory, ..Usage::default() }));
         } else if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
             return None;
         }

@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
+use walkdir::WalkDir;
 
 use super::janitor;
 
 /// What each file or folder counts for at least, so that a heap of empty ones meets the limit too.
 const ENTRY_BYTES: u64 = 4096;
+
+/// No path that the system takes is deeper than this.
+const DEEPEST: usize = 2048;
 
 /// A folder that is removed when dropped.
 #[derive(Debug)]
@@ -20,7 +24,8 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     pub(super) fn new() -> Result<Self> {
         let root = janitor::get()?.root();
-        let folder = tempfile::Builder::new().prefix("").tempdir_in(root);
+        let folder =
+            tempfile::Builder::new().prefix("").permissions(Permissions::from_mode(0o700)).tempdir_in(root);
         Ok(Self(folder.context("cannot make a scratch folder; set TMPDIR to a folder with room")?.keep()))
     }
 
@@ -84,16 +89,13 @@ pub fn mark_programs(folder: &Path) {
 
 /// Visits all under `folder`, without following links, for as long as `visit` says to go on.
 fn walk(folder: &Path, visit: &mut dyn FnMut(&Path, &Metadata) -> bool) {
-    let mut folders = vec![folder.to_owned()];
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let Ok(metadata) = entry.metadata() else { continue };
-            if !visit(&entry.path(), &metadata) {
-                return;
-            }
-            if metadata.is_dir() {
-                folders.push(entry.path());
-            }
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
+        if entry.depth() > DEEPEST {
+            return;
+        }
+        match entry.path().symlink_metadata() {
+            Ok(metadata) if !visit(entry.path(), &metadata) => return,
+            _ => {}
         }
     }
 }

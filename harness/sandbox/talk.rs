@@ -26,10 +26,12 @@ pub struct Talk<'a> {
     queued: bool,
     printed: usize,
     limit: usize,
+    /// The program's hooks move a fixed clock on with each line, so they are told how many there have been.
+    counts_lines: bool,
 }
 
 impl<'a> Talk<'a> {
-    pub fn new(terminal: &'a Terminal, typist: Typist<'a>, limit: usize) -> Self {
+    pub fn new(terminal: &'a Terminal, typist: Typist<'a>, limit: usize, counts_lines: bool) -> Self {
         let current = Exchange { input: None, output: Vec::new() };
         let (done, untyped) = (Vec::new(), Vec::new());
         Self {
@@ -43,6 +45,7 @@ impl<'a> Talk<'a> {
             queued: false,
             printed: 0,
             limit,
+            counts_lines,
         }
     }
 
@@ -91,6 +94,9 @@ impl<'a> Talk<'a> {
     pub fn ask(&mut self, modes: Modes) -> Option<&Input> {
         if self.answer.is_none() {
             self.tidy(modes);
+            if self.counts_lines {
+                let _ = self.terminal.show_count((self.done.len() + 1) as u16);
+            }
         }
         self.answer.get_or_insert_with(|| (self.typist)(&self.current.output)).as_ref()
     }

@@ -59,14 +59,26 @@ impl Terminal {
         initial.special_codes[SpecialCodeIndex::VEOF] = END_OF_INPUT;
         initial.special_codes[SpecialCodeIndex::VLNEXT] = TAKE_LITERALLY;
         let terminal = Self { master, slave, path, initial };
-        terminal.reset()?;
+        terminal.set_up()?;
         Ok(terminal)
     }
 
-    /// Undoes whatever a program has done to the terminal.
-    pub fn reset(&self) -> io::Result<()> {
+    fn set_up(&self) -> io::Result<()> {
         termios::tcsetattr(&self.slave, OptionalActions::Now, &self.initial)?;
-        termios::tcsetwinsize(&self.slave, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+        self.show_count(0)
+    }
+
+    /// Sets the size, with a number for the program to read as the width in pixels.
+    pub fn show_count(&self, count: u16) -> io::Result<()> {
+        Ok(termios::tcsetwinsize(
+            &self.slave,
+            Winsize { ws_row: 24, ws_col: 80, ws_xpixel: count, ws_ypixel: 0 },
+        )?)
+    }
+
+    /// Undoes whatever a program has done to the terminal. gVisor cannot, so there each run gets a new one.
+    pub fn reset(&self) -> io::Result<()> {
+        self.set_up()?;
         self.hold_output(false);
         termios::tcflush(&self.slave, QueueSelector::IFlush)?;
         termios::tcflush(&self.master, QueueSelector::IFlush)?;

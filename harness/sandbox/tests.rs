@@ -19,8 +19,7 @@ const HEADERS: [&str; 12] = [
 ];
 
 fn runner(fallback: Fallback) -> Runner {
-    let system = Arc::new(System::probe(true, fallback, janitor::get().unwrap().root()));
-    Runner { system, allowed: Vec::new(), secret: Vec::new() }
+    Runner::on(System::probe(true, fallback, janitor::get().unwrap().root()))
 }
 
 fn shell(script: &str) -> Program {
@@ -193,4 +192,19 @@ fn only_the_plain_files_that_a_case_names_are_read_back() {
     let outputs = ["./d/out", "link", "via/out", "pipe", "d", "missing"].map(String::from).into();
     let transcript = ready.play(&Setup { outputs, ..Setup::default() }, &mut |_| None).unwrap();
     assert_eq!(transcript.files, [("./d/out".into(), b"a\n".into())].into());
+}
+
+#[test]
+fn nothing_runs_once_the_submissions_time_is_spent() {
+    let (runner, limits) =
+        (runner(Fallback::None), Limits { submission_seconds: Some(0.15), ..Limits::default() });
+    let (busy, _folder) =
+        compile("int main() { while (clock() < CLOCKS_PER_SEC / 10) for (int n = 0; n < 999999; n++); }");
+    let endings = |ledger| {
+        let ready = runner.prepare(&Program { ledger, ..busy.clone() }, &limits).unwrap();
+        [(); 3].map(|()| play(&ready, &[]).1)
+    };
+    assert_eq!(endings(None), [Ending::Exited(0); 3]);
+    let charged = endings(Some(runner.ledger(&limits, 1, false)));
+    assert_eq!((charged[0], charged[2]), (Ending::Exited(0), Ending::OverBudget));
 }

@@ -1,8 +1,8 @@
 //! Picks the student's own lines out of the preprocessor's output, and remembers where each came from.
 
 use super::constants::{Definition, Value};
+use super::files::{Files, folder_of, normal};
 use super::outline::{Named, Place};
-use crate::submission::gather::{Sources, folder_of, normal};
 
 /// One compiled file, with its own headers.
 #[derive(Debug, Default)]
@@ -16,16 +16,18 @@ pub struct Expanded {
 }
 
 impl Expanded {
-    pub fn read(preprocessed: &str, sources: &Sources) -> Self {
+    pub fn read(preprocessed: &str, files: &Files) -> Self {
         let mut unit = Self::default();
         let mut own: Option<Place> = None;
         for line in preprocessed.lines() {
             if let Some((line, file)) = marker(line) {
-                let file = normal(&file).filter(|name| !file.starts_with('/') && sources.is_own(name));
+                let file = normal(&file).filter(|name| {
+                    !file.starts_with('/') && files.get(name).is_some_and(|file| !file.support)
+                });
                 unit.files.extend(file.clone().filter(|file| !unit.files.contains(file)));
                 own = file.map(|file| Place { file, line });
             } else if let Some(place) = &mut own {
-                unit.add(line.trim(), place, sources);
+                unit.add(line.trim(), place, files);
                 place.line += 1;
             }
         }
@@ -37,7 +39,7 @@ impl Expanded {
         self.places.get(row).or(self.places.last()).cloned().unwrap_or_default()
     }
 
-    fn add(&mut self, line: &str, place: &Place, sources: &Sources) {
+    fn add(&mut self, line: &str, place: &Place, files: &Files) {
         let Some(directive) = line.strip_prefix('#') else {
             if !line.is_empty() {
                 self.code.extend([line, "\n"]);
@@ -50,7 +52,7 @@ impl Expanded {
             "include" | "include_next" | "import" => {
                 let name = rest.split(['<', '>', '"']).nth(1).unwrap_or(rest);
                 let local = normal(&format!("{}/{name}", folder_of(&place.file)));
-                if !(rest.starts_with('"') && local.is_some_and(|path| sources.files.contains_key(&path))) {
+                if !(rest.starts_with('"') && local.is_some_and(|path| files.contains_key(&path))) {
                     self.system_headers.push(Named { name: name.into(), place: place.clone() });
                 }
             }

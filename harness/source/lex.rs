@@ -111,6 +111,21 @@ pub fn live_tokens(text: &str) -> Vec<Token<'_>> {
     live
 }
 
+/// Code pasted from a web page holds no-break spaces, which Clang takes as spaces and GCC refuses.
+pub fn plain_spaces(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut copied = 0;
+    if !text.is_ascii() {
+        for token in tokens(text).iter().filter(|token| token.kind == Kind::Mark) {
+            if token.text.starts_with(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')) {
+                plain.extend([&text[copied..token.start], " "]);
+                copied = token.end();
+            }
+        }
+    }
+    plain + &text[copied..]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,29 +4,33 @@
 mod comments;
 mod constants;
 mod declarator;
+pub mod examples;
 mod expanded;
+pub mod files;
 pub mod lex;
+mod names;
 mod old_style;
 pub mod outline;
 mod parse;
 pub mod rules;
 pub mod survey;
+pub mod unset;
 mod uses;
 
 use anyhow::Result;
 
-use crate::submission::gather::Sources;
 use expanded::Expanded;
+use files::Files;
 use outline::Outline;
 
 /// With more functions and prototypes than this, a program is no coursework, and judging it would be slow.
 const MAX_FUNCTIONS: usize = 1000;
 
 /// The outline of a program, from the output of `cc -E -dD -dI` for each of its compiled files.
-pub fn outline(sources: &Sources, preprocessed: &[String]) -> Result<Outline> {
+pub fn outline(files: &Files, preprocessed: &[String]) -> Result<Outline> {
     let mut outline = Outline::default();
     for text in preprocessed {
-        let mut unit = Expanded::read(text, sources);
+        let mut unit = Expanded::read(text, files);
         unit.code = old_style::modernised(&unit.code);
         let definitions = parse::read(&unit, &mut outline)?;
         outline.constants.extend(constants::evaluate(&[unit.macros, definitions].concat()));
@@ -35,6 +39,7 @@ pub fn outline(sources: &Sources, preprocessed: &[String]) -> Result<Outline> {
     }
     // A header is seen once for each file that includes it.
     drop_repeats(&mut outline.files, Clone::clone);
+    drop_repeats(&mut outline.unset, |unset| (unset.name.clone(), unset.place.clone()));
     drop_repeats(&mut outline.system_headers, |header| header.name.clone());
     drop_repeats(&mut outline.globals, |global| (global.name.clone(), global.place.clone()));
     drop_repeats(&mut outline.functions, |function| (function.name.clone(), function.place.clone()));
@@ -43,9 +48,9 @@ pub fn outline(sources: &Sources, preprocessed: &[String]) -> Result<Outline> {
         outline.unreadable = Some(format!("it has over {MAX_FUNCTIONS} functions and prototypes"));
     }
     for name in &outline.files {
-        outline.comments.extend(comments::read(name, &sources.files[name].text));
+        outline.comments.extend(comments::read(name, &files[name].text));
     }
-    for file in sources.files.values().filter(|file| file.support) {
+    for file in files.values().filter(|file| file.support) {
         let supplied = survey::survey(&file.text);
         if supplied.defines.contains("main") {
             outline.entry_points.extend(supplied.mentions);
@@ -65,7 +70,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::submission::gather::SourceFile;
+    use files::SourceFile;
 
     const PIECES: &str = "int|main|f|é|(|)|{|}|;|,|=|*|1|const|enum|typedef|\"|'|\\|/*|*/|//|\n|\n#|if 0|endif|define |include |<|>";
 
@@ -81,8 +86,8 @@ mod tests {
                 prop_assert!(text[include.span].contains(&include.name));
             }
             let file = SourceFile { text: text.clone(), ..SourceFile::default() };
-            let sources = Sources { files: [("a.c".into(), file)].into(), ..Sources::default() };
-            let outline = outline(&sources, &[format!("# 1 \"a.c\"\n{text}")]).unwrap();
+            let files = [("a.c".into(), file)].into();
+            let outline = outline(&files, &[format!("# 1 \"a.c\"\n{text}")]).unwrap();
             for global in outline.globals {
                 prop_assert!(text.lines().nth(global.place.line - 1).unwrap().contains(&global.name));
             }

@@ -28,7 +28,7 @@ pub fn modernised(code: &str) -> String {
     spell_out_int(&without_parameter_declarations(code))
 }
 
-/// `f(a, b) char *a; {` becomes `f(int a, int b) {`. No check asks for a parameter's type.
+/// `f(a, b) char *a; {` becomes `f(int a, int b) {`. So such a function is called only with numbers.
 fn without_parameter_declarations(code: &str) -> String {
     let tokens = lex::tokens(code);
     let (mut modern, mut copied, mut depth) = (String::with_capacity(code.len()), 0, 0usize);

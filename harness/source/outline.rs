@@ -16,6 +16,7 @@ pub struct Outline {
     pub comments: Vec<Comment>,
     /// Names that are used outside the student's functions: in a table of pointers, or by a supplied `main`.
     pub entry_points: BTreeSet<String>,
+    pub unset: Vec<super::unset::Unset>,
     /// Code that compiles, but that the parser could not follow.
     pub doubts: Vec<Doubt>,
     /// Why there is nothing here, if the source could not be read at all.
@@ -60,8 +61,13 @@ pub struct Function {
     pub last_line: usize,
     /// The type that it returns: as written, then behind each `typedef`.
     pub returns: Vec<String>,
+    pub parameters: Vec<Parameter>,
     pub uses: Vec<Use>,
 }
+
+/// A parameter's type: as written, then behind each `typedef`. An array is a pointer.
+#[derive(Debug, Clone)]
+pub struct Parameter(pub Vec<String>);
 
 /// A call, or a name whose value is taken and that may be a function's.
 #[derive(Debug, Clone)]

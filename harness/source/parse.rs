@@ -8,8 +8,8 @@ use tree_sitter::{Node, Parser};
 use super::constants::{Definition, Value};
 use super::declarator::{declared, has_keyword, text, walk};
 use super::expanded::Expanded;
-use super::outline::{Doubt, Function, Global, Outline, Place, Prototype};
-use super::{survey, uses};
+use super::outline::{Doubt, Function, Global, Outline, Parameter, Place, Prototype};
+use super::{survey, unset, uses};
 
 /// Adds one compiled file to the outline. Gives its enumerators and `const` variables.
 pub fn read(unit: &Expanded, outline: &mut Outline) -> Result<Vec<Definition>> {
@@ -87,14 +87,31 @@ impl<'a> Reader<'a> {
         let (Some(head), Some(body)) = (declared(node).pop(), node.child_by_field_name("body")) else {
             return;
         };
+        let unit = self.unit;
+        self.outline.unset.extend(unset::in_function(node, &unit.code, false, &|row| unit.place(row)));
         self.outline.functions.push(Function {
             name: self.text(head.name).into(),
             place: self.place(node),
             body_line: self.place(body).line,
             last_line: self.last_line(body),
             returns: self.meanings(node, head.stars),
+            parameters: self.parameters(head.name),
             uses: uses::in_function(node, self.unit),
         });
+    }
+
+    /// The parameters of the function that has this name.
+    fn parameters(&self, name: Node) -> Vec<Parameter> {
+        let mut around = std::iter::successors(name.parent(), Node::parent);
+        let Some(list) = around.find_map(|node| node.child_by_field_name("parameters")) else {
+            return Vec::new();
+        };
+        let read = |node: Node| {
+            let declarator =
+                node.child_by_field_name("declarator").map_or("", |declarator| self.text(declarator));
+            Parameter(self.meanings(node, declarator.matches(['*', '[']).count()))
+        };
+        list.named_children(&mut list.walk()).filter(|node| self.text(*node) != "void").map(read).collect()
     }
 
     fn declaration(&mut self, node: Node, at_file_scope: bool) {

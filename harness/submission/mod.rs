@@ -1,34 +1,39 @@
 //! From what was handed in to a program: find it, build it, read its source.
 
-mod build;
-mod compiler;
-mod diagnostics;
-pub mod gather;
+mod error;
+mod gather;
+mod language;
 mod launch;
-pub mod sanitizer;
+mod sources;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::model::language::Language;
+use crate::model::transcript::Ending;
 use crate::sandbox::{Program, Runner};
+use crate::source::examples::{Calls, Returned};
 use crate::source::outline::Outline;
 use crate::suite::Suite;
-use build::Workshop;
-use gather::Sources;
+pub use error::{Unusable, some_of};
+pub use language::Diagnosis;
+use language::{BuildFolder, Compiled, Native, Site};
 pub use launch::elf::Elf;
+use sources::Sources;
 
 /// What the user pointed at.
 #[derive(Debug, Clone, Default)]
 pub struct Target {
-    /// An executable, a command on the `PATH`, a C file or a folder.
+    /// An executable, a command on the `PATH`, a source file or a folder.
     pub path: PathBuf,
     pub args: Vec<OsString>,
     /// The source that goes with an executable.
     pub sources: Vec<PathBuf>,
+    /// In a folder with several programs, the file that starts the one to grade: its name, or the end of its path.
+    pub main: Option<String>,
 }
 
 /// A program that can be run, and its source where there is one. Dropping it removes what was built.
@@ -37,57 +42,76 @@ pub struct Submission {
     pub program: Program,
     /// Remarks for the report, such as which of several programs was taken.
     pub notes: Vec<String>,
+    /// What it was built from. `None` if it came as an executable or a command.
+    pub language: Option<Language>,
+    /// The name of each source file in a stack trace, with the student's name for it.
+    file_names: Vec<(String, String)>,
     outline: Option<Box<Outline>>,
-    /// Where it was built, unless it came as an executable.
-    workshop: Option<Box<Workshop>>,
-}
-
-impl Submission {
-    /// What the source is made of, if there is any.
-    pub fn outline(&self) -> Option<&Outline> {
-        self.outline.as_deref()
-    }
-
-    /// The same program built with the sanitizers, for [`sanitizer::explain`]. It is built once.
-    /// `None` for a ready executable, and where the compiler has no sanitizers.
-    pub fn sanitized(&self, suite: &Suite, runner: &Runner) -> Result<Option<Program>> {
-        let Some(workshop) = &self.workshop else { return Ok(None) };
-        Ok(workshop.sanitized(suite, runner)?.map(|mut program| {
-            program.args.clone_from(&self.program.args);
-            program.readable.extend_from_slice(&self.program.readable);
-            program
-        }))
-    }
+    native: Option<Box<Native>>,
+    _folder: Option<BuildFolder>,
 }
 
 /// What came of building.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "there is one for a whole submission")]
 pub enum Built {
     Ready(Submission),
     /// The compiler's first errors, safe to show.
     Failed(String),
 }
 
-/// What was handed in cannot be graded, and a person has to look at it. Any other error is the machine's.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Unusable(pub String);
+impl Submission {
+    /// What the C source is made of, if there is any.
+    pub fn outline(&self) -> Option<&Outline> {
+        self.outline.as_deref()
+    }
 
-impl fmt::Display for Unusable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+    /// The same program built with the sanitizers. It is built once.
+    /// `None` unless it was built from C or C++, by a compiler that has them.
+    pub fn sanitized(&self, suite: &Suite, runner: &Runner) -> Result<Option<Program>> {
+        let Some(native) = self.native.as_ref().filter(|_| self.language.is_some()) else { return Ok(None) };
+        Ok(native.sanitized(Site { suite, runner })?.map(|mut program| {
+            program.args.clone_from(&self.program.args);
+            program.readable.extend_from_slice(&self.program.readable);
+            program
+        }))
+    }
+
+    /// Calls functions of the C source. There is a result for each call, up to the first that does not return.
+    pub fn call(&self, calls: &[Calls], suite: &Suite, runner: &Runner) -> Result<Vec<Vec<Returned>>> {
+        match self.native.as_ref().filter(|_| !calls.is_empty()) {
+            Some(native) => native.call(calls, Site { suite, runner }),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// The uncaught exception or the sanitizer's report at the end of `output`, in plain words.
+    pub fn diagnose(&self, output: &[u8], ending: Ending) -> Option<Diagnosis> {
+        // An interpreter may have been named as a command, so each language looks for its own report.
+        let languages = self.language.map_or(Language::ALL.into(), |language| vec![language]);
+        let output = crate::model::visible::visible(output).replace("\\r\n", "\n");
+        let read = |language| language::toolchain(language).diagnose(&output, &self.file_names);
+        languages.into_iter().filter(|_| ending != Ending::Exited(0)).find_map(read)
     }
 }
 
-impl std::error::Error for Unusable {}
+/// Whether a build may read a file of this name: a source file or a header, in any language.
+pub fn is_source(name: &str) -> bool {
+    Language::ALL.into_iter().any(|language| language::toolchain(language).reads(name))
+}
+
+/// The tool that builds a language on this machine, in words, or why there is none.
+pub fn describe_toolchain(language: Language) -> Result<String> {
+    language::toolchain(language).describe()
+}
 
 /// Finds the program, and builds it if it is source.
 pub fn prepare(target: &Target, suite: &Suite, runner: &Runner) -> Result<Built> {
+    let site = Site { suite, runner };
     let here = std::env::current_dir().unwrap_or_else(|_| "/".into());
     let path = launch::locate(&target.path, !target.args.is_empty(), &here)?;
-    if !path.is_dir() && !gather::is_c_file(&path) {
-        let program = launch::executable(&path, &target.path, &target.args, &here)?;
-        let outline = outline_of(&target.sources, suite, runner)?;
-        return Ok(Built::Ready(Submission { program, notes: Vec::new(), outline, workshop: None }));
+    if !path.is_dir() && (Language::of(&path).is_none() || starts_by_itself(&path, suite)) {
+        return executable(&path, target, &here, site).map(Built::Ready);
     }
     if !target.sources.is_empty() {
         bail!(
@@ -95,63 +119,75 @@ pub fn prepare(target: &Target, suite: &Suite, runner: &Runner) -> Result<Built>
             target.path.display()
         );
     }
-    let mut built = build(Sources::read(std::slice::from_ref(&target.path), suite)?, suite, runner)?;
+    let (sources, note) = gather::submission(&target.path, target.main.as_deref(), suite)?;
+    let mut built = build(sources, site)?;
     if let Built::Ready(submission) = &mut built {
-        launch::add_arguments(&mut submission.program, &target.args, &here);
-        if let Some(workshop) = &submission.workshop {
-            submission.outline = Some(Box::new(workshop.outline(suite, runner)?));
+        launch::add_own_arguments(&mut submission.program, &target.args, &here);
+        submission.notes.extend(note);
+        if let Some(native) = &submission.native {
+            submission.outline = native.outline(site)?.map(Box::new);
+            submission.notes.extend(native.unset_variables(submission.outline.as_deref()));
         }
     }
     Ok(built)
 }
 
-/// Builds the C file `main` out of `files`, such as a suite's own, with the headers that it includes.
+/// Builds the source file `main` out of `files`, such as a suite's own, with those that it uses.
 pub fn prepare_files(
     main: &str,
     files: &BTreeMap<String, Vec<u8>>,
     suite: &Suite,
     runner: &Runner,
 ) -> Result<Built> {
-    build(Sources::from_memory(main, files, suite)?, suite, runner)
+    build(gather::from_memory(main, files, suite)?, Site { suite, runner })
 }
 
-fn build(sources: Sources, suite: &Suite, runner: &Runner) -> Result<Built> {
-    let mut workshop = Workshop::new(sources, suite, runner)?;
-    Ok(match workshop.build(suite, runner)? {
-        Ok(program) => {
-            let notes = workshop.notes();
-            Built::Ready(Submission { program, notes, outline: None, workshop: Some(Box::new(workshop)) })
-        }
+fn build(sources: Sources, site: Site) -> Result<Built> {
+    let (language, folder) = (sources.language, BuildFolder::new(site.runner)?);
+    Ok(match language::toolchain(language).build(sources, folder.path(), site)? {
+        Ok(Compiled { program, notes, file_names, native }) => Built::Ready(Submission {
+            program,
+            notes,
+            language: Some(language),
+            file_names,
+            outline: None,
+            native,
+            _folder: Some(folder),
+        }),
         Err(errors) => Built::Failed(errors),
     })
 }
 
-/// The outline of the source that goes with an executable.
-fn outline_of(paths: &[PathBuf], suite: &Suite, runner: &Runner) -> Result<Option<Box<Outline>>> {
-    if paths.is_empty() {
-        return Ok(None);
-    }
-    for path in paths {
+/// A script with a `#!` line and a run bit has chosen its own interpreter, and runs where it lies.
+fn starts_by_itself(path: &Path, suite: &Suite) -> bool {
+    Language::of(path) == Some(Language::Python)
+        && suite.build.takes(Language::Python)
+        && launch::starts(path)
+}
+
+fn executable(path: &Path, target: &Target, here: &Path, site: Site) -> Result<Submission> {
+    let (mut program, is_python) = launch::executable(path, &target.path, &target.args, here)?;
+    for path in &target.sources {
         if !path.exists() {
             bail!("--source {} does not exist. Name the program's C file, or its folder", path.display());
         }
-        if !path.is_dir() && !gather::is_includable(&path.to_string_lossy()) {
+        if !path.is_dir() && !language::toolchain(Language::C).reads(&path.to_string_lossy()) {
             bail!(
                 "--source {} is not a C file. The source rules read only C, so leave it out",
                 path.display()
             );
         }
     }
-    let workshop = Workshop::new(Sources::read(paths, suite)?, suite, runner)?;
-    Ok(Some(Box::new(workshop.outline(suite, runner)?)))
-}
-
-/// The first few of `names`, for a message.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
-    match names.len().saturating_sub(SHOWN) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+    let (mut native, mut outline, mut folder) = (None, None, None);
+    if is_python {
+        language::add_python_hooks(&mut program, site.runner)?;
     }
+    if !target.sources.is_empty() {
+        let sources = gather::in_language(&target.sources, Language::C, site.suite)?;
+        let read = Native::new(sources, folder.insert(BuildFolder::new(site.runner)?).path(), site)?;
+        outline = read.outline(site)?.map(Box::new);
+        native = Some(Box::new(read));
+    }
+    let (notes, file_names) = Default::default();
+    Ok(Submission { program, notes, language: None, file_names, outline, native, _folder: folder })
 }

@@ -16,6 +16,15 @@ pub struct SourceCheck {
     /// Functions that must be defined and called.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<RequiredFunction>,
+    /// Calls of functions, with what each must return.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
+    /// A function may expect the texts of its examples to end in a newline, as `fgets` leaves them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub allow_newline: bool,
+    /// A function that has other parameters than its examples, or that reads input, passes untried.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub free_parameters: bool,
     /// Functions whose returned value must be used.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub uses_result: Vec<String>,
@@ -40,6 +49,41 @@ pub struct RequiredFunction {
     pub calls: Vec<String>,
 }
 
+/// A call of a function, and what it must return.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Example {
+    pub function: String,
+    #[serde(default)]
+    pub args: Vec<Value>,
+    pub returns: Value,
+}
+
+/// An argument or a result. A text of one letter also serves as a `char`, and a list is an array.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, a text, true, false or a list")]
+pub enum Value {
+    Truth(bool),
+    Whole(i64),
+    Real(f64),
+    Text(String),
+    List(Vec<Value>),
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Truth(truth) => write!(f, "{truth}"),
+            Self::Whole(whole) => write!(f, "{whole}"),
+            Self::Real(real) => write!(f, "{real:?}"),
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::List(items) => {
+                write!(f, "{{{}}}", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
+            }
+        }
+    }
+}
+
 /// A place where a comment is asked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -53,9 +97,9 @@ pub enum CommentPlace {
 impl SourceCheck {
     /// Says what makes no sense in the table.
     pub fn validate(&self) -> Result<(), String> {
-        if *self == Self::default() {
+        if (Self { allow_newline: false, free_parameters: false, ..self.clone() }) == Self::default() {
             return Err("`source` asks for nothing: give it `only-headers`, `no-globals`, `functions`, \
-                        `uses-result`, `constants` or `comments`"
+                        `examples`, `uses-result`, `constants` or `comments`"
                 .into());
         }
         let in_a_path = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
@@ -65,8 +109,19 @@ impl SourceCheck {
             }
         }
         let required = self.functions.iter().flat_map(|f| std::iter::once(&f.name).chain(&f.calls));
-        if let Some(name) = required.chain(&self.uses_result).find(|name| !is_identifier(name)) {
+        if let Some(name) = required
+            .chain(&self.uses_result)
+            .chain(self.examples.iter().map(|example| &example.function))
+            .find(|name| !is_identifier(name))
+        {
             return Err(format!("`{name}` is not the name of a C function: write the name alone"));
+        }
+        if let Some(example) = self.examples.iter().find(|example| matches!(example.returns, Value::List(_)))
+        {
+            return Err(format!(
+                "an example of `{}` returns a list: give one number or text",
+                example.function
+            ));
         }
         for (index, function) in self.functions.iter().enumerate() {
             if self.functions[..index].iter().any(|earlier| earlier.name == function.name) {

@@ -1,6 +1,7 @@
 //! What the tests of the commands share.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -17,6 +18,19 @@ pub fn harness() -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// Whether a tool is installed. Without it a test is passed over and says so, but in CI it fails.
+pub fn has(tool: &str) -> bool {
+    which::which(tool).is_ok() || lacks(tool)
+}
+
+/// Says that a test is passed over for want of something, and gives false. In CI it fails the test.
+pub fn lacks(what: &str) -> bool {
+    assert!(std::env::var_os("CI").is_none(), "this test needs {what}, which this machine lacks");
+    // The test runner captures `eprintln!`, and would show it only for a failure.
+    let _ = writeln!(std::io::stderr(), "note: this machine lacks {what}, so a test was passed over");
+    false
 }
 
 /// A program under `tests/submissions`, such as `gehntoo/a.c`.

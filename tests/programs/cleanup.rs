@@ -6,23 +6,23 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
-use super::trial::Trial;
+use super::shell_suite::ShellSuite;
 use rustix::process::{Pid, Signal, kill_process};
 
-fn greedy(what: &str) -> Trial {
-    let trial = Trial::new("read x; echo done", &[what], "[limits]\nwall-seconds = 60");
-    trial.compile(include_str!("../submissions/contained/greedy.c"), &[]);
-    trial
+fn greedy(what: &str) -> ShellSuite {
+    let suite = ShellSuite::new("read x; echo done", &[what], "[limits]\nwall-seconds = 60");
+    suite.compile(include_str!("../submissions/contained/greedy.c"), &[]);
+    suite
 }
 
-fn processes(trial: &Trial) -> usize {
-    let program = trial.path("work/program").canonicalize().unwrap();
+fn processes(suite: &ShellSuite) -> usize {
+    let program = suite.path("work/program").canonicalize().unwrap();
     let all = fs::read_dir("/proc").unwrap().flatten();
     all.filter(|entry| fs::read_link(entry.path().join("exe")).is_ok_and(|path| path == program)).count()
 }
 
-fn folders(trial: &Trial) -> usize {
-    fs::read_dir(trial.path("tmp")).unwrap().count()
+fn folders(suite: &ShellSuite) -> usize {
+    fs::read_dir(suite.path("tmp")).unwrap().count()
 }
 
 /// Waits well short of the minute after which the program ends by itself.
@@ -36,10 +36,10 @@ fn eventually(holds: impl Fn() -> bool) {
 
 #[test]
 fn a_daemon_ends_with_its_run() {
-    let trial = greedy("daemon");
+    let suite = greedy("daemon");
     for args in [&["work/program"][..], &["--no-sandbox", "work/program"]] {
-        trial.run(0, args);
-        assert_eq!(processes(&trial), 0);
+        suite.run(0, args);
+        assert_eq!(processes(&suite), 0);
     }
 }
 
@@ -50,19 +50,19 @@ fn a_locked_folder_is_removed() {
 
 #[test]
 fn an_interrupt_leaves_nothing_and_gives_no_verdict() {
-    let trial = greedy("linger");
+    let suite = greedy("linger");
     for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::KILL] {
-        let harness = trial.command(&["work/program"]).stdout(Stdio::piped()).spawn().unwrap();
-        eventually(|| processes(&trial) >= 2);
+        let harness = suite.command(&["work/program"]).stdout(Stdio::piped()).spawn().unwrap();
+        eventually(|| processes(&suite) >= 2);
         // A shell has its background jobs ignore Ctrl-C, and `nohup` a hang-up; the harness keeps to that.
         let signal = if is_ignored(signal) { Signal::TERM } else { signal };
         kill_process(Pid::from_child(&harness), signal).unwrap();
         let output = harness.wait_with_output().unwrap();
         assert_eq!((output.status.signal(), &output.stdout[..]), (Some(signal.as_raw()), &b""[..]));
         if signal != Signal::KILL {
-            assert_eq!(folders(&trial), 0);
+            assert_eq!(folders(&suite), 0);
         }
-        eventually(|| processes(&trial) + folders(&trial) == 0);
+        eventually(|| processes(&suite) + folders(&suite) == 0);
     }
 }
 

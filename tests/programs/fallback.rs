@@ -2,14 +2,14 @@
 
 use std::process::Command;
 
-use super::trial::Trial;
+use super::shell_suite::ShellSuite;
 
 const WAYS: [&str; 3] = ["", "state", "portable"];
 
 /// The report for `args` with each way of noticing reads.
-fn reports(trial: &Trial, status: i32, args: &[&str]) -> [String; 3] {
+fn reports(suite: &ShellSuite, status: i32, args: &[&str]) -> [String; 3] {
     WAYS.map(|way| {
-        let report = trial.expect(status, trial.command(args).env("HARNESS_FALLBACK", way));
+        let report = suite.expect(status, suite.command(args).env("HARNESS_FALLBACK", way));
         report.lines().filter(|line| !line.starts_with("warning:")).collect()
     })
 }
@@ -17,7 +17,7 @@ fn reports(trial: &Trial, status: i32, args: &[&str]) -> [String; 3] {
 #[test]
 fn each_ending_is_reported_alike() {
     let limits = "[limits]\ncpu-seconds = 0.3\nwall-seconds = 0.5";
-    let trial = Trial::new("echo a; read x; echo b; read x; echo c", &["1", "2"], limits);
+    let suite = ShellSuite::new("echo a; read x; echo b; read x; echo c", &["1", "2"], limits);
     for (status, after_first_read) in [
         (0, r#"usleep(50000); puts("b"); scanf("%d", &n); puts("c")"#),
         (1, r#"puts("b")"#),
@@ -29,8 +29,8 @@ fn each_ending_is_reported_alike() {
     ] {
         let headers = "#include <stdio.h>\n#include <unistd.h>\n";
         let start = r#"int n; alarm(60); puts("a"); scanf("%d", &n)"#;
-        trial.compile(&format!("{headers}int main(void) {{ {start}; {after_first_read}; }}"), &[]);
-        let [usual, others @ ..] = reports(&trial, status, &["--format", "json", "work/program"]);
+        suite.compile(&format!("{headers}int main(void) {{ {start}; {after_first_read}; }}"), &[]);
+        let [usual, others @ ..] = reports(&suite, status, &["--format", "json", "work/program"]);
         assert_eq!(others, [usual.clone(), usual], "{after_first_read}");
     }
 }
@@ -58,12 +58,12 @@ fn a_built_in_suite_gives_the_same_report() {
 
 #[test]
 fn a_missing_layer_is_told_once_or_refused() {
-    let trial = Trial::new("echo a", &[], "");
+    let suite = ShellSuite::new("echo a", &[], "");
     let run = |status, flags: &[&str]| {
-        let mut command = trial.command(&[flags, &["/bin/echo", "--", "a"]].concat());
-        trial.expect(status, command.env("HARNESS_FALLBACK", "portable"))
+        let mut command = suite.command(&[flags, &["/bin/echo", "--", "a"]].concat());
+        suite.expect(status, command.env("HARNESS_FALLBACK", "portable"))
     };
-    trial.run(2, &["--no-sandbox", "--require-sandbox", "/bin/echo"]);
+    suite.run(2, &["--no-sandbox", "--require-sandbox", "/bin/echo"]);
     assert_eq!(run(0, &[]).matches("the sandbox is not whole").count(), 1);
     assert!(!run(0, &["--no-sandbox"]).contains("sandbox"));
     assert!(run(2, &["--require-sandbox"]).contains("--require-sandbox was given"));

@@ -1,24 +1,24 @@
 //! The formats that other programs read, from a real run of a program that prints anything at all.
 
-use super::desk::Desk;
+use super::student::Student;
 use serde_json::Value;
 
 const UNRULY: &str = r#"main() { getchar(); printf("<b>]]>&\033[2J%c\377\357\277\277\n```\n# x\n", 0); }"#;
 
-fn output(source: &str, format: &str) -> (Desk, String) {
-    let desk = Desk::new("");
-    let run = desk.write("a.c", source).run().args(["a.c", "--format", format]).assert().code(1);
+fn output(source: &str, format: &str) -> (Student, String) {
+    let student = Student::new("");
+    let run = student.write("a.c", source).run().args(["a.c", "--format", format]).assert().code(1);
     let text = String::from_utf8(run.get_output().stdout.clone()).unwrap();
     assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text}");
-    (desk, text)
+    (student, text)
 }
 
 #[test]
 fn junit_is_valid_xml() {
-    let (desk, xml) = output(UNRULY, "junit");
+    let (student, xml) = output(UNRULY, "junit");
     let check = "import xml.etree.ElementTree as E; \
-                 assert '<b>]]>&' in E.parse('r.xml').find('testsuite/testcase[@name=\\\"greets\\\"]/failure').text";
-    desk.write("r.xml", xml).shell(&format!("python3 -c \"{check}\""));
+                 assert 'skipped' not in E.parse('r.xml').getroot().attrib and '<b>]]>&' in E.parse('r.xml').find('testsuite/testcase[@name=\\\"greets\\\"]/failure').text";
+    student.write("r.xml", xml).shell(&format!("python3 -c \"{check}\""));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::desk::{Desk, GREETER};
+use super::student::{GREETER, Student};
 use predicates::str::contains;
 use serde_json::Value;
 
@@ -19,8 +19,8 @@ stdin = ["Bartholomew"]
 hidden = true
 "#;
 
-fn export(desk: &Desk) -> assert_cmd::Command {
-    let mut command = desk.harness();
+fn export(student: &Student) -> assert_cmd::Command {
+    let mut command = student.harness();
     command.args(["export", "gradescope", "--suite", "../suite"]);
     command
 }
@@ -29,66 +29,73 @@ fn export(desk: &Desk) -> assert_cmd::Command {
 /// on Gradescope depends on the machine that built it.
 fn static_binary(machine: u8) -> Vec<u8> {
     let mut bytes = vec![0; 64];
-    bytes[..5].copy_from_slice(b"\x7fELF\x02");
+    bytes[..7].copy_from_slice(b"\x7fELF\x02\x01\x01");
     (bytes[16], bytes[18], bytes[24]) = (2, machine, 1);
     bytes
 }
 
-fn results(desk: &Desk, file: &str, text: &str) -> Value {
-    desk.shell("rm -rf submission results")
+fn results(student: &Student, file: &str, text: &str) -> Value {
+    student
+        .shell("rm -rf submission results")
         .write(format!("submission/{file}"), text)
-        .shell("./run_autograder");
-    assert_eq!(fs::read_dir(desk.path("results")).unwrap().count(), 1);
-    serde_json::from_slice(&fs::read(desk.path("results/results.json")).unwrap()).unwrap()
+        .shell("./run_autograder >../staff.txt");
+    assert_eq!(fs::read_dir(student.path("results")).unwrap().count(), 1);
+    serde_json::from_slice(&fs::read(student.path("results/results.json")).unwrap()).unwrap()
 }
 
 #[test]
 fn the_unpacked_zip_grades_submissions() {
-    let desk = Desk::new(HIDDEN);
-    desk.write("static", static_binary(62));
-    export(&desk).args(["--binary", "static"]).assert().success().stdout(contains("autograder points to 10"));
-    let zip = fs::File::open(desk.path("autograder.zip")).unwrap();
-    zip::ZipArchive::new(zip).unwrap().extract(desk.path("source")).unwrap();
-    assert_eq!(fs::read(desk.path("source/harness")).unwrap(), static_binary(62));
-    desk.shell(&format!(
+    let student = Student::new(HIDDEN);
+    student.write("static", static_binary(62));
+    export(&student)
+        .args(["--binary", "static"])
+        .assert()
+        .success()
+        .stdout(contains("autograder points to 10"));
+    let zip = fs::File::open(student.path("autograder.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(student.path("source")).unwrap();
+    assert_eq!(fs::read(student.path("source/harness")).unwrap(), static_binary(62));
+    student.shell(&format!(
         "rm -r ../suite; cp '{}' source/harness; cp source/run_autograder .",
-        super::desk::HARNESS
+        super::student::HARNESS
     ));
 
-    // On a machine without gcc, the setup asks for it.
-    desk.write_executable("apt-get", "#!/bin/sh\necho \"$@\" >>asked\n")
+    student
+        .write_executable("apt-get", "#!/bin/sh\necho \"$@\" >>asked\n")
         .shell("PATH=\"$PWD\" source/setup.sh");
-    assert!(fs::read_to_string(desk.path("asked")).unwrap().ends_with("gcc libc6-dev\n"));
+    assert!(fs::read_to_string(student.path("asked")).unwrap().contains("gcc-12 libc6-dev g++-12 openjdk"));
 
-    assert_eq!(results(&desk, "hello.c", GREETER)["score"], 10.0);
+    assert_eq!(results(&student, "hello.c", GREETER)["score"], 10.0);
 
-    let cut_short = results(&desk, "hello.c", &GREETER.replace("%19s", "%5s"));
+    let cut_short = results(&student, "hello.c", &GREETER.replace("%19s", "%5s"));
     assert_eq!(cut_short["score"], 4.0);
-    let showing =
-        cut_short["tests"].as_array().unwrap().iter().filter(|test| test.to_string().contains("Barth"));
-    assert_eq!(showing.map(|test| &test["visibility"]).collect::<Vec<_>>(), ["hidden"]);
+    // A hidden test would hide the total, so the hidden run is in the output that only the staff see.
+    assert!(
+        !cut_short.to_string().contains("Barth") && !cut_short["tests"].to_string().contains("visibility")
+    );
+    assert!(fs::read_to_string(student.path("../staff.txt")).unwrap().contains("Bartholomew"));
 
-    let ungraded = results(&desk, "my `essay`\u{1b}.pdf", "%PDF");
+    let ungraded = results(&student, "my `essay`\u{1b}.pdf", "%PDF");
     assert!(ungraded["output"].as_str().unwrap().contains("it holds only my `essay`_.pdf"), "{ungraded:#}");
     assert_eq!(ungraded["extra_data"]["graded"], false);
 }
 
 #[test]
 fn a_binary_that_would_not_run_there_is_refused() {
-    let desk = Desk::new("");
-    desk.write("arm", static_binary(183));
-    export(&desk)
+    let student = Student::new("");
+    student.write("arm", static_binary(183));
+    export(&student)
         .args(["--binary", "arm"])
         .assert()
         .code(2)
         .stderr(contains("would not run on Gradescope: it is built for aarch64"));
-    assert!(!desk.path("autograder.zip").exists());
+    assert!(!student.path("autograder.zip").exists());
 }
 
 #[test]
 fn a_file_that_is_no_zip_is_not_overwritten() {
-    let desk = Desk::new("");
-    desk.write("grades.csv", "Ada,10");
-    export(&desk).args(["--out", "grades.csv"]).assert().code(2).stderr(contains("is not a zip"));
-    assert_eq!(fs::read_to_string(desk.path("grades.csv")).unwrap(), "Ada,10");
+    let student = Student::new("");
+    student.write("grades.csv", "Ada,10");
+    export(&student).args(["--out", "grades.csv"]).assert().code(2).stderr(contains("is not a zip"));
+    assert_eq!(fs::read_to_string(student.path("grades.csv")).unwrap(), "Ada,10");
 }

@@ -1,24 +1,24 @@
 //! Each limit can be set in a suite, and has a verdict of its own.
 
-use super::trial::Trial;
+use super::shell_suite::ShellSuite;
 
 const GREEDY: &str = include_str!("../submissions/contained/greedy.c");
 
 /// Has the program overdo `what`, and checks that the report says `verdict`.
 #[track_caller]
-fn check(what: &str, limits: &str, verdict: &str) -> Trial {
-    let trial = Trial::new("read x; echo done", &[what], &format!("[limits]\n{limits}"));
-    trial.compile(GREEDY, &[]);
-    let report = trial.run(1, &["work/program"]);
+fn check(what: &str, limits: &str, verdict: &str) -> ShellSuite {
+    let suite = ShellSuite::new("read x; echo done", &[what], &format!("[limits]\n{limits}"));
+    suite.compile(GREEDY, &[]);
+    let report = suite.run(1, &["work/program"]);
     assert!(report.contains(verdict), "no `{verdict}` in:\n{report}");
     assert!(report.len() < 20_000, "the report has {} bytes", report.len());
-    trial
+    suite
 }
 
 #[track_caller]
-fn passes_with(trial: &Trial, what: &str, limits: &str) {
-    trial.set_suite("read x; echo done", &[what], &format!("[limits]\n{limits}"));
-    trial.run(0, &["work/program"]);
+fn passes_with(suite: &ShellSuite, what: &str, limits: &str) {
+    suite.set_suite("read x; echo done", &[what], &format!("[limits]\n{limits}"));
+    suite.run(0, &["work/program"]);
 }
 
 #[test]
@@ -57,19 +57,29 @@ fn one_large_file_or_many() {
 
 #[test]
 fn the_compiler_has_limits_of_its_own() {
-    let trial = Trial::new("echo done", &[], "[limits]\nbuild-files-mb = 1");
-    trial.write(
+    let suite = ShellSuite::new("echo done", &[], "[limits]\nbuild-files-mb = 1");
+    suite.write(
         "work/big.c",
         "#include <stdio.h>\nchar big[4 << 20] = {1};\nint main(void) { puts(\"done\"); }",
     );
-    let report = trial.run(1, &["work/big.c"]);
+    let report = suite.run(1, &["work/big.c"]);
     assert!(report.contains("limit on a file"), "{report}");
-    trial.set_suite("echo done", &[], "");
-    trial.run(0, &["work/big.c"]);
+    suite.set_suite("echo done", &[], "");
+    suite.run(0, &["work/big.c"]);
 }
 
 #[test]
 fn a_senseless_limit_is_the_suites_error() {
-    let report = Trial::new("echo done", &[], "[limits]\ncpu-seconds = 0").run(2, &["/bin/sh"]);
+    let report = ShellSuite::new("echo done", &[], "[limits]\ncpu-seconds = 0").run(2, &["/bin/sh"]);
     assert!(report.contains("`cpu-seconds` must be above 0"), "{report}");
+}
+
+#[test]
+fn the_stack_can_be_made_larger() {
+    let suite = ShellSuite::new("echo done", &[], "");
+    let deep = "int f(int n) { volatile char room[1000]; return n ? f(n - 1) : 0; }\nint main() { f(20000); puts(\"done\"); }";
+    suite.compile(deep, &[]);
+    suite.run(1, &["work/program"]);
+    suite.set_suite("echo done", &[], "[limits]\nstack-mb = 64");
+    suite.run(0, &["work/program"]);
 }

@@ -1,8 +1,9 @@
 //! How programs are found, built, contained and reported on.
 
 mod bad_input;
+mod built;
 mod cleanup;
-mod desk;
+mod course_c;
 mod fallback;
 mod formats;
 mod gradescope;
@@ -12,5 +13,6 @@ mod limits;
 mod manual;
 mod sandbox;
 mod saved_sources;
+mod shell_suite;
 mod source_rules;
-mod trial;
+mod student;

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use super::desk::{Desk, GREETER, rule};
+use super::student::{GREETER, Student, rule};
 
 const NO_GLOBALS: &str =
     "[[rule]]\nid = \"globals\"\ntext = \"No globals.\"\npoints = 1\nsource.no-globals = true";
@@ -14,7 +14,7 @@ const HEADER: &str = "#define SIZE 10\nvoid greet(const char *name);\n";
 
 #[test]
 fn encodings_and_line_endings_change_neither_marks_nor_line_numbers() {
-    let desk = Desk::new(NO_GLOBALS);
+    let student = Student::new(NO_GLOBALS);
     let clean = format!("// José\n#define A \\\n  1\nint wins;\n{GREETER}");
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     for saved in [
@@ -23,7 +23,7 @@ fn encodings_and_line_endings_change_neither_marks_nor_line_numbers() {
         clean.chars().map(|c| c as u8).collect(),
         clean.replace('\n', "\r").into_bytes(),
     ] {
-        let report = desk.write("a.c", saved).report(&["a.c"]);
+        let report = student.write("a.c", saved).report(&["a.c"]);
         assert_eq!(rule(&report, "greets")["status"], "pass", "{report:#}");
         assert_eq!(rule(&report, "globals")["message"], "`wins` (a.c:4) is a variable outside any function.");
     }
@@ -31,9 +31,9 @@ fn encodings_and_line_endings_change_neither_marks_nor_line_numbers() {
 
 #[test]
 fn any_name_will_do() {
-    let desk = Desk::new(NO_GLOBALS);
+    let student = Student::new(NO_GLOBALS);
     for name in ["GAME.C", "game.c.txt", "mon dossier é/jeu (1).c", "./-o.c", "@a \"b\" $c.c"] {
-        let report = desk.write(name, format!("int wins;\n{GREETER}")).report(&[name]);
+        let report = student.write(name, format!("int wins;\n{GREETER}")).report(&[name]);
         assert_eq!(
             (&report["score"], &rule(&report, "globals")["status"]),
             (&4.0.into(), &"fail".into()),
@@ -41,7 +41,7 @@ fn any_name_will_do() {
         );
     }
     if cfg!(target_os = "linux") {
-        desk.write(OsStr::from_bytes(b"latin/jos\xe9.c"), GREETER).assert_full_marks(&["latin"]);
+        student.write(OsStr::from_bytes(b"latin/jos\xe9.c"), GREETER).assert_full_marks(&["latin"]);
     }
 }
 
@@ -50,13 +50,14 @@ fn old_and_careless_c_builds() {
     let source = "#include <stdio.h>\nmain() {\n char s[20]; int unset; double x = 4;\n gets(s);\n \
                   if (unset == 0 && strlen(s) == 3) printf(\"Hello %s\\n\", s);\n return;\n}\n\
                   #include <math.h>\ndouble root(double x) { return sqrt(x); }\n";
-    Desk::new("").write("a.c", source).assert_full_marks(&["a.c"]);
+    Student::new("").write("a.c", source).assert_full_marks(&["a.c"]);
 }
 
 #[test]
 fn a_messy_folder_builds() {
-    let desk = Desk::new("");
-    desk.write("in/hw/v2/src/main.c", MAIN)
+    let student = Student::new("");
+    student
+        .write("in/hw/v2/src/main.c", MAIN)
         .write("in/hw/v2/src/greet.c", GREET)
         .write("in/hw/v2/include/Greet-1.h", HEADER)
         .write("in/hw/v2/Makefile", "all:\n\ttouch ran")
@@ -69,58 +70,60 @@ fn a_messy_folder_builds() {
 
 #[test]
 fn a_file_named_alone_gets_what_it_includes() {
-    let desk = Desk::new("");
-    desk.write("main.c", MAIN).write("greet.h", HEADER).write("greet.c", GREET);
-    let errors = desk.report(&["main.c"])["build_error"].to_string();
+    let student = Student::new("");
+    student.write("main.c", MAIN).write("greet.h", HEADER).write("greet.c", GREET);
+    let errors = student.report(&["main.c"])["build_error"].to_string();
     assert!(
         errors.contains("main.c:3: error: `greet` is never defined") && errors.contains("name their folder"),
         "{errors}"
     );
-    desk.write("main.c", format!("#include \"greet.c\"\n{MAIN}"));
-    desk.assert_full_marks(&["main.c"]);
-    desk.assert_full_marks(&["."]);
+    student.write("main.c", format!("#include \"greet.c\"\n{MAIN}"));
+    student.assert_full_marks(&["main.c"]);
+    student.assert_full_marks(&["."]);
 }
 
 #[test]
 fn a_file_of_variables_is_linked_when_it_is_missed() {
-    let desk = Desk::new("");
-    desk.write(
-        "a.c",
-        "extern char word[];\nmain() { char s[9]; scanf(\"%8s\", s); printf(\"%s %s\\n\", word, s); }",
-    )
-    .write("words.c", "char word[] = \"Hello\";")
-    .assert_full_marks(&["."]);
+    let student = Student::new("");
+    student
+        .write(
+            "a.c",
+            "extern char word[];\nmain() { char s[9]; scanf(\"%8s\", s); printf(\"%s %s\\n\", word, s); }",
+        )
+        .write("words.c", "char word[] = \"Hello\";")
+        .assert_full_marks(&["."]);
 }
 
 #[test]
 fn the_suite_says_which_main_it_prefers() {
-    let desk = Desk::new("[build]\nprefer = [\"program3*\"]");
-    desk.write("program1.c", "main() {}").write("program2.c", "main() { return 2; }");
-    desk.assert_refused(&["."], "nothing says which to grade: program1.c, program2.c");
-    let report = desk.write("Program3.c", GREETER).report(&["."]);
+    let student = Student::new("[build]\nprefer = [\"program3*\"]");
+    student.write("program1.c", "main() {}").write("program2.c", "main() { return 2; }");
+    student.assert_refused(&["."], "nothing says which to grade: program1.c, program2.c");
+    let report = student.write("Program3.c", GREETER).report(&["."]);
     assert_eq!(report["score"], 4.0);
     assert!(report["notes"].to_string().contains("Program3.c was graded"), "{report:#}");
 }
 
 #[test]
 fn support_files_replace_the_students_and_are_not_checked() {
-    let desk = Desk::new(&format!("{NO_GLOBALS}\n[build]\nsupport = [\"driver.c\", \"greet.h\"]"));
-    desk.write("../suite/driver.c", format!("int calls;\n{MAIN}")).write("../suite/greet.h", HEADER);
-    desk.write("greet.c", GREET).write("greet.h", "#error the student's copy").assert_full_marks(&["."]);
+    let student = Student::new(&format!("{NO_GLOBALS}\n[build]\nsupport = [\"driver.c\", \"greet.h\"]"));
+    student.write("../suite/driver.c", format!("int calls;\n{MAIN}")).write("../suite/greet.h", HEADER);
+    student.write("greet.c", GREET).write("greet.h", "#error the student's copy").assert_full_marks(&["."]);
 }
 
 #[test]
 fn the_suites_flags_hold() {
-    let desk = Desk::new("[build]\nflags = [\"-Wall\", \"-Werror\"]");
-    desk.write("a.c", GREETER).assert_full_marks(&["a.c"]);
-    let report = desk.write("a.c", "int main(void) { return getchar(); }").report(&["a.c"]);
+    let student = Student::new("[build]\nflags = [\"-Wall\", \"-Werror\"]");
+    student.write("a.c", GREETER).assert_full_marks(&["a.c"]);
+    let report = student.write("a.c", "int main(void) { return getchar(); }").report(&["a.c"]);
     assert!(report["build_error"].to_string().contains("getchar"), "{report:#}");
 }
 
 #[test]
 fn a_link_out_of_the_folder_is_not_followed() {
-    let desk = Desk::new("");
-    desk.write("other/a.c", GREETER)
+    let student = Student::new("");
+    student
+        .write("other/a.c", GREETER)
         .shell("mkdir mine; ln -s ../other/a.c mine/a.c; ln -s ../other mine/all");
-    desk.assert_refused(&["mine"], "no C source");
+    student.assert_refused(&["mine"], "has no source");
 }

@@ -1,9 +1,9 @@
 //! The source rules: what passes, what fails, and the file and line that each message gives.
 
-use super::desk::{Desk, GREETER, rule, submission};
+use super::student::{GREETER, Student, rule, submission};
 
-fn desk_with(check: &str) -> Desk {
-    Desk::new(&format!(
+fn student_with(check: &str) -> Student {
+    Student::new(&format!(
         "[[rule]]\nid = \"source\"\ntext = \"The source.\"\npoints = 12\nsource = {{ {check} }}"
     ))
 }
@@ -11,9 +11,9 @@ fn desk_with(check: &str) -> Desk {
 /// Grades each source as `a.c`, and compares the rule's status, points and message with what is expected.
 #[track_caller]
 fn assert_verdicts(check: &str, cases: &[(&str, &str)]) {
-    let desk = desk_with(check);
+    let student = student_with(check);
     for (source, expected) in cases {
-        let report = desk.write("a.c", source).report(&["a.c"]);
+        let report = student.write("a.c", source).report(&["a.c"]);
         let rule = rule(&report, "source");
         let text = |field: &str| rule[field].as_str().unwrap();
         let verdict = format!("{} {} {}", text("status"), rule["points"].as_f64().unwrap(), text("message"));
@@ -212,25 +212,81 @@ fn comments() {
 
 #[test]
 fn every_file_of_the_program_is_read_and_no_other() {
-    let desk = desk_with(r#"only-headers = ["stdio.h"], no-globals = true"#);
-    desk.write("p/main.c", "#include \"inc/game.h\"\nint main(void) { return play(); }")
+    let student = student_with(r#"only-headers = ["stdio.h"], no-globals = true"#);
+    student
+        .write("p/main.c", "#include \"inc/game.h\"\nint main(void) { return play(); }")
         .write("p/inc/game.h", "#include <ctype.h>\nint play(void);")
         .write("p/play.c", "#include \"inc/game.h\"\n\nstatic int wins;\nint play(void) { return wins; }")
         .write("p/scrap.c", "#include <math.h>\nint unused;");
     assert_eq!(
-        rule(&desk.report(&["p"]), "source")["message"],
+        rule(&student.report(&["p"]), "source")["message"],
         "The source also includes ctype.h (inc/game.h:1). `wins` (play.c:3) is a variable outside any function."
     );
 }
 
 #[test]
 fn an_executable_has_source_rules_only_with_its_source() {
-    let desk = desk_with("no-globals = true");
-    desk.write("a.c", format!("int wins;\n{GREETER}")).write("w.c", "#include <windows.h>").shell("cc a.c");
-    assert_eq!(rule(&desk.report(&["./a.out"]), "source")["status"], "skipped");
-    assert_eq!(rule(&desk.report(&["./a.out", "--source", "a.c"]), "source")["status"], "fail");
-    assert_eq!(rule(&desk.report(&["./a.out", "--source", "w.c"]), "source")["status"], "unclear");
-    desk.assert_refused(&["./a.out", "--source", "b.c"], "--source b.c does not exist");
-    desk.assert_refused(&["./a.out", "--source", "a.out"], "is not a C file");
-    desk.assert_refused(&["a.c", "--source", "a.c"], "--source goes with an executable");
+    let student = student_with("no-globals = true");
+    student
+        .write("a.c", format!("int wins;\n{GREETER}"))
+        .write("w.c", "#include <windows.h>")
+        .shell("cc a.c");
+    assert_eq!(rule(&student.report(&["./a.out"]), "source")["status"], "skipped");
+    assert_eq!(rule(&student.report(&["./a.out", "--source", "a.c"]), "source")["status"], "fail");
+    assert_eq!(rule(&student.report(&["./a.out", "--source", "w.c"]), "source")["status"], "unclear");
+    student.assert_refused(&["./a.out", "--source", "b.c"], "--source b.c does not exist");
+    student.assert_refused(&["./a.out", "--source", "a.out"], "is not a C file");
+    student.assert_refused(&["a.c", "--source", "a.c"], "--source goes with an executable");
+}
+
+#[test]
+fn examples() {
+    let check = r#"examples = [
+        { function = "mean", args = [[1, 2], 2], returns = 1.5 },
+        { function = "grade", args = [91.5], returns = "A" },
+        { function = "is_word", args = ["a\"b"], returns = false },
+        { function = "is_word", args = ["ab"], returns = true },
+    ]"#;
+    let right = "static float mean(const int a[], int n) { return (a[0] + a[1]) / 2.0; }\n\
+                 char grade(double mark) { puts(\"noise\"); return mark > 90 ? 'A' : 'B'; }\n\
+                 int is_word(char *s) { return strchr(s, 34) ? 0 : 7; }\nint main() {}";
+    let changed = |old, new| format!("#include <string.h>\n{}", right.replace(old, new));
+    assert_verdicts(
+        check,
+        &[
+            (&changed("mean", "mean"), "pass 12"),
+            (&changed("2.0", "2"), "fail 8 `mean({1, 2}, 2)` (a.c:2) returns 1, not 1.5."),
+            (
+                &changed("? 0 : 7", "? 0 : *(char *)0"),
+                "fail 8 `is_word(\"ab\")` (a.c:4) crashes. It should return true.",
+            ),
+            (
+                &changed("double mark", "int n, int mark"),
+                "fail 8 `grade` (a.c:3) cannot be called as `grade(91.5)` to give \"A\".",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn examples_that_are_worth_nothing_give_a_note() {
+    let student = Student::new(
+        "[[rule]]\nid = 'returns'\ntext = 'x'\npoints = 0\nsource.allow-newline = true\nsource.free-parameters = true\n\
+         source.examples = [{ function = 'length', args = ['abc'], returns = 3 }]",
+    );
+    let notes = |function: &str| {
+        let report =
+            student.write("a.c", format!("#include <string.h>\n{function}\n{GREETER}")).report(&["a.c"]);
+        assert_eq!(report["rules"].as_array().unwrap().len(), 1);
+        report["notes"].to_string()
+    };
+    for right in
+        ["int length(char s[]) { return strlen(s) - 1; }", "int length(char *s, int n) { return n; }", ""]
+    {
+        assert_eq!(notes(right), "[]", "{right}");
+    }
+    assert_eq!(
+        notes("int length(char *s) { return 9; }"),
+        r#"["returns (no points lost): `length(\"abc\")` (a.c:2) returns 9, not 3."]"#
+    );
 }

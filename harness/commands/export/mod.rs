@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use zip::write::SimpleFileOptions;
 
 use super::{Outcome, output};
+use crate::model::language::Language;
 use crate::model::report::points;
 use crate::suite::Suite;
 
@@ -77,7 +78,11 @@ fn archive(suite: &Suite, binary: &[u8]) -> Result<Vec<u8>> {
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
         Ok(zip.write_all(bytes)?)
     };
-    add("setup.sh", include_bytes!("setup.sh"), 0o755)?;
+    add(
+        "setup.sh",
+        include_str!("setup.sh").replace("PACKAGES", &packages(suite).join(" ")).as_bytes(),
+        0o755,
+    )?;
     add("run_autograder", include_bytes!("run_autograder"), 0o755)?;
     add("harness", binary, 0o755)?;
     for (name, bytes) in suite.standalone() {
@@ -85,6 +90,20 @@ fn archive(suite: &Suite, binary: &[u8]) -> Result<Vec<u8>> {
         add(&format!("suite/{name}"), &bytes, if is_program { 0o755 } else { 0o644 })?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// Ubuntu's packages for the languages that the suite takes, and for those of its own files.
+fn packages(suite: &Suite) -> Vec<&'static str> {
+    let is_used = |language: &Language| {
+        suite.build.takes(*language) || suite.files.keys().any(|name| Language::of(name) == Some(*language))
+    };
+    let package = |language| match language {
+        Language::C => "gcc-12 libc6-dev",
+        Language::Cpp => "g++-12",
+        Language::Java => "openjdk-17-jdk-headless",
+        Language::Python => "python3",
+    };
+    Language::ALL.into_iter().filter(is_used).map(package).collect()
 }
 
 /// An earlier zip stays whole until the new one is.

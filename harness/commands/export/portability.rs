@@ -34,12 +34,14 @@ mod tests {
     /// An executable's header, one program header that names `loader`, and a version of glibc.
     fn binary(machine: u8, loader: Option<&str>, minor: u32) -> Vec<u8> {
         let mut bytes = vec![0; 120];
-        bytes[..5].copy_from_slice(b"\x7fELF\x02");
-        for (at, value) in [(16, 2), (18, machine), (24, 1), (32, 64), (54, 56), (56, 1), (72, 120)] {
+        bytes[..7].copy_from_slice(b"\x7fELF\x02\x01\x01");
+        for (at, value) in [(16, 2), (18, machine), (24, 1), (32, 64), (54, 56), (56, 1), (72, 120), (96, 40)]
+        {
             bytes[at] = value;
         }
         bytes[64] = if loader.is_some() { 3 } else { 1 };
         bytes.extend(format!("{}\0GLIBC_2.{minor}\0", loader.unwrap_or_default()).bytes());
+        bytes.resize(200, 0);
         bytes
     }
 

@@ -1,4 +1,5 @@
 //! Which system calls are refused, ignored or held for the harness, each with its reason.
+#![allow(unsafe_code)]
 
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 
@@ -162,12 +163,14 @@ impl Filter {
 
     fn is_taken(&self) -> bool {
         let mut listener = None;
-        let taken = super::spawn::trial(0, &mut || {
+        let steps = &mut || {
             super::spawn::gain_no_privileges()?;
             listener = self.install()?;
-            super::spawn::own_files()
-        });
-        // SAFETY: the trial made this descriptor in the table that it shared, and nothing else owns it.
+            if self.is_supervised() { super::spawn::own_files() } else { Ok(()) }
+        };
+        // SAFETY: the steps only make system calls.
+        let taken = unsafe { super::spawn::succeeds_in_child(0, steps) };
+        // SAFETY: the child made this descriptor in the table that it shared, and nothing else owns it.
         drop(listener.map(|listener| unsafe { OwnedFd::from_raw_fd(listener) }));
         taken
     }

@@ -29,8 +29,9 @@ pub fn answer(call: &Call, leader: pid_t, folder: &Path) -> Reply {
 
 /// Every call that sends a signal has its target first.
 fn signal(target: pid_t, leader: pid_t) -> Reply {
-    // SAFETY: a plain call.
-    let own = target == 0 || target == -leader || target > 0 && unsafe { libc::getpgid(target) } == leader;
+    let group =
+        || rustix::process::getpgid(rustix::process::Pid::from_raw(target)).map(|group| group.as_raw_pid());
+    let own = target == 0 || target == -leader || target > 0 && group() == Ok(leader);
     if own { Reply::Proceed } else { Reply::Fail(libc::EPERM) }
 }
 

@@ -1,4 +1,5 @@
 //! The kernel's interface for system calls that a filter holds until the harness answers them.
+#![allow(unsafe_code)]
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 

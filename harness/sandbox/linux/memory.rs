@@ -1,4 +1,5 @@
 //! Reads and writes the memory of a program's thread, for the arguments and results of its system calls.
+#![allow(unsafe_code)]
 
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
 //! Linux: finds out which of Landlock, seccomp and namespaces this kernel offers, and puts them together.
 
 mod bpf;
-mod fence;
+mod file_rules;
 mod filter;
 mod guards;
 mod listener;
@@ -23,7 +23,7 @@ use super::access::Access;
 use super::layers::{CALLS_RISK, FILES_AND_WRITES_RISK, Fallback, Layer, SIGNALS_RISK};
 use super::observed::Activity;
 use super::terminal::Terminal;
-pub use fence::Fence;
+pub use file_rules::FileRules;
 use filter::{Filter, Policy};
 use namespaces::Namespaces;
 pub use supervisor::Supervisor;
@@ -41,6 +41,8 @@ pub struct System {
     namespaces: Option<Namespaces>,
     /// Whether `/proc` may be asked which system call a thread is in.
     sees_calls: bool,
+    /// Root has no Landlock here, so programs run as other users.
+    changes_user: bool,
 }
 
 impl System {
@@ -49,7 +51,7 @@ impl System {
         // Orphans then become the harness's children, to be counted and reaped.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let native = fallback < Fallback::Portable;
-        let landlock = fence::version().filter(|_| confine && native);
+        let landlock = file_rules::version().filter(|_| confine && native);
         let sees_calls = native && waits::visible();
         let policy = |supervised| Policy {
             confine,
@@ -60,7 +62,12 @@ impl System {
         let choices = [(fallback == Fallback::None && sees_calls).then_some(true), native.then_some(false)];
         let filter = choices.into_iter().flatten().find_map(|supervised| Filter::working(policy(supervised)));
         let namespaces = (confine && native).then(|| Namespaces::create(scratch)).flatten();
-        Self { confine, landlock, filter, namespaces, sees_calls }
+        let changes_user = confine && native && landlock.is_none() && spawn::can_change_user(scratch);
+        Self { confine, landlock, filter, namespaces, sees_calls, changes_user }
+    }
+
+    pub fn changes_user(&self) -> bool {
+        self.changes_user
     }
 
     fn supervised(&self) -> bool {
@@ -84,12 +91,19 @@ impl System {
         let signals = match (self.landlock >= Some(SCOPED_SIGNALS), self.supervised()) {
             (true, _) => Some("Landlock: programs signal only their own processes".into()),
             (_, true) => Some("seccomp: programs signal only their own processes".into()),
+            _ if self.changes_user => Some("each run is a user of its own, and signals only itself".into()),
             _ => None,
         };
         let spaces = self.namespaces.as_ref().map(|_| "no network devices, and disks are read-only".into());
-        let files_risk = if self.namespaces.is_some() { "read your files" } else { FILES_AND_WRITES_RISK };
+        let mut no_files = String::from("needs Linux 5.13 or later with Landlock turned on");
+        let mut files_risk =
+            if self.namespaces.is_some() { "read your files" } else { FILES_AND_WRITES_RISK };
+        if self.changes_user {
+            no_files += "; each run is a user of its own instead";
+            files_risk = "use the files that are open to every user";
+        }
         vec![
-            layer("files", Some(files_risk), files, "needs Linux 5.13 or later with Landlock turned on"),
+            layer("files", Some(files_risk), files, no_files.as_str()),
             layer("system calls", Some(CALLS_RISK), calls, "needs seccomp, on x86-64 or 64-bit Arm"),
             layer("signals", Some(SIGNALS_RISK), signals, "needs Linux 6.12, or seccomp notification"),
             layer("namespaces", None, spaces, "not offered to this user; they only double the other layers"),
@@ -116,8 +130,12 @@ impl System {
         Ok(())
     }
 
-    pub fn fence(&self, access: &Access, folder: &Path, terminal: &Path) -> Result<Fence> {
-        if self.landlock.is_some() { Fence::around(access, folder, terminal) } else { Ok(Fence::default()) }
+    pub fn file_rules(&self, access: &Access, folder: &Path, terminal: &Path) -> Result<FileRules> {
+        if self.landlock.is_some() {
+            FileRules::around(access, folder, terminal)
+        } else {
+            Ok(FileRules::default())
+        }
     }
 
     /// A sleep of more than `patience` counts as one that never ends.

@@ -2,6 +2,7 @@
 //!
 //! Making namespaces takes longer than a run does, so one set is made for the whole command, and each
 //! program joins it. Landlock keeps the programs in it apart.
+#![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -33,22 +34,24 @@ impl Namespaces {
         // Root needs no user namespace, and in one could not reach other users' files.
         let own_user = if user.is_root() { 0 } else { libc::CLONE_NEWUSER };
         let mut files = [const { None }; 4];
-        let made =
-            spawn::trial(own_user | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWIPC, &mut || {
-                let failed = |error: rustix::io::Errno| ("namespaces", error.raw_os_error());
-                let open = |path, flags| {
-                    rustix::fs::open(path, flags | OFlags::CLOEXEC, Mode::empty()).map_err(failed)
-                };
-                for (path, text) in maps.iter().filter(|_| own_user != 0) {
-                    rustix::io::write(open(*path, OFlags::WRONLY)?, text.as_bytes()).map_err(failed)?;
-                }
-                freeze_all_but(&scratch)?;
-                for (file, kind) in files.iter_mut().zip(KINDS).skip(usize::from(own_user == 0)) {
-                    *file = Some(open(kind, OFlags::RDONLY)?);
-                }
-                Ok(())
-            });
-        Some(Self(files)).filter(|namespaces| made && spawn::trial(0, &mut || namespaces.enter()))
+        let steps = &mut || {
+            let failed = |error: rustix::io::Errno| ("namespaces", error.raw_os_error());
+            let open =
+                |path, flags| rustix::fs::open(path, flags | OFlags::CLOEXEC, Mode::empty()).map_err(failed);
+            for (path, text) in maps.iter().filter(|_| own_user != 0) {
+                rustix::io::write(open(*path, OFlags::WRONLY)?, text.as_bytes()).map_err(failed)?;
+            }
+            freeze_all_but(&scratch)?;
+            for (file, kind) in files.iter_mut().zip(KINDS).skip(usize::from(own_user == 0)) {
+                *file = Some(open(kind, OFlags::RDONLY)?);
+            }
+            Ok(())
+        };
+        let flags = own_user | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
+        // SAFETY: the steps only make system calls, with paths and texts that were made ahead.
+        let made = unsafe { spawn::succeeds_in_child(flags, steps) };
+        // SAFETY: the step only makes system calls.
+        Some(Self(files)).filter(|own| made && unsafe { spawn::succeeds_in_child(0, &mut || own.enter()) })
     }
 
     /// In the new process: joins them.

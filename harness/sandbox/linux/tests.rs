@@ -2,15 +2,15 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
-use std::sync::Arc;
 
 use super::*;
 use crate::model::limits::Limits;
 use crate::sandbox::{Program, Runner, Setup, janitor};
 
 fn output(filter: Option<Filter>, namespaces: Option<Namespaces>, script: &str) -> String {
-    let system = System { confine: true, landlock: None, filter, namespaces, sees_calls: true };
-    let runner = Runner { system: Arc::new(system), allowed: Vec::new(), secret: Vec::new() };
+    let system =
+        System { confine: true, landlock: None, filter, namespaces, sees_calls: true, changes_user: false };
+    let runner = Runner::on(system);
     let args = vec!["-c".into(), format!("exec 2>/dev/null; {script}").into()];
     let program = Program { path: "/bin/sh".into(), args, ..Program::default() };
     let ready = runner.prepare(&program, &Limits::default()).unwrap();

@@ -1,4 +1,5 @@
 //! Finds a run's processes in `/proc`, and what they have used.
+#![allow(unsafe_code)]
 
 use std::fs::{self, File};
 use std::os::unix::fs::{FileExt, MetadataExt};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Answer, names, no_unless_in_doubt};
-use crate::source::outline::Outline;
-use crate::source::outline::{Function, How, Use};
+use super::{Answer, no_unless_in_doubt};
+use crate::source::names;
+use crate::source::outline::{Function, How, Outline, Use};
 use crate::suite::source_check::RequiredFunction;
 
 pub fn required(wanted: &RequiredFunction, all: &[RequiredFunction], outline: &Outline) -> Answer {

@@ -2,12 +2,13 @@
 
 mod comments;
 mod functions;
-mod names;
+mod returns;
 
 use crate::model::report::Status;
-use crate::source::outline::Doubt;
-use crate::source::outline::Outline;
+use crate::source::examples;
+use crate::source::outline::{Doubt, Outline};
 use crate::suite::source_check::{CommentPlace, SourceCheck};
+pub use returns::Results;
 
 /// What became of one source rule.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +31,13 @@ enum Answer {
     Unsure(String),
 }
 
+/// Judges all that a rule asks but its examples, which take a build.
 pub fn check(check: &SourceCheck, outline: &Outline) -> SourceVerdict {
+    check_with_calls(&SourceCheck { examples: Vec::new(), ..check.clone() }, outline, &[])
+}
+
+/// `results` are those of the calls that [`examples::wanted`] asks for.
+pub fn check_with_calls(check: &SourceCheck, outline: &Outline, results: Results) -> SourceVerdict {
     if let Some(why) = &outline.unreadable {
         let message = format!("The source could not be read here, so a person has to check this: {why}");
         return SourceVerdict { status: Status::Unclear, share: 0.0, message };
@@ -40,6 +47,8 @@ pub fn check(check: &SourceCheck, outline: &Outline) -> SourceVerdict {
     answers.extend(check.no_globals.then(|| globals(outline)));
     answers
         .extend(check.functions.iter().map(|wanted| functions::required(wanted, &check.functions, outline)));
+    let returns = |group: Vec<_>| returns::as_the_examples(&group, check, outline, results);
+    answers.extend(examples::by_function(check).into_iter().map(returns));
     answers.extend(check.uses_result.iter().map(|name| functions::result_is_used(name, outline)));
     answers.extend((!check.constants.is_empty()).then(|| constants(&check.constants, outline)));
     answers.extend(check.comments.iter().map(|place| match place {

@@ -7,16 +7,16 @@ use anyhow::Result;
 
 use super::elf::{Elf, Kind, UNKNOWN_PROCESSOR};
 use super::{can_run, on_path};
-use crate::submission::Unusable;
+use crate::submission::error::Unusable;
 use crate::submission::gather::disguised;
 
-const REBUILD: &str = "Compile it on this machine, or name its C file instead";
+const REBUILD: &str = "Compile it on this machine, or name its source instead";
 
 /// Checks that the system can start the file. Gives its interpreter if it is a script.
 pub fn check(path: &Path, name: &str) -> Result<Option<PathBuf>> {
     let refuse = |why: String| Err(Unusable(format!("{name} {why}")).into());
     if !path.is_file() {
-        return refuse("is not an ordinary file. Name an executable, a C file or a folder".into());
+        return refuse("is not an ordinary file. Name an executable, a source file or a folder".into());
     }
     let mut head = Vec::new();
     if let Err(error) = std::fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut head)) {
@@ -52,26 +52,25 @@ fn no_program(path: &Path, name: &str, head: &[u8]) -> String {
         format!("cannot start by itself. Name the command that runs it, as in: harness run {command} {name}")
     };
     match extension.as_str() {
-        "py" => through("python3 --"),
         "js" | "mjs" => through("node --"),
         "sh" => through("sh --"),
         "rb" => through("ruby --"),
         "pl" => through("perl --"),
-        "java" => through("java --"),
         "jar" => through("java -- -jar"),
         "class" => {
             "cannot start by itself. Name the command that runs it, as in: harness run java -- Main".into()
         }
-        "cpp" | "cc" | "cxx" | "rs" | "go" => {
-            "is source, but not C. Compile it, and name the executable".into()
+        "rs" | "go" => {
+            "is source in a language that the harness does not build. Compile it, and name the executable"
+                .into()
         }
-        "h" => "is a header. Name the C file that includes it, or their folder".into(),
+        "h" | "hpp" => "is a header. Name the file that includes it, or their folder".into(),
         _ => match disguised(head) {
-            Some(kind) => format!("is {kind}, not a program. Name an executable, a C file or a folder"),
+            Some(kind) => format!("is {kind}, not a program. Name an executable, a source file or a folder"),
             None if head.windows(8).any(|word| word == b"#include") => {
                 "looks like C source. Give it a name that ends in .c".into()
             }
-            None => "is not a program. Name an executable, a C file or a folder. \
+            None => "is not a program. Name an executable, a source file or a folder. \
                      A script needs a first line such as #!/bin/sh"
                 .into(),
         },
@@ -103,7 +102,7 @@ fn elf(head: &[u8], size: u64) -> Result<(), String> {
         return Err(format!("is a program for Linux. {REBUILD}"));
     }
     let elf = Elf::read(head)
-        .filter(|elf| elf.least_size as u64 <= size)
+        .filter(|elf| elf.least_size <= size)
         .ok_or_else(|| format!("is cut short. {REBUILD}"))?;
     let (processor, native) = (elf.processor, std::env::consts::ARCH);
     if processor != native && (processor != UNKNOWN_PROCESSOR || ["x86_64", "aarch64"].contains(&native)) {

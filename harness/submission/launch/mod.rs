@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::sandbox::Program;
-pub use arguments::add_arguments;
+use arguments::add_arguments;
 
 /// The absolute path that `typed` means: a file or folder here, or else a command on the `PATH`.
 /// Links stay as they are, since a virtual environment's `python` is known by its link.
 pub fn locate(typed: &Path, has_arguments: bool, here: &Path) -> Result<PathBuf> {
     if typed.as_os_str().is_empty() {
-        bail!("the program's name is empty. Name an executable, a C file or a folder");
+        bail!("the program's name is empty. Name an executable, a source file or a folder");
     }
     let local = tidy(&here.join(typed));
     let bare = !typed.as_os_str().as_encoded_bytes().contains(&b'/');
@@ -56,14 +56,15 @@ fn advice(typed: &Path, local: &Path) -> String {
     });
     match near.min() {
         Some((_, name)) => format!("Did you mean {}?", typed.with_file_name(name).display()),
-        None => "Name an executable, a C file or a folder".into(),
+        None => "Name an executable, a source file or a folder".into(),
     }
 }
 
-/// The program for an executable file, or the reason why it would not start.
-pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> Result<Program> {
+/// The program for an executable file, or the reason why it would not start. It says too whether that is Python.
+pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> Result<(Program, bool)> {
     let interpreter = format::check(path, &typed.display().to_string())?;
     let mut program = Program { path: path.into(), ..Program::default() };
+    let is_python = arguments::command_name(interpreter.as_deref().unwrap_or(path)) == "python";
     if interpreter.is_some() {
         program.readable = arguments::with_its_folder(path);
     }
@@ -72,18 +73,28 @@ pub fn executable(path: &Path, typed: &Path, args: &[OsString], here: &Path) -> 
     {
         program.path = shell;
         add_arguments(&mut program, &[&[path.into()], args].concat(), here);
-        return Ok(program);
+        return Ok((program, is_python));
     }
     add_arguments(&mut program, args, here);
-    Ok(program)
+    Ok((program, is_python))
+}
+
+/// Whether the system can start this file.
+pub fn starts(path: &Path) -> bool {
+    format::check(path, "").is_ok()
+}
+
+/// Adds the arguments of a program that was built, after those of its interpreter.
+pub fn add_own_arguments(program: &mut Program, args: &[OsString], here: &Path) {
+    let mut own = Program::default();
+    add_arguments(&mut own, args, here);
+    program.args.append(&mut own.args);
+    program.readable.append(&mut own.readable);
 }
 
 /// Every command of this name on the `PATH`, in order.
 pub fn on_path(name: &OsStr) -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<PathBuf> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let paths = folders.into_iter().filter_map(move |folder| std::path::absolute(folder.join(name)).ok());
-    paths.filter(|path| path.is_file() && can_run(path))
+    which::which_all(name).into_iter().flatten().filter_map(|path| std::path::absolute(path).ok())
 }
 
 fn can_run(path: &Path) -> bool {

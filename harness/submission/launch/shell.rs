@@ -71,10 +71,7 @@ pub fn anchor(
 
 /// A word as it is typed in a shell.
 pub fn quoted(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
+    shlex::try_quote(word).map_or_else(|_| word.into(), Into::into)
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! Recognises a function that is meant to be a required one, under a name that is nearly right.
 
-use crate::source::outline::Function;
-use crate::source::outline::Outline;
+use super::outline::{Function, Outline};
 
 /// The function of this name, or else the one whose name comes nearest. Those in `taken` are no near miss.
 pub fn meant<'a>(name: &str, taken: &[&str], outline: &'a Outline) -> Option<&'a Function> {

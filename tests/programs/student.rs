@@ -1,4 +1,4 @@
-//! A student's desk: a temporary folder to put files in and grade them from, with a very small suite.
+//! A student's temporary folder to put files in and grade them from, with a very small suite.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -34,14 +34,14 @@ int main(void) {
 }
 "#;
 
-pub struct Desk(tempfile::TempDir);
+pub struct Student(tempfile::TempDir);
 
-impl Desk {
+impl Student {
     /// `more` is added to the end of the suite.
     pub fn new(more: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("../suite/suite.toml", format!("{SUITE}\n{more}"));
-        desk
+        let student = Self(tempfile::tempdir().unwrap());
+        student.write("../suite/suite.toml", format!("{SUITE}\n{more}"));
+        student
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -75,7 +75,7 @@ impl Desk {
         command
     }
 
-    /// `harness run` with the desk's suite.
+    /// `harness run` with that suite.
     pub fn run(&self) -> Command {
         let mut command = self.harness();
         command.args(["run", "--suite", "../suite"]);

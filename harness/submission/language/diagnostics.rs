@@ -1,22 +1,40 @@
 //! Cuts a compiler's output down to its first errors, in the student's own file names.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::pattern;
+use crate::model::transcript::Ending;
 use crate::model::visible::visible;
+use crate::sandbox::Finished;
 
 const MAX_ERRORS: usize = 3;
 const MAX_LINES_EACH: usize = 5;
 const MAX_COLUMNS: usize = 200;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
+/// Why a build in `folder` failed: its first errors, or the limit that it met.
+pub fn of_build(finished: &Finished, folder: &Path, locate: impl Fn(&str) -> Option<String>) -> String {
+    let errors = first_errors(&finished.output, &folder.to_string_lossy(), locate);
+    let stopped = match finished.ending {
+        _ if ended_by_itself(finished) && !errors.is_empty() => return errors,
+        Ending::OutOfTime | Ending::Stalled | Ending::Waiting => "ran out of time",
+        Ending::OutOfMemory => "ran out of memory",
+        Ending::FileTooLarge => "went over the limit on a file's size",
+        _ => "stopped",
+    };
+    format!("error: the compiler {stopped} on this source\n{errors}").trim_end().to_owned()
+}
+
+/// Whether a build ended with its errors, and not at a limit.
+pub fn ended_by_itself(finished: &Finished) -> bool {
+    matches!(finished.ending, Ending::Exited(_) | Ending::TooMuchOutput)
 }
 
 /// The first errors of `output`. `folder` is where the compiler ran, which is never shown.
 /// `locate` gives the file and line of a name, which the linker does not know.
-pub fn first_errors(output: &[u8], folder: &str, locate: impl Fn(&str) -> Option<String>) -> String {
+fn first_errors(output: &[u8], folder: &str, locate: impl Fn(&str) -> Option<String>) -> String {
     let output = visible(output).replace(&format!("{folder}/"), "").replace(folder, ".");
     let mut errors = link_errors(&output, locate);
     if errors.is_empty() {
@@ -45,7 +63,7 @@ fn compile_errors(output: &str) -> Vec<String> {
         LazyLock::new(|| pattern(r"^\S.*?: (fatal error|[eE]rror|warning|note): "));
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"^(In file included| +from .*[:,]$|\S.*: (In function|At top level)|compilation terminated|cc1: |\d+ (warning|error))",
+            r"^(In file included| +from .*[:,]$|\S.*: (In [a-z ]*(function|constructor|destructor|instantiation)|At top level|At global scope)|compilation terminated|cc1(plus)?: |Note: |\d+ (warning|error))",
         )
     });
     let mut errors: Vec<Vec<String>> = Vec::new();
@@ -67,7 +85,7 @@ fn compile_errors(output: &str) -> Vec<String> {
 /// The linker's complaints are about object files that the student never saw, so they are put in other words.
 fn link_errors(output: &str, locate: impl Fn(&str) -> Option<String>) -> Vec<String> {
     static TWICE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?:multiple definition of [`']|duplicate symbol(?:: | '_))([\w$]+)"));
+        LazyLock::new(|| pattern(r"(?:multiple definition of [`']|duplicate symbol(?:: | '_))([\w$:~]+)"));
     let mut errors = Vec::new();
     for line in output.lines().filter(|line| !line.contains(" | ")) {
         let error = match (undefined(line), TWICE.captures(line)) {
@@ -96,7 +114,7 @@ fn link_errors(output: &str, locate: impl Fn(&str) -> Option<String>) -> Vec<Str
 fn undefined(line: &str) -> Option<&str> {
     static MISSING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"undefined reference to [`']([\w$]+)|undefined symbol: ([\w$]+)|^ +"_([\w$]+)", referenced from"#,
+            r#"undefined reference to [`'](?:vtable for )?([\w$:~]+)|undefined symbol: ([\w$]+)|^ +"_([\w$]+)", referenced from"#,
         )
     });
     MISSING.captures(line)?.iter().skip(1).flatten().next().map(|name| name.as_str())

@@ -1,6 +1,6 @@
-//! Where one run at a time takes place: a folder, a terminal, and the fence around the two.
+//! Where one run at a time takes place: a folder, a terminal, and the file rules around the two.
 //!
-//! Setting these up costs as much as a short run, so a booth serves the same program again for as
+//! Setting these up costs as much as a short run, so a workspace serves the same program again for as
 //! long as that leaves its folder empty.
 
 use std::collections::BTreeMap;
@@ -11,37 +11,49 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::janitor::{self, Seat};
-use super::system::Fence;
+use super::janitor::{self, GroupSlot};
+use super::system::FileRules;
 use super::terminal::Terminal;
+use super::user::{self, User};
 use super::{Ready, Scratch, environment};
 
 #[derive(Debug)]
-pub struct Booth {
+pub struct Workspace {
     pub folder: PathBuf,
     pub terminal: Terminal,
-    pub fence: Fence,
+    pub file_rules: FileRules,
     pub environment: Vec<CString>,
-    pub seat: Seat,
+    pub slot: GroupSlot,
+    /// Who the run is, if not the harness's own user.
+    pub user: Option<User>,
     _owned: Option<Scratch>,
 }
 
-impl Booth {
+impl Workspace {
     pub fn new(ready: &Ready) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let booth = Self::around(scratch.path(), ready)?;
-        Ok(Self { _owned: Some(scratch), ..booth })
+        let workspace = Self::around(scratch.path(), ready)?;
+        Ok(Self { _owned: Some(scratch), ..workspace })
     }
 
-    /// A booth in a folder that stays the caller's.
+    /// A workspace in a folder that stays the caller's.
     pub fn around(folder: &Path, ready: &Ready) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| format!("cannot use {}", folder.display()))?;
         let terminal = Terminal::open().context("cannot open a pseudo-terminal")?;
-        let fence = ready.system.fence(&ready.access, &folder, terminal.path());
+        let file_rules = ready.system.file_rules(&ready.access, &folder, terminal.path());
+        let root = janitor::get()?.root();
+        let user =
+            ready.system.changes_user().then(|| User::of(&folder, &ready.program.path, &ready.access, root));
+        let user = user.transpose().context("cannot hand a scratch folder to another user")?.flatten();
+        if let Some(user) = &user {
+            // Only a program that opens /dev/stdin needs this, and gVisor may refuse it.
+            let _ = std::os::unix::fs::fchown(terminal.slave(), Some(user.id), None);
+        }
         Ok(Self {
-            fence: fence.context("cannot set up the sandbox; --no-sandbox runs without it")?,
+            user,
+            file_rules: file_rules.context("cannot set up the sandbox; --no-sandbox runs without it")?,
             environment: environment::clean(&ready.program, &ready.access.search_path, &folder)?,
-            seat: janitor::get()?.seat(),
+            slot: janitor::get()?.slot(),
             folder,
             terminal,
             _owned: None,
@@ -49,7 +61,7 @@ impl Booth {
     }
 
     /// Puts a case's files in the folder.
-    pub fn furnish(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
+    pub fn put_files(&self, files: &[(String, Vec<u8>)]) -> Result<()> {
         for (name, bytes) in files {
             let inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
             ensure!(Path::new(name).components().all(inside), "a case's file `{name}` is outside its folder");
@@ -57,6 +69,9 @@ impl Booth {
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))
                 .and_then(|()| fs::write(&path, bytes))
                 .with_context(|| format!("cannot write a case's file `{name}`"))?;
+        }
+        if self.user.is_some() && !files.is_empty() {
+            user::hand_over(&self.folder).context("cannot hand a case's files to another user")?;
         }
         Ok(())
     }
@@ -75,7 +90,7 @@ impl Booth {
         names.iter().filter_map(read).collect()
     }
 
-    /// Says whether the booth is now as good as new.
+    /// Says whether the workspace is now as good as new.
     pub fn make_fresh(&self) -> bool {
         // Other systems revoke a terminal when its session ends.
         cfg!(target_os = "linux") && self.is_bare() && self.terminal.reset().is_ok()

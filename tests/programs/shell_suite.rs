@@ -5,21 +5,21 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-pub struct Trial(tempfile::TempDir);
+pub struct ShellSuite(tempfile::TempDir);
 
-impl Trial {
+impl ShellSuite {
     /// The suite's reference is the shell script `reference`, and its one case types `lines`.
     /// `more` is added to the suite's file.
     pub fn new(reference: &str, lines: &[&str], more: &str) -> Self {
-        let trial = Self(tempfile::tempdir().unwrap());
-        fs::create_dir(trial.path("tmp")).unwrap();
-        trial.set_suite(reference, lines, more);
-        trial
+        let suite = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(suite.path("tmp")).unwrap();
+        suite.set_suite(reference, lines, more);
+        suite
     }
 
     pub fn set_suite(&self, reference: &str, lines: &[&str], more: &str) {
         let suite = format!(
-            "name = 'trial'\nreference = ['/bin/sh', '-c', {reference:?}]\n\
+            "name = 'shell'\nreference = ['/bin/sh', '-c', {reference:?}]\n\
              [[rule]]\nid = 'same'\ntext = 'Does as the reference does.'\npoints = 1\n\
              [[case]]\nname = 'only'\nrule = 'same'\nstdin = {lines:?}\n{more}\n"
         );
@@ -43,10 +43,10 @@ impl Trial {
 
     /// Runs a tool of the test's own in the folder. False if it is not installed.
     pub fn tool(&self, words: &[&str]) -> bool {
-        let Ok(output) = Command::new(words[0]).args(&words[1..]).current_dir(self.path("")).output() else {
-            eprintln!("{} is not installed, so this is not tested", words[0]);
+        if !crate::common::has(words[0]) {
             return false;
-        };
+        }
+        let output = Command::new(words[0]).args(&words[1..]).current_dir(self.path("")).output().unwrap();
         assert!(output.status.success(), "{}", text(&output));
         true
     }

@@ -1,13 +1,11 @@
 //! Points each `#include` at the submission's own file that it means. The name may have worked only on the
 //! student's machine: through a Makefile's `-I`, in another letter case, or before an upload renamed the file.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::{SourceFile, file_name, folder_of, plain_name};
+use crate::model::language::plain_name;
+use crate::source::files::{Files, file_name, folder_of, normal};
 use crate::source::survey::{self, Include};
+use crate::submission::language::Listing;
+use crate::submission::sources::without_copy_mark;
 
 /// In `<` and `>`, these names always mean the system's headers.
 const STANDARD: &str = "assert complex ctype errno fcntl fenv float inttypes iso646 limits locale math memory \
@@ -15,13 +13,13 @@ const STANDARD: &str = "assert complex ctype errno fcntl fenv float inttypes iso
                         time unistd wchar wctype";
 
 /// Rewrites the includes of every file, each within its line, and records where they lead.
-pub fn link(files: &mut BTreeMap<String, SourceFile>) {
+pub fn link(files: &mut Files) {
     let names: Vec<String> = files.keys().cloned().collect();
     for (from, file) in files {
         for include in survey::includes(&file.text).into_iter().rev() {
             if let Some(found) = resolve(&include, from, &names) {
                 file.text.replace_range(include.span, &format!("\"{}\"", relative(from, found)));
-                file.includes.insert(found.to_owned());
+                file.uses.insert(found.to_owned());
             } else if is_standard(&include.name) {
                 file.text[include.span].make_ascii_lowercase();
             }
@@ -29,8 +27,17 @@ pub fn link(files: &mut BTreeMap<String, SourceFile>) {
     }
 }
 
+/// The files on the disk that the file `from` includes.
+pub fn needs(from: &str, text: &str, listing: Listing) -> Vec<String> {
+    let found = |include: Include| {
+        let named = normal(&format!("{}/{}", folder_of(from), include.name)).unwrap_or_default();
+        resolve(&include, from, &[listing(folder_of(&named)), listing("")].concat()).map(String::from)
+    };
+    survey::includes(text).into_iter().filter_map(found).collect()
+}
+
 /// Which of `names` an include in the file `from` means.
-pub fn resolve<'a>(include: &Include, from: &str, names: &'a [String]) -> Option<&'a str> {
+fn resolve<'a>(include: &Include, from: &str, names: &'a [String]) -> Option<&'a str> {
     let written = include.name.replace('\\', "/");
     if include.angled && (is_standard(&written) || written.starts_with("sys/")) {
         return None;
@@ -58,28 +65,6 @@ fn is_standard(name: &str) -> bool {
     name.strip_suffix(".h").is_some_and(|stem| STANDARD.split(' ').any(|standard| standard == stem))
 }
 
-/// `game-1.h`, `game (2).h` and `game-<UUID>.h` are copies of `game.h`.
-pub fn without_copy_mark(name: &str) -> String {
-    static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(-[0-9]{1,2}| ?\([0-9]+\)|-[0-9a-f]{8}-[0-9a-f-]{27})(\.[a-z]+)$")
-            .expect("a valid pattern")
-    });
-    MARK.replace(name, "$2").into_owned()
-}
-
-/// A relative path without `.` and `..`, unless it climbs out.
-pub fn normal(path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
-}
-
 /// The path of `to` as seen from the file `from`.
 fn relative(from: &str, to: &str) -> String {
     let from: Vec<&str> = folder_of(from).split_terminator('/').collect();
@@ -91,10 +76,10 @@ fn relative(from: &str, to: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::source::files::SourceFile;
 
     fn linked(line: &str, others: &[&str]) -> String {
-        let mut files: BTreeMap<_, _> =
-            others.iter().map(|&name| (name.into(), SourceFile::default())).collect();
+        let mut files: Files = others.iter().map(|&name| (name.into(), SourceFile::default())).collect();
         files.insert(
             "src/main.c".into(),
             SourceFile { text: format!("#include {line}"), ..Default::default() },

@@ -1,11 +1,10 @@
 //! The sanitizers: how a program is built and run with them, and what their reports mean in plain words.
 
-use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::visible::visible;
+use crate::submission::language::{Diagnosis, pattern};
 
 /// A link to the build folder, through which each file is compiled. In a report it tells the student's files
 /// from a library's, and shows where a name starts that follows a prompt on its line.
@@ -29,32 +28,9 @@ pub(super) const ENVIRONMENT: [(&str, &str); 2] = [
     ("UBSAN_OPTIONS", "color=never"),
 ];
 
-/// A fault that a sanitizer found. It is shown as one sentence.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Diagnosis {
-    /// The student's file and line, as `game.c:12`.
-    pub place: Option<String>,
-    /// What the program did, starting with a verb.
-    pub cause: String,
-}
-
-impl fmt::Display for Diagnosis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
-            Some(place) => write!(f, "At {place}, the program {}.", self.cause),
-            None => write!(f, "The program {}.", self.cause),
-        }
-    }
-}
-
 /// The first sanitizer report in a program's output.
-pub fn explain(output: &[u8]) -> Option<Diagnosis> {
-    let output = visible(output).replace("\\r\n", "\n");
-    address(&output).or_else(|| undefined(&output))
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
+pub fn explain(output: &str) -> Option<Diagnosis> {
+    address(output).or_else(|| undefined(output))
 }
 
 fn undefined(output: &str) -> Option<Diagnosis> {
@@ -74,7 +50,8 @@ fn undefined(output: &str) -> Option<Diagnosis> {
         (said, _) if said.contains("null pointer") => "uses a pointer that is NULL".into(),
         (said, _) => format!("does something that C leaves undefined ({said})"),
     };
-    Some(Diagnosis { place: Some(report[1].into()), cause })
+    let general = cause.starts_with("uses index").then(|| "uses an index that is outside its array".into());
+    Some(Diagnosis { place: Some(report[1].into()), cause, general })
 }
 
 fn address(output: &str) -> Option<Diagnosis> {
@@ -96,7 +73,20 @@ fn address(output: &str) -> Option<Diagnosis> {
         library = frame.get(1).map(|name| library_name(name.as_str()));
     }
     let library = library.filter(|name| place.is_some() && name.chars().all(|c| c.is_ascii_alphabetic()));
-    Some(Diagnosis { place, cause: cause(&head[1], report, library) })
+    static THROWN: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"terminate called after throwing an instance of '(.*)'\n(?: +what\(\): +(.*))?")
+    });
+    if let Some(thrown) = THROWN.captures(output) {
+        return Some(Diagnosis::of_exception(
+            place,
+            &thrown[1],
+            None,
+            thrown.get(2).map_or("", |text| text.as_str()),
+        ));
+    }
+    let cause = cause(&head[1], report, library);
+    let general = cause.contains(" byte").then(|| "goes outside an array or a block of memory".into());
+    Some(Diagnosis { place, cause, general })
 }
 
 /// `scanf` for `__interceptor___isoc99_scanf`.
@@ -163,7 +153,6 @@ fn victim(kind: &str, report: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::model::transcript::Input;
     use crate::sandbox::{Runner, SandboxArgs, Setup};
     use crate::submission::{Built, prepare_files};
@@ -196,7 +185,7 @@ case 'g': return forever(0);
             let setup = Setup { args: vec![fault.into()], ..Setup::default() };
             let run = ready.play(&setup, &mut |_| Some(Input::Line("123456789".into()))).unwrap();
             let output: Vec<u8> = run.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
-            explain(&output).map_or("nothing".into(), |diagnosis| diagnosis.to_string())
+            built.diagnose(&output, run.ending).map_or("nothing".into(), |diagnosis| diagnosis.to_string())
         };
         assert_eq!(
             ('a'..='h').map(explained).collect::<Vec<_>>(),
