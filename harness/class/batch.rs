@@ -5,12 +5,16 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
 
+use super::decisions::Decisions;
 use super::folder::is_full;
 use super::layout::Handin;
 use super::results::Results;
+use super::sources;
 use super::unpack::{Remarks, Unpacker};
 use crate::model::report::Report;
+use crate::parallel;
 use crate::sandbox::Runner;
 use crate::submission::Unusable;
 
@@ -19,19 +23,31 @@ const FAILURES_IN_A_ROW: usize = 5;
 
 const STOPPED: &str = "grading stopped, and the same command goes on from here once this is mended";
 
-/// Grades the submission in a folder.
-pub type Grader<'a> = &'a (dyn Fn(&Path) -> Result<Report> + Sync);
+/// Grades the submission in a folder. The instructor may have said which of its files has the `main`.
+pub type Grader<'a> = &'a (dyn Fn(&Path, Option<&str>) -> Result<Report> + Sync);
 
 /// What became of one submission. Its report, if it has one, is in the `Results`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Done {
     pub fingerprint: String,
     pub remarks: Remarks,
     pub state: State,
+    /// The paths of its files, in its folder of `sources`.
+    pub files: Vec<String>,
+    /// The file that the instructor had chosen when it was graded.
+    pub main: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+impl Done {
+    /// Names what was graded.
+    pub fn key(&self) -> String {
+        format!("{} {}", self.fingerprint, self.main.as_deref().unwrap_or_default())
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum State {
+    #[default]
     Graded,
     /// An earlier run's report still holds.
     Unchanged,
@@ -44,6 +60,7 @@ pub enum State {
 pub struct Batch<'a> {
     pub unpacker: Unpacker<'a>,
     pub results: &'a Results<'a>,
+    pub decisions: &'a Decisions,
     pub runner: &'a Runner,
     pub grade: Grader<'a>,
     pub jobs: usize,
@@ -52,8 +69,8 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// Gives a `Done` for each submission, in their order, and calls `progress` after each.
     pub fn run(&self, handins: &[Handin], progress: &(dyn Fn() + Sync)) -> Result<Vec<Done>> {
-        let (next, failures, stop) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
-        let step = |handin| {
+        let (failures, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let step = |handin: &Handin| {
             let done = self.one(handin)?;
             match &done.state {
                 State::Failed(error) if failures.fetch_add(1, Relaxed) + 1 >= FAILURES_IN_A_ROW => {
@@ -65,25 +82,13 @@ impl Batch<'_> {
             progress();
             Ok(done)
         };
-        let work = || {
-            let mut finished = Vec::new();
-            while !stop.load(Relaxed) {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(handin) = handins.get(index) else { break };
-                finished.push((index, step(handin).inspect_err(|_| stop.store(true, Relaxed))?));
-            }
-            Ok(finished)
+        let unless_stopped = |handin: &Handin| {
+            (!stop.load(Relaxed)).then(|| step(handin).inspect_err(|_| stop.store(true, Relaxed)))
         };
-        let parts: Result<Vec<_>> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.jobs.min(handins.len())).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .map(|worker| worker.join().map_err(|_| anyhow!("a worker crashed"))?)
-                .collect()
-        });
-        let mut all: Vec<_> = parts?.into_iter().flatten().collect();
-        all.sort_by_key(|(index, _)| *index);
-        let all: Vec<Done> = all.into_iter().map(|(_, done)| done).collect();
+        let all = parallel::map(handins, self.jobs, unless_stopped)
+            .into_iter()
+            .flatten()
+            .collect::<Result<Vec<_>>>()?;
         if !all.iter().any(|done| matches!(done.state, State::Graded | State::Unchanged)) {
             for done in &all {
                 if let State::Failed(error) = &done.state {
@@ -104,40 +109,52 @@ impl Batch<'_> {
             }
             Err(error) => {
                 let state = State::Failed(format!("cannot unpack it: {error}"));
-                return Ok(Done { fingerprint: String::new(), remarks: Remarks::default(), state });
+                return Ok(Done { state, ..Done::default() });
             }
+        };
+        let done = Done {
+            files: sources::keep(self.results.folder, handin, scratch.path(), &unpacked.files)?,
+            main: self
+                .decisions
+                .main(handin.students.iter().map(|student| student.id.as_str()))
+                .map(String::from),
+            fingerprint: unpacked.fingerprint,
+            remarks: unpacked.remarks,
+            ..Done::default()
         };
         let state = match unpacked.refusal {
             Some(reason) => State::Unusable(reason),
-            None if self.results.get(handin, &unpacked.fingerprint).is_some() => State::Unchanged,
-            None => match catch_unwind(AssertUnwindSafe(|| (self.grade)(scratch.path()))) {
-                Ok(Ok(report)) => {
-                    self.results.put(handin, &unpacked.fingerprint, &report)?;
-                    State::Graded
-                }
-                Ok(Err(error)) => match error.downcast::<Unusable>() {
-                    Ok(Unusable(reason)) => State::Unusable(reason),
-                    Err(error) if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_full) => {
-                        return Err(error.context("the disk is full").context(STOPPED));
+            None if self.results.get(handin, &done.key()).is_some() => State::Unchanged,
+            None => {
+                match catch_unwind(AssertUnwindSafe(|| (self.grade)(scratch.path(), done.main.as_deref()))) {
+                    Ok(Ok(report)) => {
+                        self.results.put(handin, &done.key(), &report)?;
+                        State::Graded
                     }
-                    Err(error) => State::Failed(format!("{error:#}")),
-                },
-                Err(_) => State::Failed("it crashed, which is a bug in the harness".into()),
-            },
+                    Ok(Err(error)) => match error.downcast::<Unusable>() {
+                        Ok(Unusable(reason)) => State::Unusable(reason),
+                        Err(error) if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_full) => {
+                            return Err(error.context("the disk is full").context(STOPPED));
+                        }
+                        Err(error) => State::Failed(format!("{error:#}")),
+                    },
+                    Err(_) => State::Failed("it crashed, which is a bug in the harness".into()),
+                }
+            }
         };
-        Ok(Done { fingerprint: unpacked.fingerprint, remarks: unpacked.remarks, state })
+        Ok(Done { state, ..done })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::class::download::Download;
+    use crate::class::archive::download::Download;
     use crate::class::folder::Folder;
     use crate::class::layout::recognise;
 
     /// Does what the one file of a submission says.
-    fn obey(folder: &Path) -> Result<Report> {
+    fn obey(folder: &Path, _: Option<&str>) -> Result<Report> {
         match std::fs::read_to_string(folder.join("a.c"))?.as_str() {
             "unusable" => Err(Unusable("no main".into()).into()),
             "fail" => Err(anyhow!("no compiler")),
@@ -151,10 +168,11 @@ mod tests {
         let download = Download::of(&names.iter().map(String::as_str).zip(sources).collect::<Vec<_>>());
         let roster = recognise(&download);
         let unpacker = Unpacker { download: &download, layout: roster.layout, prefer: &[] };
-        let results = Results { folder: out, grader: grader.into() };
+        let results = Results { folder: out, grader };
         let done = Batch {
             unpacker,
             results: &results,
+            decisions: &Decisions::default(),
             runner: &Runner::quiet(&Default::default(), &[])?,
             grade: &obey,
             jobs: 1,

@@ -16,7 +16,10 @@ pub const GRADES: &str = "grades.csv";
 pub const RESULTS: &str = "results.json";
 pub const INDEX: &str = "index.html";
 pub const GRADEBOOK: &str = "gradebook.csv";
+pub const UPLOAD: &str = "upload.csv";
 pub const FEEDBACK: &str = "feedback";
+pub const FEEDBACK_ZIP: &str = "feedback.zip";
+pub const SOURCES: &str = "sources";
 pub const PAGES: &str = "students";
 
 #[derive(Debug)]
@@ -31,14 +34,15 @@ pub struct Folder {
 pub struct Draft {
     file: BufWriter<File>,
     temporary: PathBuf,
-    place: PathBuf,
+    target: PathBuf,
 }
 
 impl Folder {
     /// Makes the folder or takes it over from an earlier run, and keeps other runs out.
     pub fn open(root: &Path) -> Result<Self> {
         let (state, shown) = (root.join(STATE), root.display());
-        let mut ours = [GRADES, RESULTS, INDEX, GRADEBOOK, FEEDBACK, PAGES].into_iter();
+        let mut ours =
+            [GRADES, RESULTS, INDEX, GRADEBOOK, UPLOAD, FEEDBACK, FEEDBACK_ZIP, PAGES, SOURCES].into_iter();
         if let Some(name) = ours.find(|name| !state.exists() && root.join(name).exists()) {
             bail!("{shown} already holds a {name} that the harness did not write. Choose another --out");
         }
@@ -47,10 +51,12 @@ impl Folder {
         // A run that was just killed may hold the lock a moment longer. Some network drives have no
         // locks, and grading there is still better than refusing.
         let is_held = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
-        let give_up = Instant::now() + Duration::from_millis(500);
+        let give_up = Instant::now() + Duration::from_secs(1);
         while is_held() {
             if Instant::now() > give_up {
-                bail!("another `harness grade` is writing to {shown}. Wait for it, or choose another --out");
+                bail!(
+                    "another `harness grade` or `harness review` is writing to {shown}. Try again when it is done"
+                );
             }
             std::thread::sleep(Duration::from_millis(20));
         }
@@ -58,6 +64,19 @@ impl Folder {
         let _ = fs::remove_dir_all(&drafts);
         fs::create_dir_all(&drafts).map_err(|error| unwritten(root, error))?;
         Ok(Self { root: root.into(), drafts: AtomicUsize::new(0), _lock: lock })
+    }
+
+    /// Grading replaces what is in `sources`. Earlier versions wrote no such folder, so one that is there
+    /// already may be the instructor's.
+    pub fn claim_sources(&self) -> Result<()> {
+        let claim = format!("{STATE}/{SOURCES}");
+        if self.path(SOURCES).exists() && !self.path(&claim).exists() {
+            bail!(
+                "{} was not written by the harness, which needs that name. Move it",
+                self.path(SOURCES).display()
+            );
+        }
+        self.write(&claim, b"")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -73,10 +92,10 @@ impl Folder {
     }
 
     pub fn draft(&self, name: &str) -> Result<Draft> {
-        let place = self.path(name);
+        let target = self.path(name);
         let temporary = self.path(&format!("{STATE}/drafts/{}", self.drafts.fetch_add(1, Ordering::Relaxed)));
-        let file = File::create(&temporary).map_err(|error| unwritten(&place, error))?;
-        Ok(Draft { file: BufWriter::new(file), temporary, place })
+        let file = File::create(&temporary).map_err(|error| unwritten(&target, error))?;
+        Ok(Draft { file: BufWriter::new(file), temporary, target })
     }
 
     /// Leaves a file alone if it already holds these bytes.
@@ -87,23 +106,31 @@ impl Folder {
         let mut draft = self.draft(name)?;
         draft.add(bytes)?;
         draft.flush()?;
-        draft.take_place()
+        draft.replace_target()
     }
 }
 
 impl Draft {
     pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).map_err(|error| unwritten(&self.place, error))
+        self.file.write_all(bytes).map_err(|error| unwritten(&self.target, error))
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.file.flush().map_err(|error| unwritten(&self.place, error))
+        self.file.flush().map_err(|error| unwritten(&self.target, error))
     }
 
-    fn take_place(&self) -> Result<()> {
-        (self.place.parent().map_or(Ok(()), fs::create_dir_all))
-            .and_then(|()| fs::rename(&self.temporary, &self.place))
-            .map_err(|error| unwritten(&self.place, error))
+    /// Waits until the disk has it.
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        // A network drive may say that it is full only now. Some can't sync at all, which is no fault.
+        let full = self.file.get_ref().sync_data().err().filter(is_full);
+        full.map_or(Ok(()), |error| Err(unwritten(&self.target, error)))
+    }
+
+    fn replace_target(&self) -> Result<()> {
+        (self.target.parent().map_or(Ok(()), fs::create_dir_all))
+            .and_then(|()| fs::rename(&self.temporary, &self.target))
+            .map_err(|error| unwritten(&self.target, error))
     }
 }
 
@@ -115,14 +142,8 @@ impl Drop for Draft {
 
 /// No draft takes its place until all are written, so that files which belong together agree.
 pub fn publish(mut drafts: Vec<Draft>) -> Result<()> {
-    for draft in &mut drafts {
-        draft.flush()?;
-        // A network drive may say that it is full only now. Some can't sync at all, which is no fault.
-        if let Some(error) = draft.file.get_ref().sync_data().err().filter(is_full) {
-            return Err(unwritten(&draft.place, error));
-        }
-    }
-    drafts.iter().try_for_each(Draft::take_place)
+    drafts.iter_mut().try_for_each(Draft::sync)?;
+    drafts.iter().try_for_each(Draft::replace_target)
 }
 
 pub fn is_full(error: &io::Error) -> bool {

@@ -26,23 +26,24 @@ struct Stored<R> {
 pub struct Results<'a> {
     pub folder: &'a Folder,
     /// Changes with the suite, the harness and its settings.
-    pub grader: String,
+    pub grader: &'a str,
 }
 
 impl Results<'_> {
     /// `None` if there is no report, it is out of date or it can't be read: grading again mends all three.
-    pub fn get(&self, handin: &Handin, fingerprint: &str) -> Option<Report> {
+    /// `submission` names what was graded.
+    pub fn get(&self, handin: &Handin, submission: &str) -> Option<Report> {
         let stored: Stored<Report> = serde_json::from_slice(&self.folder.read(&name(handin)).ok()??).ok()?;
-        (stored.version == VERSION && stored.key == self.key(fingerprint)).then_some(stored.report)
+        (stored.version == VERSION && stored.key == self.key(submission)).then_some(stored.report)
     }
 
-    pub fn put(&self, handin: &Handin, fingerprint: &str, report: &Report) -> Result<()> {
-        let stored = Stored { version: VERSION, key: self.key(fingerprint), report };
+    pub fn put(&self, handin: &Handin, submission: &str, report: &Report) -> Result<()> {
+        let stored = Stored { version: VERSION, key: self.key(submission), report };
         self.folder.write(&name(handin), &serde_json::to_vec(&stored)?)
     }
 
-    fn key(&self, fingerprint: &str) -> String {
-        digest::of([&self.grader, fingerprint])
+    fn key(&self, submission: &str) -> String {
+        digest::of([self.grader, submission])
     }
 }
 

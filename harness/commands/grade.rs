@@ -1,22 +1,22 @@
 //! `harness grade`: from a class's download to its gradebook.
 
-use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Outcome;
+use super::{Outcome, output};
+use crate::class::archive::download::Download;
 use crate::class::batch::{Batch, Done, State};
 use crate::class::count;
-use crate::class::decisions::Decisions;
-use crate::class::download::Download;
-use crate::class::folder::{Folder, GRADEBOOK};
-use crate::class::gradebook::{Gradebook, Undecided};
+use crate::class::decisions::{Decisions, Undecided};
+use crate::class::folder::{Folder, GRADEBOOK, SOURCES, UPLOAD};
+use crate::class::gradebook::Gradebook;
 use crate::class::layout::{self, Roster};
-use crate::class::output::{self, summary};
+use crate::class::pages::{Outputs, summary};
 use crate::class::results::{self, Results};
+use crate::class::saved::{self, Earlier, GradebookFlags, Saved};
 use crate::class::time::Moment;
 use crate::class::unpack::Unpacker;
 use crate::grading::{self, Options};
@@ -30,8 +30,8 @@ Examples:
   harness grade submissions.zip --suite gehntoo --out lab1
   harness grade submissions.zip --suite gehntoo --out lab1 --gradebook export.csv --column 'Lab 1'
 
-Open lab1/index.html, settle what is open in lab1/decisions.toml, and run the same command again.
-Only what has changed is graded again.
+Then settle what is open with `harness review lab1`, and upload lab1/upload.csv.
+Run the same command again to regrade. Only what has changed is graded again.
 
 Exit status: 0 if nothing waits for you, 1 if something does, 2 if the harness could not do its job.";
 
@@ -39,8 +39,8 @@ Exit status: 0 if nothing waits for you, 1 if something does, 2 if the harness c
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// A Canvas, Moodle, Blackboard or Gradescope download, zipped or not, or a folder with a file or a
-    /// folder for each student
+    /// A Canvas, Moodle, Blackboard, Brightspace, Sakai or Gradescope download, zipped or not, or a folder
+    /// with a file or a folder for each student
     submissions: PathBuf,
     /// A built-in suite, or the folder or file of another
     #[arg(long, value_name = "NAME|PATH")]
@@ -48,7 +48,7 @@ pub struct Args {
     /// The folder for the results. Give the same one again to go on, or to regrade
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Your Canvas export or Moodle worksheet. A filled-in copy becomes DIR/gradebook.csv
+    /// Your Canvas, Blackboard or Brightspace gradebook, or Moodle worksheet. The grades go to DIR/upload.csv
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column, by title or number, where it has several assignments
@@ -57,9 +57,12 @@ pub struct Args {
     /// Count undecided points in the gradebook, instead of leaving those students blank
     #[arg(long, value_name = "AS", requires = "gradebook")]
     undecided: Option<Undecided>,
-    /// Mark Blackboard or Gradescope work after this time as late, as in 2025-03-14T23:59-05:00
+    /// Mark Blackboard, Brightspace or Gradescope work after this time as late, as in 2025-03-14T23:59-05:00
     #[arg(long, value_name = "TIME", value_parser = Moment::parse)]
     due: Option<Moment>,
+    /// Grade into DIR even though it holds the results of other students, and drop those
+    #[arg(long)]
+    replace: bool,
     /// How many submissions to grade at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -69,41 +72,51 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<Outcome> {
     let suite = Suite::open(&args.suite)?;
-    let open = |path| Gradebook::open(path, args.column.as_deref(), args.undecided, &suite.name);
-    let gradebook = args.gradebook.as_deref().map(open).transpose()?;
+    let gradebook = args.gradebook.as_deref().map(|path| args.read_gradebook(path, &suite)).transpose()?;
     args.check_paths()?;
-    let out = Folder::open(&args.out)?;
+    let (out, blank) = (Folder::open(&args.out)?, saved::blank(&suite));
     // A slip in this file should show now, and not after the whole class is graded.
-    Decisions::read(&out, &suite)?;
+    let (decisions, earlier) =
+        (Decisions::parse(&out, &Decisions::text(&out)?, &blank)?, Earlier::read(&out)?);
+    decisions.check_suite(&suite.name, earlier.as_ref().map(|earlier| earlier.suite.as_str()))?;
 
     let own = [&args.submissions, &args.out].into_iter().chain(&args.gradebook).chain(&suite.folders);
     let secret: Vec<_> = own.filter_map(|path| path.canonicalize().ok()).collect();
     let runner = Runner::new(&args.sandbox, &secret)?;
     let download = Download::open(&args.submissions, &secret, || runner.scratch())?;
-    let roster = args.roster(&download, gradebook.as_ref())?;
+    let roster = args.roster(&download, gradebook.as_ref().map(|(gradebook, _)| gradebook))?;
+    earlier.filter(|_| !args.replace).map(|earlier| earlier.check_same_class(&roster)).transpose()?;
+    out.claim_sources()?;
 
     let grader = format!("{} {} {:?}", results::this_harness()?, suite.fingerprint(), args.sandbox);
-    let results = Results { folder: &out, grader };
     // One for the whole class, so that the reference is built and played once.
     let options = Options { jobs: 1, ..Options::default() };
     let batch = Batch {
         unpacker: Unpacker { download: &download, layout: roster.layout, prefer: &suite.build.prefer },
-        results: &results,
+        results: &Results { folder: &out, grader: &grader },
+        decisions: &decisions,
         runner: &runner,
-        grade: &|folder| {
-            let target = Target { path: folder.into(), ..Target::default() };
+        grade: &|folder, main| {
+            let target = Target { path: folder.into(), main: main.map(String::from), ..Target::default() };
             grading::grade(&suite, &target, &runner, &options)
         },
         jobs: parallel::jobs(args.jobs),
     };
     let done = with_progress(&batch, &roster)?;
+    let failed = done.iter().filter(|done| matches!(done.state, State::Failed(_))).count();
 
-    let class =
-        output::write(&suite, &roster, &done, &results, Decisions::read(&out, &suite)?, gradebook.as_ref())?;
-    // The files are the result, so a closed pipe loses nothing.
-    let _ = std::io::stdout().write_all(summary::render(&class, &out).as_bytes());
-    match done.iter().filter(|done| matches!(done.state, State::Failed(_))).count() {
-        0 if class.is_settled() => Ok(Outcome::Clean),
+    gradebook.as_ref().map(|(_, bytes)| out.write(saved::GRADEBOOK, bytes)).transpose()?;
+    let gradebook = gradebook.map(|_| GradebookFlags { column: args.column, undecided: args.undecided });
+    let Roster { layout, handins, strays } = roster;
+    let submissions = handins.into_iter().zip(done).collect();
+    let saved = Saved { blank, grader, layout, submissions, strays, gradebook };
+    saved.write(&out)?;
+    let outputs = Outputs::write(&out, saved, &Decisions::text(&out)?)?;
+    outputs.finish_grading(&out)?;
+    // The files are the result, so a summary that can't be printed loses nothing.
+    let _ = output::print(&summary::render(&outputs.class, &out));
+    match failed {
+        0 if outputs.class.is_settled() => Ok(Outcome::Clean),
         0 => Ok(Outcome::Findings),
         failed => bail!(
             "the harness failed on {}, as the review list says. The same command tries again",
@@ -113,16 +126,25 @@ pub fn execute(args: Args) -> Result<Outcome> {
 }
 
 impl Args {
+    /// Reads and checks the file, so that a wrong one is refused before any grading.
+    fn read_gradebook(&self, path: &Path, suite: &Suite) -> Result<(Gradebook, Vec<u8>)> {
+        let read =
+            |bytes: Vec<u8>| Ok((Gradebook::read(&bytes, self.column.as_deref(), &suite.name)?, bytes));
+        let gradebook: Result<_> = std::fs::read(path).map_err(Into::into).and_then(read);
+        gradebook.with_context(|| format!("cannot use the gradebook {}", path.display()))
+    }
+
     fn check_paths(&self) -> Result<()> {
         let submissions = match self.submissions.canonicalize() {
             Ok(path) => path,
             Err(error) => bail!("cannot open {}: {error}", self.submissions.display()),
         };
         let Ok(out) = self.out.canonicalize() else { return Ok(()) };
-        if submissions == out {
+        if submissions == out || submissions.starts_with(out.join(SOURCES)) {
             bail!("--out is the folder of the submissions. Give the results a folder of their own");
         }
-        if self.gradebook.as_ref().and_then(|path| path.canonicalize().ok()) == Some(out.join(GRADEBOOK)) {
+        let gradebook = self.gradebook.as_ref().and_then(|path| path.canonicalize().ok());
+        if gradebook.is_some_and(|path| [GRADEBOOK, UPLOAD].iter().any(|name| path == out.join(name))) {
             bail!(
                 "--gradebook is the file that the harness writes. Give the one that you downloaded, from another place"
             );
@@ -139,9 +161,9 @@ impl Args {
             );
         }
         self.due.map(|due| roster.mark_late(due)).transpose()?;
-        gradebook.inspect(|gradebook| gradebook.mark_late(&mut roster));
+        gradebook.inspect(|gradebook| gradebook.add_statuses(&mut roster));
         let students = count(roster.students().count(), "student");
-        let _ = writeln!(std::io::stderr(), "Read {shown} as {}: {students}.", roster.layout.describe());
+        output::tell(&format!("Read {shown} as {}: {students}.", roster.layout.describe()));
         Ok(roster)
     }
 }
@@ -156,7 +178,6 @@ fn with_progress(batch: &Batch, roster: &Roster) -> Result<Vec<Done>> {
     let [graded, unchanged] =
         [State::Graded, State::Unchanged].map(|state| done.iter().filter(|done| done.state == state).count());
     let others = done.len() - graded - unchanged;
-    let _ =
-        writeln!(std::io::stderr(), "{graded} graded, {unchanged} unchanged, {others} could not be graded.");
+    output::tell(&format!("{graded} graded, {unchanged} unchanged, {others} could not be graded."));
     Ok(done)
 }

@@ -11,6 +11,7 @@ mod new;
 mod output;
 mod program;
 mod record;
+mod review;
 mod run;
 mod schema;
 mod show;
@@ -34,6 +35,7 @@ pub enum Command {
     Show(show::Args),
     Explore(explore::Args),
     Grade(grade::Args),
+    Review(review::Args),
     Export(export::Args),
     New(new::Args),
     Record(record::Args),
@@ -52,6 +54,7 @@ impl Command {
             Self::Show(args) => show::execute(&args),
             Self::Explore(args) => explore::execute(&args),
             Self::Grade(args) => grade::execute(args),
+            Self::Review(args) => review::execute(&args),
             Self::Export(args) => export::execute(args),
             Self::New(args) => new::execute(&args),
             Self::Record(args) => record::execute(&args),

@@ -1,5 +1,7 @@
 //! The report as a web page that needs no other file, no script and no network.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 
 use crate::model::report::{Report, RuleResult, Status, points};
@@ -14,12 +16,21 @@ struct Page<'a> {
     findings: String,
 }
 
+/// The part of a page below the score.
 #[derive(Template)]
 #[template(path = "findings.html")]
-struct Findings<'a> {
-    report: &'a Report,
-    faults: Vec<&'a RuleResult>,
-    whose: &'a str,
+pub struct Findings<'a> {
+    pub report: &'a Report,
+    /// See [`by_cause`].
+    pub faults: Vec<Vec<&'a RuleResult>>,
+    /// Heads the submission's side of each transcript.
+    pub whose: &'a str,
+    /// With the remarks and the table of all rules.
+    pub is_whole: bool,
+    /// The points that an instructor gave, by rule.
+    pub given: BTreeMap<String, f64>,
+    /// An instructor gave the whole score, so nothing is undecided.
+    pub has_whole_score: bool,
 }
 
 /// A whole page. It shows all the evidence that the report holds.
@@ -29,19 +40,62 @@ pub fn render(report: &Report) -> String {
         score: points(report.score),
         max_score: points(report.max_score),
         undecided: (report.undecided > 0.0).then(|| points(report.undecided)),
-        findings: findings(report, "your program"),
+        findings: Findings::new(report, "your program").to_string(),
     };
     format!("{page}\n")
 }
 
-/// The part of a page below the score. `whose` heads the submission's side of each transcript.
-pub fn findings(report: &Report, whose: &str) -> String {
-    // A compile error explains every undecided rule at once.
-    let explained = |rule: &RuleResult| report.build_error.is_some() && rule.status != Status::Fail;
-    let faults = report.rules.iter().filter(|rule| !matches!(rule.status, Status::Pass | Status::Skipped));
-    let mut faults: Vec<_> = faults.filter(|rule| !explained(rule)).collect();
-    faults.sort_by_key(|rule| rule.status != Status::Fail);
-    Findings { report, faults, whose }.to_string()
+/// The rules that are failed or undecided, in a list for each cause, which the rule with the evidence heads.
+/// Failures come first.
+pub fn by_cause(report: &Report) -> Vec<Vec<&RuleResult>> {
+    let faults = || report.rules.iter().filter(|rule| !matches!(rule.status, Status::Pass | Status::Skipped));
+    let cause = |rule: &&RuleResult| faults().find(|other| Some(&other.id) == rule.cause.as_ref());
+    let screen = |rule: &RuleResult| rule.evidence.as_ref().map(|it| (it.program.clone(), it.diff.clone()));
+    let mut lists: Vec<Vec<&RuleResult>> = Vec::new();
+    for rule in faults() {
+        let root = std::iter::successors(Some(rule), cause).take(report.rules.len()).last().unwrap_or(rule);
+        let is_alike = |head: &RuleResult| {
+            (head.status, &head.message) == (root.status, &root.message) && screen(head) == screen(root)
+        };
+        let at = lists.iter().position(|list| is_alike(list[0])).unwrap_or(lists.len());
+        if at == lists.len() {
+            lists.push(vec![root]);
+        }
+        if lists[at].iter().all(|listed| listed.id != rule.id) {
+            lists[at].push(rule);
+        }
+    }
+    lists.sort_by_key(|list| list[0].status != Status::Fail);
+    lists
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(report: &'a Report, whose: &'a str) -> Self {
+        let mut faults = by_cause(report);
+        // A compile error explains every undecided rule at once.
+        faults.retain(|rules| report.build_error.is_none() || rules[0].status == Status::Fail);
+        Self { report, faults, whose, is_whole: true, given: BTreeMap::new(), has_whole_score: false }
+    }
+
+    fn status(&self, rule: &RuleResult) -> &'static str {
+        match rule.status {
+            _ if self.given.contains_key(&rule.id) => "decided",
+            Status::Blocked | Status::Unclear if self.has_whole_score => "replaced",
+            status => status.name(),
+        }
+    }
+
+    fn marks(&self, rule: &RuleResult) -> String {
+        let out_of = |earned| format!("{}\u{a0}/\u{a0}{}", points(earned), points(rule.max_points));
+        match self.given.get(&rule.id) {
+            _ if rule.status == Status::Skipped => "not counted".into(),
+            Some(&given) => format!("{} (automatic:\u{a0}{})", out_of(given), points(rule.points)),
+            None if rule.undecided > 0.0 && !self.has_whole_score => {
+                format!("{}, {}\u{a0}undecided", out_of(rule.points), points(rule.undecided))
+            }
+            None => out_of(rule.points),
+        }
+    }
 }
 
 /// The style of a line of a unified diff.
@@ -101,6 +155,18 @@ mod tests {
         assert!(page.contains("<kbd>Ctrl-D</kbd>"));
         assert!(!page.contains("<script") && !page.contains(['\x1b', '\0']));
         assert_eq!(page.matches("&#60;/pre&#62;&#60;script&#62;\\e\\0").count(), 14);
+    }
+
+    #[test]
+    fn a_crash_at_the_start_is_one_entry() {
+        let mut report = Report { build_error: None, ..failing("It crashed.") };
+        let crash = report.rules[0].clone();
+        report.rules.push(RuleResult { id: "again".into(), ..crash.clone() });
+        report
+            .rules
+            .push(RuleResult { cause: Some(crash.id), ..RuleResult::new("later", "", 1.0, Status::Blocked) });
+        let page = render(&report);
+        assert!(page.matches("class=\"card\"").count() == 1 && page.contains("2 more rules"));
     }
 
     #[test]

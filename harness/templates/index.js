@@ -1,46 +1,61 @@
-"use strict";
-const table = document.getElementById("class");
-const rows = [...table.tBodies[0].rows];
-const search = document.getElementById("search");
-const show = document.getElementById("show");
+// Sorts and filters the table of students.
+const table = byId("class");
+const heads = [...table.tHead.rows[0].cells];
+const view = recall("view", { column: 0, sign: 1, search: "", show: "" });
+const collator = new Intl.Collator(undefined, { numeric: true });
 
 // So that "zoe" finds Zoë.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const nameOf = (row) => row.querySelector("a").textContent;
-const words = new Map(rows.map((row) => [row, plain(`${nameOf(row)} ${row.cells[1].textContent} ${row.dataset.has}`)]));
+const linkOf = (row) => row.cells[0].firstElementChild;
+
+function sort() {
+  heads.forEach((head) => head.removeAttribute("aria-sort"));
+  heads[view.column].setAttribute("aria-sort", view.sign > 0 ? "ascending" : "descending");
+  const keyed = [...table.tBodies[0].rows].map((row) => {
+    const cell = row.cells[view.column];
+    return { row, number: cell.dataset.number, text: cell.textContent, name: linkOf(row).textContent };
+  });
+  const byName = (a, b) => collator.compare(a.name, b.name);
+  const byColumn = (a, b) => (a.number ? a.number - b.number : collator.compare(a.text, b.text));
+  keyed.sort((a, b) => view.sign * (view.column ? byColumn(a, b) : byName(a, b)) || byName(a, b));
+  table.tBodies[0].replaceChildren(...keyed.map(({ row }) => row));
+}
 
 function filter() {
-  const wanted = plain(search.value).split(/\s+/);
+  const rows = [...table.tBodies[0].rows];
+  const wanted = plain(view.search).split(/\s+/);
   for (const row of rows) {
-    const chosen = !show.value || row.dataset.has.split("|").includes(show.value);
-    row.hidden = !(chosen && wanted.every((word) => words.get(row).includes(word)));
+    const name = plain(`${linkOf(row).textContent} ${row.dataset.name}`);
+    const isChosen = !view.show || row.dataset.has.split("|").includes(view.show);
+    row.hidden = !(isChosen && wanted.every((word) => name.includes(word)));
   }
-  const count = rows.filter((row) => !row.hidden).length;
-  document.getElementById("shown").textContent = count < rows.length ? `Showing ${count} of ${rows.length}.` : "";
+  const shown = rows.filter((row) => !row.hidden);
+  byId("shown").textContent = shown.length < rows.length ? `Showing ${shown.length} of ${rows.length}.` : "";
+  remember("view", view);
+  remember("order", shown.map((row) => linkOf(row).href));
 }
 
-function sort(head) {
-  const sign = head.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  for (const other of table.tHead.rows[0].cells) other.removeAttribute("aria-sort");
-  head.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const text = (row) => (head.cellIndex ? row.cells[head.cellIndex].textContent : nameOf(row));
-  const number = (row) => parseFloat(text(row)) + 1 || 0;
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const compare = head.classList.contains("number")
-    ? (a, b) => number(a) - number(b)
-    : (a, b) => collator.compare(text(a), text(b));
-  table.tBodies[0].replaceChildren(...[...rows].sort((a, b) => sign * compare(a, b)));
+function choose(search, show) {
+  [byId("search").value, byId("show").value] = [search, show];
+  // A choice that the class no longer offers leaves the list empty.
+  byId("show").value ||= "";
+  Object.assign(view, { search, show: byId("show").value });
+  filter();
 }
 
-for (const head of table.tHead.rows[0].cells) head.addEventListener("click", () => sort(head));
-for (const link of document.querySelectorAll("[data-show]")) {
-  link.addEventListener("click", () => {
-    [show.value, search.value] = [link.dataset.show, ""];
-    filter();
-  });
+heads.forEach((head, column) => head.addEventListener("click", () => {
+  Object.assign(view, { column, sign: view.column === column ? -view.sign : 1 });
+  sort();
+  filter();
+}));
+addEventListener("click", ({ target }) => target.dataset?.show && choose("", target.dataset.show));
+for (const id of ["search", "show"]) {
+  byId(id).addEventListener("input", () => choose(byId("search").value, byId("show").value));
 }
-search.addEventListener("input", filter);
-show.addEventListener("change", filter);
-// The browser fills the controls in again when it comes back from a student's page.
-addEventListener("pageshow", filter);
+function restore() {
+  sort();
+  choose(view.search, view.show);
+}
+restore();
+addEventListener("followed", restore);
 document.querySelector(".controls").hidden = false;

@@ -1,70 +1,142 @@
-//! The class page in Chromium, opened from the file system.
+//! Drives Chromium through its debugging pipe, with real keys and clicks.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
-use super::course::{Course, capped, program, right};
+use serde_json::{Value, json};
 
-/// Uses the page as a person would, and leaves what it saw in the title.
-const VISIT: &str = r##"<script>
-const seen = [];
-const look = () => seen.push([...document.querySelectorAll("#class tbody tr")]
-  .filter((row) => row.checkVisibility()).map((row) => row.cells[1].textContent).join());
-const set = (id, value, event) => {
-  document.getElementById(id).value = value;
-  document.getElementById(id).dispatchEvent(new Event(event));
-  look();
-};
-const score = document.querySelectorAll("#class th button")[2];
-look();
-score.click(); look();
-score.click(); look();
-set("search", "zoe", "input");
-document.querySelector("[data-show=small]").click(); look();
-set("show", ":review", "change");
-seen.push(document.querySelectorAll("img").length);
-seen.push([...document.querySelectorAll(".bar")].map((bar) => +(bar.querySelector("b") !== null)).join(""));
-seen.push(document.documentElement.scrollWidth <= innerWidth);
-document.title = seen.join(" | ");
-</script>"##;
-
-const MARKUP: &str = "=<img src=x onerror=alert(1)>";
-
-fn chromium() -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let names = ["chromium", "chromium-browser", "google-chrome"];
-    std::env::split_paths(&path)
-        .flat_map(|folder| names.map(|name| folder.join(name)))
-        .find(|file| file.is_file())
+pub struct Browser {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+    session: Option<Value>,
+    sent: u64,
 }
 
-#[test]
-fn the_table_sorts_and_filters_and_a_name_stays_text() {
-    let Some(chromium) = chromium() else {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI needs chromium on the PATH");
-        return eprintln!("skipped: there is no chromium on the PATH");
-    };
-    let course = Course::new();
-    course.write(&format!("in/{MARKUP}_1_assignsubmission_file/a.pdf"), "%PDF-1.7");
-    course.write("in/Ada_2_assignsubmission_file/a.c", right());
-    course.write("in/Bo_3_assignsubmission_file/a.c", program("n > 100 ? 2 * n : 0"));
-    course.write("in/Zoë_4_assignsubmission_file/a.c", capped());
-    course.grade(&[]).code(1);
-    assert!(course.grades()[0].starts_with("1,'=<img"));
-    assert!(!course.file_of("1", "page").contains("<img"));
-    course.write(
-        "out/visit.html",
-        course.read("out/index.html").replace("</body>", &format!("{VISIT}</body>")),
-    );
+impl Browser {
+    /// `None` where there is no Chromium, which is an error in CI.
+    pub fn start(profile: &Path) -> Option<Self> {
+        let names = ["chromium", "chromium-browser", "google-chrome"];
+        let Some(chromium) = names.into_iter().find_map(|name| which::which(name).ok()) else {
+            crate::common::lacks("chromium");
+            return None;
+        };
+        // The pipe is the descriptors 3 and 4.
+        let mut command = Command::new("sh");
+        command.args(["-c", "exec \"$@\" 3<&0 4>&1 </dev/null >/dev/null 2>&1", "sh"]).arg(chromium);
+        command.args([
+            "--headless",
+            "--remote-debugging-pipe",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+        ]);
+        command.args(["--disable-sync", "--disable-background-networking", "--disable-component-update"]);
+        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        command.arg(format!("--user-data-dir={}", profile.display())).env("HOME", profile);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap());
+        let mut browser = Self { process, replies, session: None, sent: 0 };
+        let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].clone();
+        let attached = browser.call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }));
+        browser.session = Some(attached["sessionId"].clone());
+        let phone = json!({ "width": 375, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        browser.call("Emulation.setDeviceMetricsOverride", phone);
+        Some(browser)
+    }
 
-    let mut browser = assert_cmd::Command::new(chromium);
-    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
-    browser.args(["--disable-background-networking", "--disable-component-update", "--window-size=500,800"]);
-    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    browser.arg(format!("--user-data-dir={}", course.path("profile").display())).env("HOME", course.path(""));
-    browser.arg("--dump-dom").arg(format!("file://{}", course.path("out/visit.html").display()));
-    let page = browser.timeout(Duration::from_secs(120)).assert().success().get_output().stdout.clone();
-    let page = String::from_utf8_lossy(&page);
-    let title = page.split("<title>").nth(1).and_then(|rest| rest.split("</title>").next()).unwrap();
-    assert_eq!(title, "1,2,3,4 | 1,3,4,2 | 2,4,3,1 | 4 | 3 | 1 | 0 | 0000101001 | true");
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        self.sent += 1;
+        let mut request = json!({ "id": self.sent, "method": method, "params": params });
+        if let Some(session) = &self.session {
+            request["sessionId"] = session.clone();
+        }
+        self.process.stdin.as_ref().unwrap().write_all(format!("{request}\0").as_bytes()).unwrap();
+        loop {
+            let mut reply = Vec::new();
+            self.replies.read_until(0, &mut reply).unwrap();
+            let reply: Value =
+                serde_json::from_slice(reply.strip_suffix(&[0]).expect("Chromium ended")).unwrap();
+            if reply["id"] == self.sent {
+                return reply["result"].clone();
+            }
+        }
+    }
+
+    /// The value of a script, once the page has loaded. In it, `text(selector)` joins what is visible of that.
+    fn value(&mut self, script: &str) -> Value {
+        let text = "(selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility())\
+            .map((it) => it.value ?? it.textContent.trim()).join()";
+        let expression = format!("document.readyState === 'complete' ? ((text) => {script})({text}) : null");
+        self.call("Runtime.evaluate", json!({ "expression": expression, "returnByValue": true }))["result"]["value"].take()
+    }
+
+    /// Waits until a script has this value.
+    #[track_caller]
+    pub fn expect(&mut self, script: &str, expected: impl Into<Value>) {
+        let (expected, give_up) = (expected.into(), Instant::now() + Duration::from_secs(30));
+        while self.value(script) != expected {
+            assert!(Instant::now() < give_up, "{script} is {}, not {expected}", self.value(script));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, selector: &str, expected: &str) {
+        self.expect(&format!("text({selector:?})"), expected);
+    }
+
+    pub fn open(&mut self, address: &str) {
+        self.call("Page.navigate", json!({ "url": address }));
+    }
+
+    pub fn run(&mut self, script: &str) {
+        self.value(script);
+    }
+
+    /// Returns once the page is a new one.
+    pub fn reload(&mut self) {
+        self.run("(window.old = true, location.reload())");
+        self.expect("'old' in window", false);
+    }
+
+    pub fn click(&mut self, selector: &str) {
+        let found = format!("document.querySelector({selector:?})");
+        self.expect(&format!("!!{found}"), true);
+        let spot = self.value(&format!(
+            "({found}.scrollIntoView({{block: 'center'}}), {found}.getClientRects()[0].toJSON())"
+        ));
+        let [x, y] = ["x", "y"].map(|axis| spot[axis].as_f64().unwrap() + 4.0);
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 }),
+            );
+        }
+    }
+
+    /// `\r` is Enter, and `\t` is Tab.
+    pub fn type_keys(&mut self, keys: &str) {
+        for key in keys.chars() {
+            let code = if key.is_control() { key as u32 } else { 0 };
+            for kind in ["keyDown", "keyUp"] {
+                let name = [(13, "Enter"), (9, "Tab")]
+                    .iter()
+                    .find(|it| it.0 == code)
+                    .map_or(key.to_string(), |it| it.1.into());
+                self.call(
+                    "Input.dispatchKeyEvent",
+                    json!({ "type": kind, "key": name, "text": key, "windowsVirtualKeyCode": code }),
+                );
+            }
+        }
+    }
+}
+
+impl Drop for Browser {
+    /// Chromium ends when its pipe closes, and `wait` closes it.
+    fn drop(&mut self) {
+        let _ = self.process.wait();
+    }
 }

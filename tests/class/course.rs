@@ -11,6 +11,7 @@ use serde_json::Value;
 const SUITE: &str = r#"
 name = "double"
 reference = "solution.c"
+compare = "behaviour"
 
 [build]
 prefer = ["step3.c"]
@@ -24,6 +25,10 @@ points = 6
 id = "large"
 text = "Doubles a large number."
 points = 4
+
+[[event]]
+name = "twice"
+pattern = 'Twice: (?<twice>\d+)'
 
 [[case]]
 name = "three"
@@ -112,9 +117,24 @@ impl Course {
         self.read("out/grades.csv").lines().skip(1).map(String::from).collect()
     }
 
+    pub fn results(&self) -> Value {
+        serde_json::from_str(&self.read("out/results.json")).unwrap()
+    }
+
+    /// Each name in `feedback.zip`, with the first line of its text.
+    pub fn feedback_zip(&self) -> Vec<String> {
+        let mut zip = zip::ZipArchive::new(fs::File::open(self.path("out/feedback.zip")).unwrap()).unwrap();
+        let count = zip.len();
+        let entry = |index| {
+            let file = zip.by_index(index).unwrap();
+            let name = file.name().unwrap().to_string();
+            format!("{name}: {}", std::io::read_to_string(file).unwrap().lines().next().unwrap())
+        };
+        (0..count).map(entry).collect()
+    }
+
     pub fn student(&self, id: &str) -> Value {
-        let results: Value = serde_json::from_str(&self.read("out/results.json")).unwrap();
-        results["students"]
+        self.results()["students"]
             .as_array()
             .unwrap()
             .iter()

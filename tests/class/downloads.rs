@@ -42,6 +42,11 @@ fn a_canvas_download_becomes_a_gradebook() {
     assert_eq!(course.read("out/gradebook.csv"), export.replace("<101>", "2,5").replace("<102>", "1,5"));
     assert_eq!([&course.student("101")["late"], &course.student("102")["late"]], [true, false]);
 
+    assert_eq!(
+        course.feedback_zip()[..2],
+        ["doejane_101_3_feedback.txt: doejane (101)", "doejane_102_4_feedback.txt: doejane (102)"]
+    );
+
     course.grade(&[&flags[..], &["--undecided", "zero"]].concat()).code(1);
     assert!(course.read("out/gradebook.csv").contains("Roe, Al;104;A;1;0\r\n"));
     course.grade(&[]).stdout(contains("gradebook.csv is from an earlier run"));
@@ -58,7 +63,22 @@ fn a_moodle_download_and_its_worksheet() {
     course.write("grades.csv", worksheet.replace(",A,", ",,").replace(",B,", ",,"));
     course.grade(&["--gradebook", "grades.csv"]).code(0).stderr(contains("a Moodle download"));
     assert_eq!(course.read("out/gradebook.csv"), worksheet.replace(",A,", ",50,").replace(",B,", ",30,"));
-    assert!(course.file_of("12", "feedback").contains("Handed in late"));
+    assert!(course.file_of("12", "feedback").contains("Handed in 1 day late"));
+}
+
+#[test]
+fn each_member_of_a_moodle_group_gets_its_feedback() {
+    let course = Course::new();
+    course.write("in/Team 1_12_assignsubmission_file/lab.pdf", "%PDF-1.7");
+    course.write(
+        "grades.csv",
+        "Identifier,Full name,Group,Grade,Maximum Grade\n\
+         Participant 11,Ada_One,Team_1,,5\nParticipant 12,Bo,Team_2,,5\nParticipant 13,Cy,Team_1,,5\n",
+    );
+    course.grade(&["--gradebook", "grades.csv"]).code(1);
+    let names =
+        ["Ada One_11", "Cy_13"].map(|who| format!("{who}_assignsubmission_file_/feedback.txt: Team 1 (12)"));
+    assert_eq!(course.feedback_zip(), names);
 }
 
 #[test]
@@ -70,6 +90,13 @@ fn blackboard_counts_the_latest_attempt() {
     let run = course.grade(&["--due", "2024-01-01"]).code(0).stderr(contains("a Blackboard download"));
     run.stdout(contains("Late, with no penalty taken:\n  Ada Example (ada)"));
     assert_eq!(course.grades(), ["ada,Ada Example,6,10,0,6,0"]);
+
+    course.write("out/decisions.toml", "[late]\nper-day = 15\ncap = 40\n");
+    course.grade(&["--due", "2023-12-31"]).code(0);
+    assert_eq!(course.grades(), ["ada,Ada Example,3,10,0,6,0"]);
+    assert!(
+        course.file_of("ada", "feedback").contains("Handed in 2 days late, which takes 3 from the 6 earned.")
+    );
 }
 
 #[test]
@@ -107,7 +134,7 @@ fn what_cannot_be_graded_gets_a_reason_and_no_zero() {
     assert_eq!(course.student("good")["score"], 10.0);
     for (id, reason) in [
         ("pdf", "pdf.pdf"),
-        ("binary", "no C source"),
+        ("binary", "a.out"),
         ("broken", "broken archive"),
         ("escapes", "outside its folder"),
         ("two", "b.c"),

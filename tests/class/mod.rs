@@ -4,4 +4,6 @@ mod browser;
 mod course;
 mod decisions;
 mod downloads;
+mod pages;
 mod resume;
+mod review;

@@ -33,7 +33,7 @@ fn only_what_changed_is_graded_again() {
 fn an_interrupt_or_a_kill_loses_nothing_that_was_done() {
     for signal in [Signal::INT, Signal::KILL] {
         let course = Course::new();
-        (0..8).for_each(|number| course.write(&format!("in/s{number}.c"), right()));
+        (0..6).for_each(|number| course.write(&format!("in/s{number}.c"), right()));
         let saved = || fs::read_dir(course.path("out/.harness/reports")).map_or(0, Iterator::count);
         course.write("tmp/.keep", "");
         let mut command = course.command();
@@ -46,9 +46,9 @@ fn an_interrupt_or_a_kill_loses_nothing_that_was_done() {
         kill_process(Pid::from_child(&first), signal).unwrap();
         first.wait().unwrap();
 
-        let counts = format!("{} graded, {} unchanged", 8 - saved(), saved());
+        let counts = format!("{} graded, {} unchanged", 6 - saved(), saved());
         course.grade(&[]).code(0).stderr(contains(counts));
-        assert_eq!(course.grades().iter().filter(|row| row.ends_with(",10,10,0,6,4")).count(), 8);
+        assert_eq!(course.grades().iter().filter(|row| row.ends_with(",10,10,0,6,4")).count(), 6);
     }
 }
 

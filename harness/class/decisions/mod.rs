@@ -1,110 +1,117 @@
-//! The instructor's own points and comments. Once they have edited the file, the harness only reads it.
+//! `decisions.toml`: the instructor's own points, comments and late rule. It is their only store.
 
+pub mod edit;
 mod parse;
-pub mod stubs;
+pub mod seen;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::folder::{Folder, STATE};
-use super::layout::Student;
-use super::{decode, digest};
-use crate::suite::Suite;
+use super::folder::Folder;
+use crate::model::decode::decode;
+use crate::model::report::Report;
 
 pub const FILE: &str = "decisions.toml";
-const MEMORY_VERSION: u32 = 1;
 
-/// One decision for one student.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Who {
+    Student(String),
+    Group(String),
+}
+
+/// How undecided points count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Undecided {
+    /// As lost
+    Zero,
+    /// As earned, if the program ran and at most half of its points are undecided
+    Full,
+}
+
+/// One decision for one student or one group.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Decision {
-    #[serde(skip)]
-    pub student: String,
-    /// Without one, the points are the whole score.
-    pub rule: Option<String>,
+    /// Sorted. Without any, the points are the whole score.
+    pub rules: Vec<String>,
     pub points: Option<f64>,
+    /// In place of points.
+    pub undecided: Option<Undecided>,
     pub comment: String,
+    pub days_late: Option<u32>,
+    /// The file to grade, of several programs.
+    pub main: Option<String>,
+    /// The instructor has looked into the doubts about the files.
+    pub checked: bool,
     /// The fingerprint of the submission that it was made for.
-    #[serde(skip)]
     pub submission: Option<String>,
-    #[serde(skip)]
     pub line: usize,
     /// The submission has changed since.
     pub stale: bool,
 }
 
-/// What the last run saw. It dates a decision that does not name its submission.
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct Memory {
-    version: u32,
-    /// Each student's fingerprint.
-    submissions: BTreeMap<String, String>,
-    /// By the digest of a decision, the fingerprint that its student had when it was made.
-    decisions: BTreeMap<String, String>,
-    /// The digest of the file as the harness last wrote it.
-    written: String,
+/// What late work loses, in percent of its maximum.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct LateRule {
+    pub per_day: f64,
+    pub cap: Option<f64>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Decisions {
-    /// Those that `take` has not handed out yet, by student.
-    waiting: BTreeMap<String, Vec<Decision>>,
-    memory: Memory,
+    pub made: BTreeMap<Who, Vec<Decision>>,
+    pub late: Option<LateRule>,
+    /// The suite that they were made under, if the file says.
+    pub suite: Option<String>,
+    /// About what looks like a decision, and is none.
+    pub warnings: Vec<String>,
+}
+
+impl Decision {
+    pub fn gives_points(&self) -> bool {
+        self.points.is_some() || self.undecided.is_some()
+    }
 }
 
 impl Decisions {
-    pub fn read(out: &Folder, suite: &Suite) -> Result<Self> {
-        let text = decode::text(&out.read(FILE)?.unwrap_or_default());
-        let rules: Vec<_> = suite.rules.iter().map(|rule| (rule.id.as_str(), rule.points)).collect();
-        let mut waiting: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for decision in parse::parse(&text, &rules).with_context(|| out.path(FILE).display().to_string())? {
-            waiting.entry(decision.student.clone()).or_default().push(decision);
+    /// The file's text, which is empty if there is no file.
+    pub fn text(out: &Folder) -> Result<String> {
+        Ok(decode(&out.read(FILE)?.unwrap_or_default()).0)
+    }
+
+    /// `blank` has the suite's name and rules.
+    pub fn parse(out: &Folder, text: &str, blank: &Report) -> Result<Self> {
+        parse::parse(text, blank).with_context(|| out.path(FILE).display().to_string())
+    }
+
+    /// `earlier` is the suite that the folder was last graded by. It stands in if the file names none.
+    pub fn check_suite(&self, suite: &str, earlier: Option<&str>) -> Result<()> {
+        match self.suite.as_deref().or(earlier) {
+            Some(other) if other != suite && !self.made.is_empty() => bail!(
+                "the decisions in {FILE} were made under the suite {other}, and this is {suite}. Choose another --out. \
+                 Or, if they hold here too, put suite = \"{suite}\" at the top of that file"
+            ),
+            _ => Ok(()),
         }
-        let memory =
-            out.read(&memory_file())?.and_then(|bytes| serde_json::from_slice::<Memory>(&bytes).ok());
-        Ok(Self {
-            waiting,
-            memory: memory.filter(|memory| memory.version == MEMORY_VERSION).unwrap_or_default(),
-        })
     }
 
-    /// A student's decisions, each marked if it was made for another submission than this one.
-    pub fn take(&mut self, student: &Student, fingerprint: &str) -> Vec<Decision> {
-        let last_seen = self.memory.submissions.insert(student.id.clone(), fingerprint.into());
-        let mut decisions = self.waiting.remove(&student.id).unwrap_or_default();
-        for decision in &mut decisions {
-            let points = decision.points.map(|points| points.to_string()).unwrap_or_default();
-            let key = digest::of([&student.id, decision.rule.as_deref().unwrap_or(""), &points]);
-            let first_seen = self.memory.decisions.entry(key);
-            let first_seen = first_seen.or_insert_with(|| last_seen.clone().unwrap_or(fingerprint.into()));
-            decision.stale = decision.submission.as_ref().unwrap_or(first_seen) != fingerprint;
-        }
-        decisions
+    pub fn of(&self, who: &Who) -> &[Decision] {
+        self.made.get(who).map_or(&[], Vec::as_slice)
     }
 
-    /// A sentence for each decision that no student took.
-    pub fn unused(&self) -> Vec<String> {
-        let unused = |decision: &Decision| {
-            let (line, student) = (decision.line, &decision.student);
-            format!("{FILE}, line {line}, was not used: no `student` in grades.csv is \"{student}\".")
-        };
-        self.waiting.values().flatten().map(unused).collect()
+    pub fn of_student(&self, id: &str) -> &[Decision] {
+        self.of(&Who::Student(id.into()))
     }
 
-    /// Writes the file anew with these stubs, unless someone has edited it.
-    pub fn save(mut self, out: &Folder, stubs: &str) -> Result<()> {
-        let is_ours = |bytes: Vec<u8>| digest::of([decode::text(&bytes)]) == self.memory.written;
-        if out.read(FILE)?.is_none_or(is_ours) {
-            let text = format!("{}{stubs}", stubs::HEADER);
-            out.write(FILE, text.as_bytes())?;
-            self.memory.written = digest::of([text]);
-        }
-        self.memory.version = MEMORY_VERSION;
-        out.write(&memory_file(), &serde_json::to_vec(&self.memory)?)
+    pub fn of_group(&self, id: &str) -> &[Decision] {
+        self.of(&Who::Group(id.into()))
     }
-}
 
-fn memory_file() -> String {
-    format!("{STATE}/seen.json")
+    /// The file that is to be graded for these students, who handed in together.
+    pub fn main<'a>(&self, mut ids: impl Iterator<Item = &'a str>) -> Option<&str> {
+        ids.find_map(|id| self.of_student(id).iter().find_map(|decision| decision.main.as_deref()))
+    }
 }

@@ -4,13 +4,15 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::class::decode::{self, Saved};
+use crate::model::decode::decode;
 
 #[derive(Debug)]
 pub struct Sheet {
     text: String,
-    pub saved: Saved,
+    encoding: &'static Encoding,
+    pub byte_order_mark: bool,
     pub delimiter: char,
     pub lines: Vec<Line>,
 }
@@ -31,6 +33,11 @@ impl Line {
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         (0..self.cells.len()).map(|column| self.cell(column))
     }
+
+    /// The first column with one of these titles, whatever its case, spacing and punctuation.
+    pub fn titled(&self, titles: &[&str]) -> Option<usize> {
+        self.cells().position(|cell| titles.iter().any(|title| same(cell, title)))
+    }
 }
 
 impl Sheet {
@@ -39,7 +46,7 @@ impl Sheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             bail!("it is a workbook. Save it as CSV, or use the file as you downloaded it");
         }
-        let (text, saved) = decode::with_form(bytes);
+        let (text, encoding) = decode(bytes);
         // Commas stand in names and decimals too. The true delimiter cuts the most cells out of lines
         // that are as wide as the header.
         let reading = |delimiter| {
@@ -55,7 +62,22 @@ impl Sheet {
         if let Some(row) = unclosed {
             bail!("a quote opens in row {row} and never closes. Download the file again");
         }
-        Ok(Self { text, saved, delimiter, lines })
+        let byte_order_mark = Encoding::for_bom(bytes).is_some();
+        let sheet = Self { text, encoding, byte_order_mark, delimiter, lines };
+        if sheet.text.contains('\0') || sheet.encode(&sheet.text) != bytes {
+            bail!("its text can't be read. Save it as \"CSV UTF-8\", or use the file as you downloaded it");
+        }
+        Ok(sheet)
+    }
+
+    /// Text in the file's own encoding. The library does not write UTF-16.
+    fn encode(&self, text: &str) -> Vec<u8> {
+        let text = format!("{}{text}", if self.byte_order_mark { "\u{feff}" } else { "" });
+        match self.encoding {
+            it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            other => other.encode(&text).0.into_owned(),
+        }
     }
 
     /// The file with one column changed in these lines, which are in order.
@@ -70,7 +92,7 @@ impl Sheet {
             text += &if quoted { format!("\"{value}\"") } else { value.clone() };
             copied = span.end;
         }
-        self.saved.encode(&(text + &self.text[copied..]))
+        self.encode(&(text + &self.text[copied..]))
     }
 }
 
@@ -102,7 +124,7 @@ fn split(text: &str, delimiter: char) -> (Vec<Line>, Option<usize>) {
 
 /// A number as a spreadsheet shows it, and its decimal mark if it has one. `1,000` could be either of two.
 pub fn number(cell: &str) -> Option<(f64, Option<char>)> {
-    let text: String = cell.chars().filter(|c| !c.is_whitespace() && *c != '\'').collect();
+    let text: String = cell.chars().filter(|c| *c == '\n' || !c.is_whitespace() && *c != '\'').collect();
     let Some(at) = text.rfind(['.', ',']) else { return Some((text.parse::<u32>().ok()?.into(), None)) };
     let (whole, mark, decimals) = (&text[..at], text[at..].chars().next(), &text[at + 1..]);
     if decimals.len() == 3 && whole.len() <= 3 && !whole.starts_with('0') {
@@ -110,4 +132,10 @@ pub fn number(cell: &str) -> Option<(f64, Option<char>)> {
     }
     let number: f64 = format!("{}.{decimals}", whole.replace(['.', ','], "")).parse().ok()?;
     Some((number, mark))
+}
+
+/// Whether two titles differ only in case, spacing and punctuation.
+pub fn same(a: &str, b: &str) -> bool {
+    let plain = |title: &str| title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    plain(a) == plain(b)
 }

@@ -7,12 +7,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Handin, Item, Layout, Roster, Student, by_name, plain};
-use crate::class::decode;
-use crate::class::download::Download;
+use crate::class::archive::download::Download;
 use crate::class::time::Moment;
+use crate::model::decode::decode;
 
+/// The word `attempt` is in the site's language.
 static NAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?s)^(.+?)_attempt_(\d{4}(?:-\d\d){5})(\.txt|_.+)$").unwrap());
+    LazyLock::new(|| Regex::new(r"(?s)^(.+?)_\p{L}[\p{L}\p{M} ]*_(\d{4}(?:-\d\d){5})(\.txt|_.+)$").unwrap());
 
 /// The first line of a receipt. Its label is in the site's language.
 static RECEIPT: LazyLock<Regex> =
@@ -26,6 +27,13 @@ struct Attempts {
 
 pub fn read(download: &Download, level: &[Item]) -> Option<Roster> {
     let (found, strays) = by_name(level, |name| NAME.captures(name).map(|parts| parts.extract::<3>().1))?;
+    // `ada_lab_2024-01-02-03-04-05_a.c` has the same form. Blackboard's word is the same in every name.
+    let word = |(item, [stem, time, _]): &(&Item, [&str; 3])| {
+        item.name[stem.len()..].split(time).next().map(String::from)
+    };
+    if found.iter().any(|other| word(other) != word(&found[0])) {
+        return None;
+    }
     let mut stems: BTreeMap<&str, Attempts> = BTreeMap::new();
     for (item, [stem, time, rest]) in found {
         let attempts = stems.entry(stem).or_default();
@@ -55,11 +63,9 @@ pub fn read(download: &Download, level: &[Item]) -> Option<Roster> {
 }
 
 fn receipt(download: &Download, entry: usize) -> Option<Student> {
-    let mut start = Vec::new();
-    download.read(entry, |file| file.take(1024).read_to_end(&mut start)).ok()?.ok()?;
-    // A character that the limit cut in two must not make the whole look like another encoding.
-    let cut = str::from_utf8(&start).err().filter(|error| error.error_len().is_none());
-    let text = decode::text(&start[..cut.map_or(start.len(), |error| error.valid_up_to())]);
+    let mut bytes = Vec::new();
+    download.read(entry, |file| file.take(1 << 20).read_to_end(&mut bytes)).ok()?.ok()?;
+    let text = decode(&bytes).0;
     let [name, username] = RECEIPT.captures(text.trim_start().lines().next()?)?.extract().1;
     Some(Student::new(username, name))
 }

@@ -1,8 +1,15 @@
 //! Canvas: a flat list of `<name>[_LATE]_<user id>_<attachment id>_<file>`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
-use super::{Handin, Item, Layout, Roster, Student, by_name};
+use regex::Regex;
+
+use super::{Handin, Item, Late, Layout, Roster, Student, by_name};
+
+/// An upload to a quiz: `<last_first><user id>_question_<question>_<attachment id>_<file>`.
+static QUIZ: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)^(.*?\D)(\d+)_question_\d+_(\d+)_(.+)$").unwrap());
 
 struct Parts {
     name: String,
@@ -33,12 +40,20 @@ pub fn read(level: &[Item]) -> Option<Roster> {
             handin.notes.push(format!("{} was handed in more than once; the latest counts.", parts.file));
         }
         handin.files.extend(files);
-        handin.late = parts.late;
+        handin.late = if parts.late { Late::Unmeasured } else { Late::No };
+        // Text entries have no attachment, and a quiz takes no feedback in bulk.
+        if parts.attachment > 0 && !QUIZ.is_match(item.name) {
+            handin.attachment = Some(parts.attachment);
+        }
     }
     Some(Roster { layout: Layout::Canvas, handins: handins.into_values().collect(), strays })
 }
 
 fn parse(name: &str) -> Option<Parts> {
+    if let Some((_, [name, user, attachment, file])) = QUIZ.captures(name).map(|parts| parts.extract()) {
+        let (name, attachment) = (name.trim_end_matches('_').into(), attachment.parse().ok()?);
+        return Some(Parts { name, late: false, user: user.into(), attachment, file: file.into() });
+    }
     let words: Vec<&str> = name.split('_').collect();
     let number = |at: usize| words.get(at).is_some_and(|word| word.parse::<u64>().is_ok());
     let has_file = |at: usize| number(at + 1) && at + 2 < words.len();

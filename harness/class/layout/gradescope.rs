@@ -6,8 +6,9 @@ use std::io::{BufRead, BufReader, Read};
 use serde::Deserialize;
 
 use super::{Handin, Item, Layout, Roster, Student};
-use crate::class::download::Download;
+use crate::class::archive::download::Download;
 use crate::class::time::Moment;
+use crate::model::decode::decode;
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -83,8 +84,8 @@ fn records(file: &mut dyn Read) -> BTreeMap<String, Record> {
     let mut records: Vec<(String, Record)> = Vec::new();
     let (mut key_indent, mut in_submitters) = (None, false);
     for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
-        let line = String::from_utf8_lossy(&line);
-        let line = line.trim_start_matches('\u{feff}').trim_end();
+        let line = decode(&line).0;
+        let line = line.trim_end();
         let text = line.trim_start_matches(' ');
         let indent = line.len() - text.len();
         if indent == 0 {

@@ -1,25 +1,30 @@
 //! Works out which system a download comes from, and from that whose each file is.
 
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod gradescope;
 mod moodle;
 mod plain;
 mod roster;
+mod sakai;
 #[cfg(test)]
 mod tests;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-pub use self::roster::{Handin, Roster, Student};
-use super::download::{Download, Kind};
+pub use self::roster::{Handin, Late, Roster, Student};
+use super::archive::Kind;
+use super::archive::download::Download;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
     Canvas,
     Moodle,
     Blackboard,
+    Brightspace,
+    Sakai,
     Gradescope,
     #[default]
     Plain,
@@ -31,6 +36,8 @@ impl Layout {
             Self::Canvas => "a Canvas download",
             Self::Moodle => "a Moodle download",
             Self::Blackboard => "a Blackboard download",
+            Self::Brightspace => "a Brightspace download",
+            Self::Sakai => "a Sakai download",
             Self::Gradescope => "a Gradescope export",
             Self::Plain => "a file or a folder for each student",
         }
@@ -71,6 +78,8 @@ fn known_system(download: &Download, level: &[Item]) -> Option<Roster> {
     let found = gradescope::read(download, level)
         .or_else(|| moodle::read(level))
         .or_else(|| blackboard::read(download, level))
+        .or_else(|| brightspace::read(level))
+        .or_else(|| sakai::read(level))
         .or_else(|| canvas::read(level));
     found.or_else(|| match level {
         [only] if only.file.is_none() => known_system(download, &items(download, &only.inside)),

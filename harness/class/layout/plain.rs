@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Handin, Item, Layout, Roster, Student, items};
-use crate::class::download::Download;
-use crate::class::unpack::paths::extension;
+use crate::class::archive::download::Download;
+use crate::class::archive::paths::extension;
 
 pub fn read<'a>(download: &Download, mut level: Vec<Item<'a>>) -> Roster {
     while let [only] = &level[..] {
@@ -37,7 +37,8 @@ pub fn read<'a>(download: &Download, mut level: Vec<Item<'a>>) -> Roster {
 fn is_a_class(download: &Download, inner: &[Item]) -> bool {
     let of_a_project = |item: &Item| {
         let name = item.name.to_lowercase();
-        extension(&name) == "h" || ["main.c", "makefile", "cmakelists.txt", "src"].contains(&name.as_str())
+        ["h", "hpp"].contains(&extension(&name).as_str())
+            || ["main", "makefile", "cmakelists", "src"].contains(&stem(&name))
     };
     let bundles = inner.iter().filter(|item| item.file.is_none() || extension(item.name) == "zip").count();
     let several = if download.packed { inner.len() > 1 || bundles == 1 } else { bundles > 1 };

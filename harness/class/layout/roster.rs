@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
 use super::Layout;
 use crate::class::time::Moment;
@@ -17,21 +18,41 @@ pub struct Roster {
 }
 
 /// The attempt that counts, of one student or one group.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Handin {
     /// Never empty.
     pub students: Vec<Student>,
     /// Entries of the download, oldest first, each with the path that its student gave it.
+    #[serde(skip)]
     pub files: Vec<(usize, String)>,
-    pub late: bool,
+    pub late: Late,
+    #[serde(skip)]
     pub time: Option<Moment>,
+    /// Canvas's id of one of the files, by which it finds the student for their feedback.
+    pub attachment: Option<u64>,
     /// What was chosen or left out, for the instructor to know.
     pub notes: Vec<String>,
     /// What the instructor has to check, whatever the score.
     pub doubts: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Late {
+    #[default]
+    No,
+    /// Late, and the site does not say by how much.
+    Unmeasured,
+    /// A day counts once it has begun. Never 0.
+    Days(u32),
+}
+
+impl Late {
+    pub fn by(days: u32) -> Self {
+        if days == 0 { Self::No } else { Self::Days(days) }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
     /// Unique in the class, and the same in the next download.
     pub id: String,
@@ -72,16 +93,16 @@ impl Roster {
 
     /// Marks what came in after the deadline.
     pub fn mark_late(&mut self, due: Moment) -> Result<()> {
-        if !matches!(self.layout, Layout::Blackboard | Layout::Gradescope) {
+        if !matches!(self.layout, Layout::Blackboard | Layout::Brightspace | Layout::Gradescope) {
             bail!(
-                "--due needs the times of a Blackboard or Gradescope download, and this is {}. Leave it out: \
-                 Canvas marks late work in its download, and Moodle in the worksheet for --gradebook",
+                "--due needs the times of a Blackboard, Brightspace or Gradescope download, and this is {}. \
+                 Leave it out: Canvas marks late work in its download, and Moodle in the worksheet for --gradebook",
                 self.layout.describe()
             );
         }
         for handin in &mut self.handins {
-            match handin.time.map(|time| time.is_after(due)) {
-                Some(Some(late)) => handin.late = late,
+            match handin.time.map(|time| time.days_after(due)) {
+                Some(Some(days)) => handin.late = Late::by(days),
                 Some(None) => {
                     bail!("--due needs a time zone for this download, as in 2025-03-14T23:59-05:00")
                 }

@@ -6,7 +6,12 @@ fn lines(roster: &Roster) -> Vec<String> {
     let line = |handin: &Handin| {
         let who: Vec<_> = handin.students.iter().map(Student::label).collect();
         let files: Vec<_> = handin.files.iter().map(|(_, path)| path.as_str()).collect();
-        format!("{}{}: {}", who.join(" + "), if handin.late { " late" } else { "" }, files.join(" "))
+        format!(
+            "{}{}: {}",
+            who.join(" + "),
+            if handin.late != Late::No { " late" } else { "" },
+            files.join(" ")
+        )
     };
     roster.handins.iter().map(line).collect()
 }
@@ -129,4 +134,55 @@ fn output_names_are_safe_and_distinct() {
 fn nobody_is_taken_for_clutter() {
     assert_eq!(lines(&named(&[". Ayu_5_assignsubmission_file/a.c", ".hidden"])), [". Ayu (5): a.c"]);
     assert_eq!(lines(&named(&["ada/a.c", "bo/.git/HEAD", "__MACOSX/cy/._a.c"])), ["ada: a.c", "bo: "]);
+}
+
+#[test]
+fn a_canvas_quiz() {
+    let roster = named(&["one_ada501_question_300_9001_main.c", "de_la_cruz_bo502_question_300_9002_a_1.c"]);
+    assert_eq!(lines(&roster), ["de_la_cruz_bo (502): a_1.c", "one_ada (501): main.c"]);
+}
+
+#[test]
+fn blackboard_in_another_language() {
+    let roster = named(&["TP_a_Tentative_2019-03-10-09-00-00_a.c", "TP_b_Tentative_2019-03-11-00-00-47_b.c"]);
+    assert_eq!(lines(&roster), ["a: a.c", "b: b.c"]);
+}
+
+#[test]
+fn brightspace_attempts_are_ordered_by_their_time() {
+    let mut roster = named(&[
+        "397063-25 - Ada One - Sep 24, 2024 926 AM/old.c",
+        "397063-25 - Ada One - Sep 24, 2024 1001 PM/new.c",
+        "397063-25 - Ada One - Aug 30, 2024 1159 PM/older.c",
+        "397064-25 - 00123 - Two-Li, Bo - Oct 1, 2024 1205 AM - lab - final.c",
+        "397064-25 - 00123 - Two-Li, Bo - Oct 1, 2024 1205 AM - lab.h",
+        "index.html",
+    ]);
+    roster.mark_late(Moment::parse("2024-09-29").unwrap()).unwrap();
+    assert_eq!(
+        lines(&roster),
+        ["Ada One (397063-25): new.c", "Two-Li, Bo (397064-25) late: lab - final.c lab.h"]
+    );
+    assert_eq!((roster.handins[1].late, roster.strays.len()), (Late::Days(2), 0));
+    assert_eq!(roster.handins[1].students[0].aliases, ["00123"]);
+    let french = named(&["1-2 - Ada - 3 août 2024 0926/a.c", "1-2 - Ada - 1 déc. 2024 0926/a.c"]);
+    assert!(french.handins[0].doubts[0].contains("2 attempts can't be read"));
+}
+
+#[test]
+fn sakai_gives_logins_and_only_the_attachments() {
+    let roster = named(&[
+        "Lab 1/One, Ada(aone)/Submission attachment(s)/a.c",
+        "Lab 1/One, Ada(aone)/Feedback Attachment(s)/model.c",
+        "Lab 1/Two, Bo(btwo)/comments.txt",
+        "Lab 1/grades.csv",
+    ]);
+    assert_eq!(lines(&roster), ["One, Ada (aone): a.c", "Two, Bo (btwo): "]);
+    assert!(roster.strays.is_empty());
+}
+
+#[test]
+fn moodles_default_group_has_no_id() {
+    let roster = named(&["Default group_assignsubmission_file/a.c", "Team 1_2_assignsubmission_file/b.c"]);
+    assert_eq!(lines(&roster), ["Default group: a.c", "Team 1 (2): b.c"]);
 }

@@ -1,32 +1,32 @@
 //! Puts one student's files in a scratch folder, with the archives among them opened.
 
-pub mod archive;
-pub mod paths;
 mod renamed;
 #[cfg(test)]
-pub mod tests;
-mod tree;
+mod tests;
 
 use std::io;
 use std::path::Path;
 
-use self::archive::Format;
-use self::tree::{Limits, Stop, Tree};
-use super::download::{Download, Kind};
+use serde::{Deserialize, Serialize};
+
+use super::archive::download::Download;
+use super::archive::tree::{Limits, Stop, Tree};
+use super::archive::{Kind, extract, paths};
 use super::layout::{Handin, Layout};
+use crate::model::language::Language;
 use crate::submission::some_of;
 
 const SUBMISSION: Limits = Limits { megabytes: 50, files: 2000 };
-/// For a download that is a tar. A zip is never unpacked as a whole.
-const DOWNLOAD: Limits = Limits { megabytes: 4096, files: 500_000 };
 const NESTING: usize = 3;
+/// Ends the name of an archive while it is opened, and stays if it is broken.
+pub const PACKED: &str = ".packed";
 
 /// Extensions that promise an archive, and those of archives that can't be opened here.
 const ARCHIVES: [&str; 4] = ["zip", "tar", "gz", "tgz"];
 const OTHER_ARCHIVES: [&str; 6] = ["rar", "7z", "xz", "bz2", "zst", "zipx"];
 
 /// What the instructor is told about a submission, apart from its score.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Remarks {
     pub notes: Vec<String>,
     /// Each puts the submission in the review list.
@@ -39,6 +39,8 @@ pub struct Unpacked {
     pub remarks: Remarks,
     /// Why there is nothing to grade.
     pub refusal: Option<String>,
+    /// The paths of the files in the folder. None, if unpacking had to stop.
+    pub files: Vec<String>,
 }
 
 /// The parts of a class that unpacking needs.
@@ -61,10 +63,11 @@ impl Unpacker<'_> {
             Err(Stop::Machine(error)) => return Err(error),
             Err(stop) => Some(stop.to_string()),
         };
+        let files = tree.files.keys().filter(|_| refusal.is_none()).cloned().collect();
         if !tree.links.is_empty() {
             remarks.notes.push(format!("Links are not followed: {}.", some_of(&tree.links)));
         }
-        let has_source = tree.files.keys().any(|path| paths::extension(path.trim_end_matches(".txt")) == "c");
+        let has_source = tree.files.keys().any(|path| Language::of(path).is_some());
         if has_source || refusal.is_some() {
             remarks.doubts.extend(broken);
         } else if !broken.is_empty() {
@@ -73,7 +76,7 @@ impl Unpacker<'_> {
             let what = if tree.links.is_empty() { "It is empty" } else { "It holds only links" };
             refusal = Some(format!("{what}: no file was handed in."));
         }
-        Ok(Unpacked { fingerprint: tree.fingerprint(), remarks, refusal })
+        Ok(Unpacked { fingerprint: tree.fingerprint(), remarks, refusal, files })
     }
 
     fn fill(
@@ -113,7 +116,7 @@ fn open_archive(tree: &mut Tree, path: &str, depth: usize, broken: &mut Vec<Stri
     if !(promised || foreign || ["", "c", "txt"].contains(&extension.as_str())) {
         return Ok(());
     }
-    let Some(format) = archive::format_of(&tree.place(path)).map_err(Stop::Machine)? else {
+    let Some(format) = extract::format_of(&tree.on_disk(path)).map_err(Stop::Machine)? else {
         if foreign {
             broken.push(format!("{path} can't be opened: only zip, tar and tar.gz archives can."));
         } else if promised {
@@ -126,11 +129,11 @@ fn open_archive(tree: &mut Tree, path: &str, depth: usize, broken: &mut Vec<Stri
             "Its archives are nested more than {NESTING} deep, which is the limit."
         )));
     }
-    let aside = format!("{path}.packed");
+    let aside = format!("{path}{PACKED}");
     tree.rename(path, &aside)?;
     let name = path.rsplit('/').next().unwrap_or(path);
     let (prefix, single) = (format!("{path}/"), name.strip_suffix(".gz").unwrap_or(name));
-    let result = archive::extract(&tree.place(&aside), format, &prefix, single, tree);
+    let result = extract::extract(&tree.on_disk(&aside), format, &prefix, single, tree);
     let inside: Vec<_> = tree.files.keys().filter(|file| file.starts_with(&prefix)).cloned().collect();
     match result {
         Ok(()) => {
@@ -144,10 +147,4 @@ fn open_archive(tree: &mut Tree, path: &str, depth: usize, broken: &mut Vec<Stri
         }
         Err(stop) => Err(stop),
     }
-}
-
-/// Unpacks a download that is a tar, and leaves the archives in it closed.
-pub fn whole_download(from: &Path, format: Format, folder: &Path) -> anyhow::Result<()> {
-    anyhow::ensure!(format != Format::Gz, "it is one compressed file, and not a tar of submissions");
-    Ok(archive::extract(from, format, "", "", &mut Tree::new(folder, DOWNLOAD))?)
 }

@@ -1,23 +1,14 @@
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tar::EntryType;
-use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::class::archive::zip;
 use crate::class::layout::recognise;
 
 const MAIN: &str = "int main() {}";
-
-pub fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes.as_ref()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 fn gz(bytes: &[u8]) -> Vec<u8> {
     let mut gz = GzEncoder::new(Vec::new(), Compression::fast());
@@ -48,7 +39,11 @@ fn unpack(files: &[(&str, impl AsRef<[u8]>)]) -> (Unpacked, Vec<String>) {
     let download = Download::of(&named);
     let roster = recognise(&download);
     let scratch = tempfile::tempdir().unwrap();
-    let unpacker = Unpacker { download: &download, layout: roster.layout, prefer: &["step-3.c".into()] };
+    let unpacker = Unpacker {
+        download: &download,
+        layout: roster.layout,
+        prefer: &["step-3.c".into(), "*prog*2*".into()],
+    };
     let unpacked = unpacker.unpack(&roster.handins[0], &scratch.path().join("in")).unwrap();
     let found = Download::open(scratch.path(), &[], || unreachable!()).unwrap().entries;
     let found = found.iter().filter(|entry| entry.kind != Kind::Folder);
@@ -130,15 +125,15 @@ fn canvas_renaming_is_undone() {
         ["Makefile", "game.h", "main.c"]
     );
     let (again, files) = unpack(&[("main.c", "int main(old)"), ("main-1.c", MAIN)]);
-    assert_eq!((files, again.remarks.doubts.len()), (vec!["main.c".to_string()], 0));
+    assert_eq!((files, again.remarks.doubts.len()), (vec!["main.c".to_string()], 1));
     assert_eq!(again.fingerprint, unpack(&[("main.c", MAIN)]).0.fingerprint);
 }
 
 #[test]
-fn a_students_own_numbers_are_kept_or_doubted() {
+fn a_students_own_numbers_are_kept() {
     assert_eq!(unpack(&[("a.c", "#include \"lab-1.h\""), ("lab-1.h", "")]).1, ["a.c", "lab-1.h"]);
     assert_eq!(unpack(&[("lab-1.c", MAIN), ("lab-2.c", "int f();")]).1, ["lab-1.c", "lab-2.c"]);
     assert_eq!(unpack(&[("step-3.c", MAIN), ("step-2.c", MAIN)]).1, ["step-3.c", "step.c"]);
-    let (unsure, _) = unpack(&[("lab-1.c", "int main(void)"), ("lab-2.c", MAIN)]);
-    assert!(unsure.remarks.doubts[0].starts_with("lab-2.c was taken as the latest version of lab-1.c."));
+    assert_eq!(unpack(&[("lab-1.c", "int main(void)"), ("lab-2.c", MAIN)]).1, ["lab-1.c", "lab-2.c"]);
+    assert_eq!(unpack(&[("prog-2.c", "int main(void)"), ("prog.c", MAIN)]).1, ["prog-2.c", "prog.c"]);
 }
