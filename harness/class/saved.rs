@@ -27,7 +27,10 @@ pub struct Saved {
     pub grader: String,
     pub layout: Layout,
     pub submissions: Vec<(Handin, Done)>,
-    pub strays: Vec<String>,
+    /// Those that grading found.
+    pub warnings: Vec<String>,
+    /// The download, `--due` or the gradebook says what is late.
+    pub knows_lateness: bool,
     pub gradebook: Option<GradebookFlags>,
 }
 

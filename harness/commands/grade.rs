@@ -13,7 +13,7 @@ use crate::class::count;
 use crate::class::decisions::{Decisions, Undecided};
 use crate::class::folder::{Folder, GRADEBOOK, SOURCES, UPLOAD};
 use crate::class::gradebook::Gradebook;
-use crate::class::layout::{self, Roster};
+use crate::class::layout::{self, Layout, Roster};
 use crate::class::pages::{Outputs, summary};
 use crate::class::results::{self, Results};
 use crate::class::saved::{self, Earlier, GradebookFlags, Saved};
@@ -105,11 +105,18 @@ pub fn execute(args: Args) -> Result<Outcome> {
     let done = with_progress(&batch, &roster)?;
     let failed = done.iter().filter(|done| matches!(done.state, State::Failed(_))).count();
 
+    let has_statuses = roster.layout == Layout::Moodle && gradebook.is_some();
+    let knows_lateness = args.due.is_some() || roster.layout == Layout::Canvas || has_statuses;
     gradebook.as_ref().map(|(_, bytes)| out.write(saved::GRADEBOOK, bytes)).transpose()?;
     let gradebook = gradebook.map(|_| GradebookFlags { column: args.column, undecided: args.undecided });
     let Roster { layout, handins, strays } = roster;
     let submissions = handins.into_iter().zip(done).collect();
-    let saved = Saved { blank, grader, layout, submissions, strays, gradebook };
+    let mut warnings: Vec<_> =
+        strays.iter().map(|it| format!("{it} is in the download, and is no student's.")).collect();
+    warnings.extend(
+        Saved::read(&out).iter().flat_map(|before| decisions.with_another_maximum(&before.blank, &blank)),
+    );
+    let saved = Saved { blank, grader, layout, submissions, warnings, knows_lateness, gradebook };
     saved.write(&out)?;
     let outputs = Outputs::write(&out, saved, &Decisions::text(&out)?)?;
     outputs.finish_grading(&out)?;

@@ -54,7 +54,7 @@ function link() {
       parts.push(text.slice(done, found.index), Object.assign(element("a", "", found[0]), { href: `#${id}` }));
       done = found.index + found[0].length;
     }
-    holder.replaceChildren(...parts, text.slice(done));
+    if (parts.length) holder.replaceChildren(...parts, text.slice(done));
   }
 }
 link();

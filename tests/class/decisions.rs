@@ -91,9 +91,12 @@ fn a_folder_is_not_taken_over_by_another_suite_or_another_class() {
     course.write("out/decisions.toml", format!("suite = 'triple'\n{}", course.read("out/decisions.toml")));
     course.grade(&[]).code(0);
 
+    course.write("suite/suite.toml", course.read("suite/suite.toml").replace("points = 6", "points = 16"));
+    course.grade(&[]).code(1).stdout(contains("gave points out of 10. They are out of 20 now."));
+
     std::fs::rename(course.path("in/ada.pdf"), course.path("in/bo.pdf")).unwrap();
     course.grade(&[]).code(2).stderr(contains("--replace"));
-    assert_eq!(course.grades(), ["ada,ada,3,10,0,,"]);
+    assert_eq!(course.grades(), ["ada,ada,3,20,0,,"]);
     course.grade(&["--replace"]).code(1);
     assert!(course.path("out/sources/bo/bo.pdf").exists() && !course.path("out/sources/ada").exists());
 }

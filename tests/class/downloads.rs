@@ -92,6 +92,7 @@ fn blackboard_counts_the_latest_attempt() {
     assert_eq!(course.grades(), ["ada,Ada Example,6,10,0,6,0"]);
 
     course.write("out/decisions.toml", "[late]\nper-day = 15\ncap = 40\n");
+    course.grade(&[]).code(1).stdout(contains("nothing says what is late"));
     course.grade(&["--due", "2023-12-31"]).code(0);
     assert_eq!(course.grades(), ["ada,Ada Example,3,10,0,6,0"]);
     assert!(

@@ -4,14 +4,14 @@ pub mod edit;
 mod parse;
 pub mod seen;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
 use crate::model::decode::decode;
-use crate::model::report::Report;
+use crate::model::report::{Report, points};
 
 pub const FILE: &str = "decisions.toml";
 
@@ -76,6 +76,14 @@ impl Decision {
     }
 }
 
+/// The most points that a decision on these rules can give.
+pub fn most(report: &Report, rules: &[String]) -> f64 {
+    match rules {
+        [] => report.max_score,
+        _ => report.rules.iter().filter(|rule| rules.contains(&rule.id)).map(|rule| rule.max_points).sum(),
+    }
+}
+
 impl Decisions {
     /// The file's text, which is empty if there is no file.
     pub fn text(out: &Folder) -> Result<String> {
@@ -84,7 +92,9 @@ impl Decisions {
 
     /// `blank` has the suite's name and rules.
     pub fn parse(out: &Folder, text: &str, blank: &Report) -> Result<Self> {
-        parse::parse(text, blank).with_context(|| out.path(FILE).display().to_string())
+        let decisions = parse::parse(text, blank).with_context(|| out.path(FILE).display().to_string())?;
+        decisions.check_suite(&blank.suite, None)?;
+        Ok(decisions)
     }
 
     /// `earlier` is the suite that the folder was last graded by. It stands in if the file names none.
@@ -96,6 +106,19 @@ impl Decisions {
             ),
             _ => Ok(()),
         }
+    }
+
+    /// A sentence for each decision whose points were out of another maximum `before` the suite was edited.
+    pub fn with_another_maximum(&self, before: &Report, now: &Report) -> Vec<String> {
+        let given = self.made.values().flatten().filter(|decision| decision.points.is_some());
+        let warning = |decision: &Decision| {
+            let [before, now] = [before, now].map(|blank| points(most(blank, &decision.rules)));
+            let line = decision.line;
+            (before != now && before != "0").then(|| {
+                format!("{FILE}, line {line}, gave points out of {before}. They are out of {now} now.")
+            })
+        };
+        given.filter_map(warning).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn of(&self, who: &Who) -> &[Decision] {

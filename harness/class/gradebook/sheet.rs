@@ -19,8 +19,6 @@ pub struct Sheet {
 
 #[derive(Debug)]
 pub struct Line {
-    /// As a spreadsheet numbers its rows.
-    pub number: usize,
     cells: Vec<(Range<usize>, String)>,
 }
 
@@ -110,7 +108,7 @@ fn split(text: &str, delimiter: char) -> (Vec<Line>, Option<usize>) {
                 cells.push((start..at, std::mem::take(&mut cell)));
                 start = at + 1 + usize::from(c == '\r' && chars.next_if(|(_, next)| *next == '\n').is_some());
                 if c != delimiter {
-                    let line = Line { number, cells: std::mem::take(&mut cells) };
+                    let line = Line { cells: std::mem::take(&mut cells) };
                     if line.cells().any(|cell| !cell.is_empty()) {
                         lines.push(line);
                     }

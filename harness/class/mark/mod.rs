@@ -109,10 +109,8 @@ impl Mark {
             self.applied.iter().filter(|it| it.decision.points.is_some() || !it.decision.comment.is_empty());
         shown.map(|applied| {
             let Decision { rules, points: given, comment, .. } = &applied.decision;
-            let (what, most) = match rules.is_empty() {
-                true => ("Overall".into(), self.row.max_score),
-                false => (some_of(rules), self.rules(rules).iter().map(|rule| rule.max_points).sum()),
-            };
+            let what = if rules.is_empty() { "Overall".into() } else { some_of(rules) };
+            let most = decisions::most(&self.automatic, rules);
             let given = given.map(|given| format!(" ({} / {})", points(given), points(most)));
             let colon = if comment.is_empty() { "" } else { ": " };
             (format!("{what}{}{colon}{comment}", given.unwrap_or_default()), applied)
@@ -166,8 +164,7 @@ impl Mark {
             decision.rules = open.map(|rule| rule.id.clone()).collect();
         }
         let rules = self.rules(&decision.rules);
-        let most =
-            if rules.is_empty() { self.row.max_score } else { rules.iter().map(|it| it.max_points).sum() };
+        let most = decisions::most(&self.automatic, &decision.rules);
         if decision.points.is_some_and(|given| given > rounded(most)) {
             return Some(misfit(&decision, &format!("rules were skipped, so the most is {}", points(most))));
         }

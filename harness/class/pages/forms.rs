@@ -1,7 +1,7 @@
 //! The forms of `harness review`. Each stands for one table of `decisions.toml`.
 
-use crate::class::decisions::Who;
 use crate::class::decisions::edit::{self, Fields, Subject};
+use crate::class::decisions::{Who, most};
 use crate::class::groups::Bug;
 use crate::class::layout::Late;
 use crate::class::mark::Row;
@@ -102,11 +102,9 @@ fn with_the_others(class: &Class, subject: &Subject, mut forms: Vec<Form>) -> Ve
     for decision in subject.who.iter().flat_map(|who| class.decisions.of(who)) {
         let rules = &decision.rules;
         if forms.iter().all(|form| form.subject.rules != *rules) {
-            let counted =
-                class.saved.blank.rules.iter().filter(|rule| rules.is_empty() || rules.contains(&rule.id));
             let title = if rules.is_empty() { "The whole score".into() } else { some_of(rules) };
             let form = Form::new(class, Subject { rules: rules.clone(), ..subject.clone() }, &title);
-            forms.push(Form { most: Some(counted.map(|rule| rule.max_points).sum()), ..form });
+            forms.push(Form { most: Some(most(&class.saved.blank, rules)), ..form });
         }
     }
     forms

@@ -26,7 +26,7 @@ use super::folder::{
     self, FEEDBACK, FEEDBACK_ZIP, Folder, GRADEBOOK, GRADES, INDEX, PAGES, RESULTS, SOURCES, STATE, UPLOAD,
 };
 use super::gradebook::Gradebook;
-use super::layout::Student;
+use super::layout::{Late, Student};
 use super::marked::Class;
 use super::saved::Saved;
 use super::{digest, groups, one_line};
@@ -125,16 +125,27 @@ impl Outputs {
         let undecided = class.saved.gradebook.as_ref().and_then(|flags| flags.undecided);
         let fill = |gradebook: &Gradebook| gradebook.fill(class.saved.layout, &class.rows, undecided);
         class.gradebook = self.gradebook.as_ref().map(fill).transpose()?;
-        let strays =
-            class.saved.strays.iter().map(|it| format!("{it} is in the download, and is no student's."));
+        let has_idle_rule = class.decisions.late.is_some()
+            && !class.saved.knows_lateness
+            && class.rows.iter().all(|row| row.late == Late::No);
+        let late = has_idle_rule.then(|| {
+            "There is a late rule, but nothing says what is late. Give --due, or Moodle's worksheet.".into()
+        });
         let old = [GRADEBOOK, UPLOAD]
             .into_iter()
             .filter(|name| self.gradebook.is_none() && out.path(name).exists());
         let old = old.map(|it| {
             format!("{it} is from an earlier run. Give --gradebook to bring it up to date, or delete it.")
         });
-        let warnings =
-            class.decisions.warnings.iter().cloned().chain(class.unused_decisions()).chain(strays).chain(old);
+        let warnings = class
+            .decisions
+            .warnings
+            .iter()
+            .cloned()
+            .chain(class.unused_decisions())
+            .chain(class.saved.warnings.clone())
+            .chain(late)
+            .chain(old);
         class.warnings = warnings.map(|text| one_line(&text)).collect();
         Ok(())
     }
