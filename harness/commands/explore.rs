@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::program::{Opened, ProgramArgs};
 use super::{Outcome, output};
-use crate::grading::{References, Stage};
+use crate::grading::{Judge, Options, Sandboxed, Stage};
 use crate::model::report::Report;
 use crate::old_judge::explore::explore;
 use crate::report::text;
@@ -54,8 +54,10 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     };
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
     output::print(&format!("Exploring {} with --seed {seed}\n", suite.name))?;
-    let references = References::default();
-    let stage = Stage::new(suite, runner, &references, Some(&submission.program))?;
+    let options = Options::default();
+    let (judge, program) =
+        (Judge::new(suite, runner, &options), Sandboxed::new(suite, runner, &submission.program)?);
+    let stage = Stage::of(suite, &*judge.reference, Some(&program));
     let found = explore(suite, &stage, args.program.jobs(), seed, args.runs)?;
     let Some((run, rule)) = found.difference else {
         let unclear = if found.unclear > 0 {

@@ -3,9 +3,12 @@
 use anyhow::Result;
 
 use super::{Outcome, output};
+use crate::grading::{Judge, Options};
 use crate::model::report::points;
 use crate::model::visible::visible;
 use crate::report::layout::wrap;
+use crate::report::lesson;
+use crate::sandbox::{Runner, SandboxArgs};
 use crate::suite::{Suite, built_in_names};
 
 const EXAMPLES: &str = "\
@@ -20,17 +23,33 @@ pub struct Args {
     /// List this suite alone, with its cases
     #[arg(long, value_name = "NAME|PATH")]
     suite: Option<String>,
+
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
 pub fn execute(args: &Args) -> Result<Outcome> {
     let names = args.suite.as_deref().map(|name| vec![name]).unwrap_or_else(|| built_in_names());
-    let suites = names.into_iter().map(|name| Ok(listing(&Suite::open(name)?, args.suite.is_some())));
+    let suites = names.into_iter().map(|name| {
+        let suite = Suite::open(name)?;
+        Ok(listing(&suite, args.suite.is_some()) + &learnt(&suite, &args.sandbox)?)
+    });
     let mut text = suites.collect::<Result<Vec<_>>>()?.join("\n");
     if args.suite.is_none() {
         text += "\n`harness list --suite NAME` adds the cases, and `harness show RULE` plays them.\n";
     }
     output::print(&visible(text.as_bytes()))?;
     Ok(Outcome::Clean)
+}
+
+/// What the harness learns from the reference, where the suite declares no events.
+fn learnt(suite: &Suite, sandbox: &SandboxArgs) -> Result<String> {
+    if !lesson::is_learnt(suite) {
+        return Ok(String::new());
+    }
+    let (runner, options) = (Runner::quiet(sandbox, &suite.folders)?, Options::default());
+    let key = Judge::new(suite, &runner, &options).key()?;
+    Ok(key.map(|key| lesson::section(suite, &key, output::width()).join("\n") + "\n").unwrap_or_default())
 }
 
 fn listing(suite: &Suite, in_full: bool) -> String {

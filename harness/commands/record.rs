@@ -1,21 +1,25 @@
 //! `harness record`: lets the author play the reference, and keeps what was typed as a case.
 
+use std::collections::VecDeque;
 use std::fs;
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex};
 
 use anyhow::{Result, bail};
 
 use super::{Outcome, output};
-use crate::grading::{References, Stage, ends_in_an_exception};
 use crate::model::transcript::{Ending, Input, Transcript};
 use crate::model::visible::visible;
-use crate::old_judge;
+use crate::oracle::{self, Builds};
+use crate::play::key::ends_in_an_exception;
+use crate::read::screen;
+use crate::report::endings;
 use crate::sandbox::{Runner, SandboxArgs};
 use crate::suite::case::Case;
 use crate::suite::save::{self, NewCase};
 use crate::suite::values::Lines;
-use crate::suite::{MAIN, Suite, stays_inside};
+use crate::suite::{MAIN, Suite, parse, stays_inside};
 
 const LONGEST_NAME: usize = 40;
 
@@ -69,6 +73,9 @@ pub fn execute(args: &Args) -> Result<Outcome> {
         bail!(
             "{named} is built in. Write `extends = \"{named}\"` in a file of your own, and record into that"
         );
+    }
+    if suite.reference.is_none() {
+        bail!("{named} has no `reference` to play. Add a case with a `stdin-file` and a `stdout-file`");
     }
     let path = PathBuf::from(&suite.origin().source.path);
     let rule = rule_in_advance(&suite, args)?;
@@ -128,16 +135,14 @@ fn ask_rule(suite: &Suite) -> Result<String> {
 }
 
 fn play(suite: &Suite, case: &Case, args: &Args) -> Result<Transcript> {
-    let (runner, references) = (Runner::new(&args.sandbox, &suite.folders)?, References::default());
-    let stage = Stage::new(suite, &runner, &references, None)?;
-    stage.build_references()?;
+    let (runner, builds) = (Runner::new(&args.sandbox, &suite.folders)?, Builds::default());
+    let reference = oracle::open(suite, &runner, &builds);
+    reference.build()?;
     let is_terminal = io::stdin().is_terminal();
     if is_terminal {
         output::tell("Play the reference. Ctrl-D ends the case, and Ctrl-C keeps nothing.\n");
     }
-    let flags = old_judge::with_defaults(suite, Vec::new());
-    let variants: Vec<_> = flags.into_iter().map(|at| &suite.variants[at]).collect();
-    stage.play_reference(&variants, case, &mut |printed| {
+    reference.play(&oracle::with_defaults(suite, Vec::new()), case, &mut |printed| {
         show(printed);
         if let Some(line) = read_line() {
             show(if is_terminal { String::new() } else { format!("{line}\n") }.as_bytes());
@@ -159,7 +164,7 @@ fn finish(transcript: &Transcript, new: &mut NewCase) -> Result<()> {
     (new.stdin, new.eof) = (Input::lines(&inputs), inputs.contains(&Input::End));
     let failure = match ends_in_an_exception(transcript) {
         true => Some("failed with an exception".into()),
-        false => (!ending.is_sound()).then(|| old_judge::ending(*ending)),
+        false => (!ending.is_sound()).then(|| endings::ending(*ending)),
     };
     if let (Some(failure), true) = (&failure, new.eof) {
         output::tell(&format!("At end of input the reference {failure}. So the case stops before that."));
@@ -193,18 +198,23 @@ fn usual_name(case: &NewCase) -> String {
 
 fn show(printed: &[u8]) {
     // The case is worth keeping even if nobody is watching.
-    let _ = output::print(&visible(old_judge::plain(printed).as_bytes()));
+    let _ = output::print(&visible(screen::text(printed).as_bytes()));
 }
 
+/// A terminal is read line by line. Anything else is read whole, as a file is.
 fn read_line() -> Option<String> {
+    static PIPED: LazyLock<Mutex<VecDeque<String>>> = LazyLock::new(|| {
+        let mut bytes = Vec::new();
+        // What could be read is typed, and the case ends there.
+        let _ = io::stdin().read_to_end(&mut bytes);
+        Mutex::new(parse::decode(&bytes).lines().map(str::to_owned).collect())
+    });
+    if !io::stdin().is_terminal() {
+        return PIPED.lock().ok()?.pop_front();
+    }
     let mut line = Vec::new();
     io::stdin().lock().read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
-    Some(
-        String::from_utf8_lossy(&line)
-            .trim_start_matches('\u{feff}')
-            .trim_end_matches(['\n', '\r'])
-            .to_owned(),
-    )
+    parse::decode(&line).lines().next().map(str::to_owned)
 }
 
 /// `None` when there is no terminal to ask on, or no answer.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::program::{Opened, ProgramArgs};
 use super::{Outcome, output};
-use crate::grading::{self, Options, Stage};
+use crate::grading::{self, Judge, Options, Sandboxed};
 use crate::model::report::Report;
 use crate::report::{gradescope, html, junit, markdown, text};
 use crate::snapshot;
@@ -94,10 +94,11 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     output::print(&render(&report, args.format)?)?;
     let mut is_clean = report.is_clean();
     if let (Some(path), Built::Ready(submission)) = (&args.snapshot, built) {
-        let stage = Stage::new(suite, runner, &options.references, Some(&submission.program))?;
+        let whole = Options { rules: Vec::new(), compare: None, ..options.clone() };
+        let program = Sandboxed::new(suite, runner, &submission.program)?;
         let request =
             snapshot::Request { path, update: args.update, may_create: !is_in_ci(), jobs: options.jobs };
-        let checked = snapshot::check(suite, &stage, &request)?;
+        let checked = snapshot::check(&Judge::new(suite, runner, &whole), &program, &request)?;
         // Any other format is read by a program, which gets nothing but the report.
         match args.format {
             Format::Text => output::print(&format!("\n{}\n", checked.text))?,

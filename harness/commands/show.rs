@@ -3,12 +3,12 @@
 use anyhow::{Result, bail};
 
 use super::{Outcome, output};
-use crate::grading::{References, Stage};
+use crate::grading::{Judge, Options};
 use crate::model::report::points;
 use crate::model::transcript::Input;
 use crate::model::visible::visible;
-use crate::old_judge;
 use crate::report::layout::wrap;
+use crate::report::{lesson, screens};
 use crate::sandbox::{Runner, SandboxArgs};
 use crate::suite::problem::did_you_mean;
 use crate::suite::{Rule, Suite, built_in_names};
@@ -73,19 +73,22 @@ fn suite_with(id: &str) -> Result<Suite> {
 fn shown(suite: &Suite, rule: &Rule, args: &Args) -> Result<String> {
     let mut lines = vec![format!("{} ({} points in {})", rule.id, points(rule.points), suite.name)];
     lines.extend(wrap(&rule.text, output::width()));
-    let (runner, references) = (Runner::quiet(&args.sandbox, &suite.folders)?, References::default());
-    let stage = Stage::new(suite, &runner, &references, None)?;
-    for case in suite.cases.iter().filter(|case| case.rule == rule.id) {
+    let (runner, options) = (Runner::quiet(&args.sandbox, &suite.folders)?, Options::default());
+    let judge = Judge::new(suite, &runner, &options);
+    if lesson::is_learnt(suite)
+        && let Some(key) = judge.key()?
+    {
+        lines.extend(lesson::section(suite, &key, output::width()));
+    }
+    for (id, case) in suite.case_ids().map(|id| (id, &suite[id])).filter(|(_, case)| case.rule == rule.id) {
         lines.push(format!("\nCase: {}", if case.hidden { "a hidden case" } else { &case.name }));
-        let Some(example) =
-            (!case.hidden).then(|| old_judge::example(suite, &stage, case)).transpose()?.flatten()
-        else {
+        let Some(example) = (!case.hidden).then(|| judge.example(id)).transpose()?.flatten() else {
             continue;
         };
         lines.extend(
             (!case.args.is_empty()).then(|| format!("    [with the arguments {}]", case.args.join(" "))),
         );
-        let screen = old_judge::screen(&example.transcript.exchanges, false);
+        let screen = screens::screen(&example.transcript.exchanges, false);
         let skipped = if args.full { 0 } else { screen.len().saturating_sub(MOST_LINES) };
         lines.extend((skipped > 0).then(|| format!("    [{skipped} earlier lines; --full shows them]")));
         lines.extend(screen[skipped..].iter().map(|line| format!("    {line}").trim_end().to_owned()));

@@ -25,4 +25,8 @@ impl Executor for Sandboxed<'_> {
     fn play(&self, case: &Case, entropy: Option<u64>, typist: Typist) -> Result<Transcript> {
         self.player.play(&Setup { entropy, ..oracle::setup(self.suite, case) }, typist)
     }
+
+    fn fixes_entropy(&self) -> bool {
+        self.player.fixes_entropy()
+    }
 }

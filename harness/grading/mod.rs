@@ -2,6 +2,7 @@
 
 mod executor;
 pub mod game;
+mod judge;
 mod memory;
 pub mod player;
 mod source;
@@ -19,10 +20,10 @@ use crate::submission::{self, Built, Submission, Target};
 use crate::suite::format::Compare;
 use crate::suite::{Rule, Suite, built_in_names};
 pub use executor::Sandboxed;
-pub use game::converse;
+pub use judge::{Example, Judge, References};
 use memory::Replays;
 pub use source::SourceGrader;
-pub use stage::{References, Stage, ends_in_an_exception, let_the_clock_tick};
+pub use stage::Stage;
 
 /// What a command may change about grading.
 #[derive(Debug, Clone, Default)]
@@ -50,6 +51,8 @@ pub fn grade(suite: &Suite, target: &Target, runner: &Runner, options: &Options)
 pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Options) -> Result<Report> {
     let wanted =
         suite.rules.iter().filter(|rule| options.rules.is_empty() || options.rules.contains(&rule.id));
+    let judge = Judge::new(suite, runner, options);
+    judge.key()?;
     let submission = match built {
         Built::Ready(submission) => submission,
         Built::Failed(errors) => {
@@ -59,13 +62,9 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
     };
     let ledger = runner.ledger(&suite.limits, suite.cases.len(), options.memory);
     let program = Program { ledger: Some(ledger.clone()), ..submission.program.clone() };
-    let stage = Stage::new(suite, runner, &options.references, Some(&program))?;
-    let Options { compare, jobs, .. } = *options;
-    let asked =
-        old_judge::Options { compare, jobs, rules: options.rules.clone(), atlas: options.atlas.clone() };
+    let program = Sandboxed::new(suite, runner, &program)?;
     let is_played = wanted.clone().any(|rule| rule.source.is_none()) || options.memory;
-    let mut judgement =
-        if is_played { old_judge::judge(suite, &stage, &asked)? } else { Judgement::default() };
+    let mut judgement = if is_played { judge.judge(&program)? } else { Judgement::default() };
     judgement.notes.splice(0..0, submission.notes.iter().cloned());
     let replays = Replays { suite, runner, submission, records: ledger.records() };
     let explained = replays.explain_crashes(&mut judgement.rules)?;
@@ -88,10 +87,10 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
 /// The built-in suite that a program is for.
 pub fn recognise(submission: &Submission, runner: &Runner) -> Result<Suite> {
     let suites = built_in_names().into_iter().map(Suite::open).collect::<Result<Vec<_>>>()?;
-    let (plain, references) = (Suite::default(), References::default());
-    let program =
-        Program { ledger: Some(runner.ledger(&plain.limits, 0, false)), ..submission.program.clone() };
-    let stage = Stage::new(&plain, runner, &references, Some(&program))?;
+    let (plain, options) = (Suite::default(), Options::default());
+    let (judge, program) =
+        (Judge::new(&plain, runner, &options), Sandboxed::new(&plain, runner, &submission.program)?);
+    let stage = Stage::of(&plain, &*judge.reference, Some(&program));
     let how = match signs::recognise(&suites, &stage)? {
         Ok(at) => return Ok(suites[at].clone()),
         Err(Ending::Waiting) => String::new(),

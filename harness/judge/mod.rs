@@ -1,4 +1,7 @@
 //! Decides verdicts and points. Nothing here does I/O or asks for a run.
 
+pub mod cases;
 pub mod compare;
+pub mod drawing;
+pub mod lesson;
 pub mod score;

@@ -28,11 +28,9 @@ use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::{Compare, Variant};
 pub use describe::ending;
-pub use evidence::screen;
 use examiner::Examiner;
-pub use route::{Atlas, with_defaults};
+pub use route::Atlas;
 use route::{Oracle, Wish};
-pub use window::plain;
 
 /// Where programs run.
 pub trait Bench: Sync {

@@ -16,6 +16,17 @@ pub trait Reference: Sync {
     /// One run under these variants. However it ends, that is no error.
     fn play(&self, variants: &[VariantId], case: &Case, typist: Typist) -> Result<Transcript>;
 
+    /// The same, with the clock and the entropy fixed where that can be done.
+    fn play_with_entropy(
+        &self,
+        variants: &[VariantId],
+        case: &Case,
+        _entropy: Option<u64>,
+        typist: Typist,
+    ) -> Result<Transcript> {
+        self.play(variants, case, typist)
+    }
+
     /// Builds now what would be built when it is first played.
     fn build(&self) -> Result<()> {
         Ok(())

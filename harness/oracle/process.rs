@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::Reference;
 use crate::grading::player::Player;
 use crate::model::ids::VariantId;
+use crate::model::language::Language;
 use crate::model::transcript::{Transcript, Typist};
 use crate::sandbox::{Runner, Scratch, Setup};
 use crate::submission::{self, Built, Submission, Target};
@@ -37,12 +38,22 @@ pub struct Process<'a> {
 
 impl Reference for Process<'_> {
     fn play(&self, variants: &[VariantId], case: &Case, typist: Typist) -> Result<Transcript> {
+        self.play_with_entropy(variants, case, None, typist)
+    }
+
+    fn play_with_entropy(
+        &self,
+        variants: &[VariantId],
+        case: &Case,
+        entropy: Option<u64>,
+        typist: Typist,
+    ) -> Result<Transcript> {
         let suite = self.suite;
         let variants = || variants.iter().map(|&id| &suite[id]);
         let other = variants().find_map(|variant| variant.reference.as_ref());
         let named = other.or(suite.reference.as_ref()).context("the suite has no reference")?;
         let flags = variants().filter(|variant| variant.reference.is_none() && !variant.default);
-        let mut setup = setup(suite, case);
+        let mut setup = Setup { entropy, ..setup(suite, case) };
         setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
         let needs = suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
         setup.files.extend(needs.filter_map(|name| Some((name.clone(), suite.file(name)?.to_vec()))));
@@ -74,9 +85,15 @@ impl Process<'_> {
             Named::Source(file) => {
                 // The further C files that it needs are built with it, as support files are.
                 let mut own = self.suite.clone();
-                own.build
-                    .support
-                    .extend(own.needs.iter().filter(|name| name.ends_with(".c") && *name != file).cloned());
+                own.build.languages.clear();
+                own.build.support.extend(
+                    own.needs
+                        .iter()
+                        .filter(|name| {
+                            matches!(Language::of(name), Some(Language::C | Language::Cpp)) && *name != file
+                        })
+                        .cloned(),
+                );
                 (
                     submission::prepare_files(file.trim_start_matches("./"), &own.files, &own, self.runner)?,
                     None,

@@ -11,6 +11,11 @@ pub trait Executor: Sync {
     /// One run, with the case's arguments and files. `entropy` fixes the clock and whatever else could seed a
     /// generator, where that can be done.
     fn play(&self, case: &Case, entropy: Option<u64>, typist: Typist) -> Result<Transcript>;
+
+    /// Whether `entropy` has its effect on this program.
+    fn fixes_entropy(&self) -> bool {
+        false
+    }
 }
 
 /// A program for tests, with no compiler and no process: a function from all lines typed so far to what is

@@ -1,4 +1,7 @@
 //! The only code that asks for runs. It chooses what to type, and hands what comes back to the judge.
 
+pub mod cases;
+pub mod chance;
 pub mod executor;
+pub mod key;
 pub mod template;

@@ -1,5 +1,9 @@
 //! Reads what a program printed: its screen, numbers and words. Nothing here does I/O or knows of points.
 
+pub mod phrases;
+pub mod places;
+pub mod printout;
+pub mod rows;
 pub mod screen;
 pub mod tokens;
 pub mod words;

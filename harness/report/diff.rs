@@ -50,3 +50,14 @@ pub fn diff(comparison: &Comparison, reference: &[Exchange], program: &[Exchange
     }
     (shown.len() > 2).then(|| shown.join("\n") + "\n")
 }
+
+/// A unified diff of two texts as they stand, cut to size.
+pub fn labelled(old: &str, new: &str, [left, right]: [&str; 2]) -> String {
+    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
+    let text = diff.unified_diff().missing_newline_hint(false).header(left, right).to_string();
+    let mut lines: Vec<&str> = text.lines().collect();
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES.., ["[more differences follow]"]);
+    }
+    lines.join("\n")
+}

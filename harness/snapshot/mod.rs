@@ -8,20 +8,20 @@ use std::collections::HashSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::grading::let_the_clock_tick;
+use crate::grading::Judge;
 use crate::model::transcript::Ending;
 use crate::model::visible::visible;
-use crate::old_judge::{self, Bench};
 use crate::parallel;
+use crate::play::executor::Executor;
+use crate::play::key::{entropy, let_the_clock_tick};
+use crate::report::diff::labelled;
 use crate::suite::{Suite, parse, save};
 use file::{Entry, Snapshot};
 
 const MOST_DIFFS: usize = 3;
-const MOST_DIFF_LINES: usize = 40;
 /// After each batch of runs, a comparison gives up if the program has started to hang.
 const BATCH: usize = 8;
 
@@ -43,19 +43,20 @@ pub struct Checked {
 
 struct Session<'a> {
     suite: &'a Suite,
-    bench: &'a dyn Bench,
+    judge: &'a Judge<'a>,
+    program: &'a dyn Executor,
     request: &'a Request<'a>,
     shown: String,
 }
 
-pub fn check(suite: &Suite, bench: &dyn Bench, request: &Request) -> Result<Checked> {
+pub fn check(judge: &Judge, program: &dyn Executor, request: &Request) -> Result<Checked> {
     let shown = request.path.display().to_string();
     let saved = match fs::read(request.path) {
         Ok(bytes) => Some(parse::decode(&bytes)).filter(|text| !text.trim().is_empty()),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error).with_context(|| format!("cannot read the snapshot {shown}")),
     };
-    let session = Session { suite, bench, request, shown: shown.clone() };
+    let session = Session { suite: judge.suite, judge, program, request, shown: shown.clone() };
     let (holds, text) = match saved {
         Some(text) if !file::is_snapshot(&text) => {
             bail!("{shown} is not a snapshot, and was left as it is. Name another file")
@@ -74,9 +75,11 @@ pub fn check(suite: &Suite, bench: &dyn Bench, request: &Request) -> Result<Chec
 
 impl Session<'_> {
     fn play(&self, entries: &[Entry]) -> Result<Vec<(Entry, Ending)>> {
+        let is_chance = self.judge.key()?.is_some_and(|key| key.chance.is_some());
         let played = parallel::map(entries, self.request.jobs, |Entry { case, inputs, .. }| {
             let mut left = inputs.iter().cloned();
-            let transcript = self.bench.program(case, &mut |_| left.next())?;
+            let transcript =
+                self.program.play(case, is_chance.then(|| entropy(&case.name, 0)), &mut |_| left.next())?;
             Ok((Entry::new(case, inputs, &transcript), transcript.ending))
         });
         played.into_iter().collect()
@@ -96,8 +99,7 @@ impl Session<'_> {
     }
 
     fn write(&self) -> Result<(bool, String)> {
-        let options = old_judge::Options { jobs: self.request.jobs, ..old_judge::Options::default() };
-        let mut runs = old_judge::judge(self.suite, self.bench, &options)?.runs;
+        let mut runs = self.judge.judge(self.program)?.runs;
         runs.sort_by_key(|run| run.case);
         let mut known = HashSet::new();
         let wanted: Vec<Entry> = runs
@@ -170,14 +172,6 @@ fn runs_of(count: usize) -> String {
 }
 
 fn diff(old: &Entry, new: &Entry, [left, right]: [&str; 2]) -> String {
-    let diff =
-        similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(&old.text, &new.text);
     let name = &old.case.name;
-    let text =
-        diff.unified_diff().header(&format!("{left}: {name}"), &format!("{right}: {name}")).to_string();
-    let mut lines: Vec<&str> = text.lines().collect();
-    if lines.len() > MOST_DIFF_LINES {
-        lines.splice(MOST_DIFF_LINES.., ["[more differences follow]"]);
-    }
-    lines.join("\n")
+    labelled(&old.text, &new.text, [&format!("{left}: {name}"), &format!("{right}: {name}")])
 }

@@ -10,6 +10,7 @@ use include_dir::{Dir, include_dir};
 use super::parse::{Parsed, parse};
 use super::problem::{Origin, did_you_mean};
 use super::values::Reference;
+use crate::model::language::Language;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
@@ -183,7 +184,16 @@ impl Place {
         for reference in file.reference.iter().chain(file.variant.iter().filter_map(|v| v.reference.as_ref()))
         {
             match reference {
-                Reference::Source(name) => names.extend([name.clone()].into_iter().chain(self.list("h"))),
+                Reference::Source(name) => {
+                    let beside: &[&str] = match Language::of(name) {
+                        Some(Language::Python) => &["py"],
+                        Some(Language::Java) => &["java"],
+                        _ => &["h", "hpp"],
+                    };
+                    names.extend(
+                        beside.iter().flat_map(|extension| self.list(extension)).chain([name.clone()]),
+                    );
+                }
                 Reference::Command(words) => {
                     let extensions = words.iter().filter_map(|word| Path::new(word).extension()?.to_str());
                     names.extend(extensions.flat_map(|extension| self.list(extension)).chain(words.clone()));

@@ -15,6 +15,7 @@ pub mod save;
 pub mod selector;
 pub mod source_check;
 pub mod starter;
+pub mod test_files;
 pub mod values;
 
 use std::collections::BTreeMap;

@@ -7,6 +7,8 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Value;
 
+use crate::model::language::Language;
+
 /// Gives a type that is read through `TryFrom` its JSON Schema.
 macro_rules! schema {
     ($type:ty, $($schema:tt)+) => {
@@ -177,7 +179,7 @@ pub fn interpreter(file: &str) -> Option<&'static str> {
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub enum Reference {
-    /// A C file of the suite.
+    /// A file of the suite in a language that the harness builds.
     Source(String),
     /// A program and its arguments, which may name files of the suite.
     Command(Vec<String>),
@@ -186,7 +188,7 @@ pub enum Reference {
 }
 
 schema!(Reference, {
-    "description": "A C file, a script, a command as a list, or { game = NAME }.",
+    "description": "A source file, a script, a command as a list, or { game = NAME }.",
     "type": ["string", "array", "object"],
     "items": {"type": "string"},
     "minItems": 1,
@@ -202,7 +204,12 @@ impl TryFrom<Value> for Reference {
         const FORMS: &str =
             r#"a reference is a C file, "solution.c", or a command, ["python3", "solution.py"]"#;
         match value {
-            Value::String(file) if file.to_lowercase().ends_with(".c") => Ok(Self::Source(file)),
+            Value::String(file)
+                if Language::of(&file).is_some()
+                    && (!file.contains(' ') || file.to_lowercase().ends_with(".c")) =>
+            {
+                Ok(Self::Source(file))
+            }
             Value::String(file)
                 if !file.contains(' ')
                     && let Some(command) = interpreter(&file) =>

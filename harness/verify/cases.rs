@@ -2,13 +2,17 @@
 
 use anyhow::Result;
 
-use super::players::Player;
+use super::players::Mute;
 use super::{Remark, Verifier};
-use crate::grading::let_the_clock_tick;
+use crate::grading::Example;
+use crate::model::ids::CaseId;
 use crate::model::report::Status;
-use crate::model::transcript::{Ending, Input, Transcript};
-use crate::old_judge::{self, Example};
+use crate::model::transcript::Ending;
 use crate::parallel;
+use crate::play::executor::Executor;
+use crate::play::key::let_the_clock_tick;
+use crate::report::cases::two_runs;
+use crate::report::screens::screen;
 use crate::suite::case::Case;
 
 const REPEATS: usize = 2;
@@ -26,20 +30,22 @@ impl Verifier<'_> {
     }
 
     /// The first route of each case, and what is amiss on them.
-    pub(super) fn examples(&self) -> (Vec<Result<Option<Example>>>, Vec<Remark>) {
-        let cases = &self.suite.cases;
-        let examples =
-            parallel::map(cases, self.jobs, |case| old_judge::example(self.suite, self.stage, case));
-        let remark = |(case, example): (&Case, &Result<Option<Example>>)| match example {
-            Err(error) => Some(Remark::fault(&case.origin, format!("{error:#}"))),
-            Ok(None) => Some(Remark::fault(
+    /// In a game of chance, one run says nothing of where others get to.
+    pub(super) fn examples(&self, is_chance: bool) -> Result<(Vec<Option<Example>>, Vec<Remark>)> {
+        let examples = parallel::map(&Vec::from_iter(self.suite.case_ids()), self.jobs, |&case| {
+            self.judge.example(case)
+        });
+        let examples = examples.into_iter().collect::<Result<Vec<_>>>()?;
+        let remark = |(case, example): (&Case, &Option<Example>)| match example {
+            _ if is_chance => None,
+            None => Some(Remark::fault(
                 &case.origin,
                 format!("in \"{}\", the reference never gets to the event of `from` or `until`", case.name),
             )),
-            Ok(Some(example)) => Some(Remark::warning(&case.origin, oddity(case, example)?)),
+            Some(example) => Some(Remark::warning(&case.origin, oddity(case, example)?)),
         };
-        let remarks = cases.iter().zip(&examples).filter_map(remark).collect();
-        (examples, remarks)
+        let remarks = self.suite.cases.iter().zip(&examples).filter_map(remark).collect();
+        Ok((examples, remarks))
     }
 
     pub(super) fn repeat(&self, examples: &[Option<Example>]) -> Result<Vec<Remark>> {
@@ -52,8 +58,8 @@ impl Verifier<'_> {
             let Some(example) = example else { return Ok(None) };
             for _ in 0..REPEATS {
                 let mut inputs = example.inputs.iter().cloned();
-                let again = self.play(&player, case, &mut |_| inputs.next())?;
-                if let Some(difference) = difference(&example.transcript, &again) {
+                let again = player.play(case, None, &mut |_| inputs.next())?;
+                if let Some(difference) = two_runs(&example.transcript, &again) {
                     let text = format!(
                         "in \"{}\", the reference {difference}. Take a seed from the input, and leave the clock out",
                         case.name
@@ -68,11 +74,21 @@ impl Verifier<'_> {
 
     /// Finds the cases that a program passes by printing nothing.
     pub(super) fn cases_can_fail(&self) -> Result<Vec<Remark>> {
-        let judgement = self.judge(&Player::Mute, self.jobs)?;
-        let graded = self.suite.cases.iter().filter(|case| self.suite.graded_rule(&case.rule).is_ok());
-        let idle = graded.zip(&judgement.cases).filter(|(case, result)| {
-            result.status == Status::Pass && case.absent.is_empty() && case.status.is_none()
-        });
+        let judgement = self.judge.judge(&Mute)?;
+        let lost: Vec<_> = judgement.cases.iter().map(|result| result.status != Status::Pass).collect();
+        // The results are in the order of the cases, and leave out those that the reference does not get to.
+        let key = self.judge.key()?;
+        let is_played =
+            |&id: &CaseId| key.as_ref().is_none_or(|key| key.routes.iter().any(|route| route.case == id));
+        let graded = self
+            .suite
+            .case_ids()
+            .filter(is_played)
+            .map(|id| &self.suite[id])
+            .filter(|case| self.suite.graded_rule(&case.rule).is_ok());
+        let idle = graded
+            .zip(lost)
+            .filter(|(case, is_lost)| !is_lost && case.absent.is_empty() && case.status.is_none());
         let remark = |(case, _): (&Case, _)| {
             let hint = match (self.suite.events.is_empty(), case.eof) {
                 (false, _) => "No [[event]] finds a fact in the part that is judged",
@@ -94,33 +110,16 @@ fn oddity(case: &Case, example: &Example) -> Option<String> {
     let (name, read) = (&case.name, exchanges.len() - 1);
     match example.transcript.ending {
         Ending::Exited(status @ 1..) if case.status.is_none() => {
-            let screen = old_judge::screen(exchanges, false);
+            let screen = screen(exchanges, false);
             let last = screen.iter().rfind(|line| !line.trim().is_empty());
             let after = last.map(|line| format!(", after \"{}\"", line.trim())).unwrap_or_default();
             Some(format!(
                 "in \"{name}\", the reference exits with {status}{after}. If it should, add `status = {status}`"
             ))
         }
-        _ if read < case.stdin.len() && !example.inputs.contains(&Input::End) => {
+        _ if read < case.stdin.len() && !case.eof => {
             Some(format!("in \"{name}\", only {read} of the {} lines are used", case.stdin.len()))
         }
         _ => None,
-    }
-}
-
-/// How two runs on the same lines differ.
-fn difference(first: &Transcript, second: &Transcript) -> Option<String> {
-    let [old, new] = [first, second].map(|run| old_judge::screen(&run.exchanges, true));
-    let line =
-        |screen: &[String], at: usize| screen.get(at).map_or("nothing".into(), |line| format!("\"{line}\""));
-    let at = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at));
-    match at {
-        Some(at) => Some(format!("printed {} in one run and {} in another", line(&old, at), line(&new, at))),
-        None if first.ending != second.ending => Some(format!(
-            "{} in one run and {} in another",
-            old_judge::ending(first.ending),
-            old_judge::ending(second.ending)
-        )),
-        None => None,
     }
 }

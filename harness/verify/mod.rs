@@ -1,20 +1,24 @@
 //! Tests a suite itself, so that its faults are found by its author and not by a student.
 
 mod cases;
+mod lazy;
 mod patterns;
 mod players;
 mod variants;
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
-use crate::grading::{References, Stage};
-use crate::old_judge;
+use crate::grading::{Judge, Options};
+use crate::play::key::{Key, Route, Unfit};
+use crate::report::cases::unfit;
 use crate::sandbox::Runner;
 use crate::suite::Suite;
 use crate::suite::problem::Origin;
 use patterns::Watch;
+
+const ARRIVES: &str = "each case gets to its situation";
+const REPEATS: &str = "the reference is deterministic";
+const PASSES: &str = "the reference gets full marks";
 
 /// One property that a good suite has.
 #[derive(Debug)]
@@ -51,11 +55,12 @@ impl Remark {
 
 struct Verifier<'a> {
     suite: &'a Suite,
-    stage: &'a Stage<'a>,
+    judge: &'a Judge<'a>,
+    /// With one job, for work that is already spread over the cores.
+    single: &'a Judge<'a>,
     runner: &'a Runner,
     jobs: usize,
     watch: Watch<'a>,
-    atlas: Arc<old_judge::Atlas>,
 }
 
 /// Makes the checks that apply, and hands each to `show` as it is done. Returns whether all pass.
@@ -66,25 +71,44 @@ pub fn verify(
     jobs: usize,
     show: impl Fn(&Check) -> Result<()>,
 ) -> Result<bool> {
-    let references = References::default();
-    let stage = Stage::new(suite, runner, &references, None)?;
-    stage.build_references()?;
-    let verifier =
-        Verifier { suite, stage: &stage, runner, jobs, watch: Watch::new(suite), atlas: Arc::default() };
+    let options = Options { jobs, ..Options::default() };
+    let one_job = Options { jobs: 1, ..options.clone() };
+    let (judge, single) = (Judge::new(suite, runner, &options), Judge::new(suite, runner, &one_job));
+    judge.reference.build()?;
+    let verifier = Verifier { suite, judge: &judge, single: &single, runner, jobs, watch: Watch::new(suite) };
     let check = |title, remarks| {
         let check = Check { title, remarks };
         show(&check).map(|()| check.passes())
     };
 
     let mut passes = check("each rule has a case", verifier.rules_have_cases())?;
-    let (examples, remarks) = verifier.examples();
-    passes &= check("each case gets to its situation", remarks)?;
-    let Ok(examples) = examples.into_iter().collect::<Result<Vec<_>>>() else { return Ok(false) };
-    if !check("the reference is deterministic", verifier.repeat(&examples)?)? {
+    if suite.game().is_none() {
+        match Key::new(&judge.examiner(), Route::all(suite))? {
+            Ok(key) => judge.set_key(key),
+            Err(why) => {
+                let title = match why {
+                    Unfit::Breaks(..) => ARRIVES,
+                    Unfit::Unrepeatable(..) => REPEATS,
+                    Unfit::FailsItself(..) => PASSES,
+                };
+                let (case, text) = unfit(suite, &why, false);
+                return check(title, vec![Remark::fault(&suite[case].origin, text)]);
+            }
+        }
+    }
+    let key = judge.key()?;
+    let is_chance = key.as_ref().is_some_and(|key| key.chance.is_some());
+    let (examples, remarks) = verifier.examples(is_chance)?;
+    passes &= check(ARRIVES, remarks)?;
+    // The draws of a game of chance are the harness's own, and the key has made sure that the rest repeats.
+    if !check(REPEATS, if is_chance { Vec::new() } else { verifier.repeat(&examples)? })? {
         return Ok(false);
     }
-    passes &= check("the reference gets full marks", verifier.full_marks()?)?;
+    passes &= check(PASSES, verifier.full_marks()?)?;
     passes &= check("each case can fail", verifier.cases_can_fail()?)?;
+    if let Some(remarks) = key.map(|key| verifier.lazy_programs(&key)).transpose()?.flatten() {
+        passes &= check("no lazy program gets full marks", remarks)?;
+    }
     if let Some(remarks) = verifier.variants(true)? {
         passes &= check("each reading passes", remarks)?;
     }

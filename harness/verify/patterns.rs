@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Remark;
 use crate::model::transcript::Transcript;
-use crate::old_judge;
+use crate::read::screen;
 use crate::suite::Suite;
 use crate::suite::pattern::Pattern;
 use crate::suite::problem::Origin;
@@ -53,7 +53,7 @@ impl<'a> Watch<'a> {
         let open: Vec<_> =
             self.0.iter().filter(|watched| !watched.has_matched.load(Ordering::Relaxed)).collect();
         for exchange in transcript.exchanges.iter().filter(|_| !open.is_empty()) {
-            let text = old_judge::plain(&exchange.output);
+            let text = screen::text(&exchange.output);
             for watched in &open {
                 let mut matches = watched.pattern.regex().captures_iter(text.as_bytes());
                 if matches.any(|found| watched.group.is_none_or(|group| found.name(group).is_some())) {

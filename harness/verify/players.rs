@@ -3,52 +3,43 @@
 use anyhow::Result;
 
 use super::Verifier;
-use crate::grading::converse;
+use crate::model::ids::VariantId;
 use crate::model::transcript::{Transcript, Typist};
-use crate::old_judge::{self, Bench, Judgement};
+use crate::oracle;
+use crate::play::executor::Executor;
 use crate::suite::case::Case;
-use crate::suite::format::Variant;
 
-pub enum Player<'a> {
-    /// The reference under these variants.
-    Reference(Vec<&'a Variant>),
-    /// A program that reads all that is typed, and prints nothing.
-    Mute,
-}
-
-struct Rehearsal<'a> {
+/// The reference under some variants. What it prints is watched for the suite's patterns.
+pub struct Watched<'a> {
     verifier: &'a Verifier<'a>,
-    player: &'a Player<'a>,
+    variants: Vec<VariantId>,
 }
 
-impl<'a> Verifier<'a> {
+/// A program that reads all that is typed, and prints nothing.
+pub struct Mute;
+
+impl Verifier<'_> {
     /// The reference under one variant, or as a correct program plays.
-    pub(super) fn player(&self, variant: Option<usize>) -> Player<'a> {
-        let flags = old_judge::with_defaults(self.suite, Vec::from_iter(variant));
-        Player::Reference(flags.into_iter().map(|at| &self.suite.variants[at]).collect())
+    pub(super) fn player(&self, variant: Option<VariantId>) -> Watched<'_> {
+        Watched { verifier: self, variants: oracle::with_defaults(self.suite, Vec::from_iter(variant)) }
     }
+}
 
-    pub(super) fn judge(&self, player: &Player, jobs: usize) -> Result<Judgement> {
-        let options = old_judge::Options { jobs, atlas: self.atlas.clone(), ..old_judge::Options::default() };
-        old_judge::judge(self.suite, &Rehearsal { verifier: self, player }, &options)
-    }
-
-    pub(super) fn play(&self, player: &Player, case: &Case, typist: Typist) -> Result<Transcript> {
-        let transcript = match player {
-            Player::Mute => converse(typist, |_| (Vec::new(), false)),
-            Player::Reference(variants) => self.stage.play_reference(variants, case, typist)?,
-        };
-        self.watch.read(&transcript);
+impl Executor for Watched<'_> {
+    fn play(&self, case: &Case, entropy: Option<u64>, typist: Typist) -> Result<Transcript> {
+        let transcript =
+            self.verifier.judge.reference.play_with_entropy(&self.variants, case, entropy, typist)?;
+        self.verifier.watch.read(&transcript);
         Ok(transcript)
     }
+
+    fn fixes_entropy(&self) -> bool {
+        true
+    }
 }
 
-impl Bench for Rehearsal<'_> {
-    fn program(&self, case: &Case, typist: Typist) -> Result<Transcript> {
-        self.verifier.play(self.player, case, typist)
-    }
-
-    fn reference(&self, variants: &[&Variant], case: &Case, typist: Typist) -> Result<Transcript> {
-        self.verifier.stage.reference(variants, case, typist)
+impl Executor for Mute {
+    fn play(&self, _: &Case, _: Option<u64>, typist: Typist) -> Result<Transcript> {
+        Ok(Transcript::converse(typist, |_| (Vec::new(), None)))
     }
 }

@@ -3,16 +3,19 @@
 use anyhow::Result;
 
 use super::{Remark, Verifier};
+use crate::grading::SourceGrader;
+use crate::model::ids::VariantId;
 use crate::model::report::{RuleResult, Status};
-use crate::old_judge::Judgement;
+use crate::oracle;
 use crate::parallel;
+use crate::report::results::Judgement;
 use crate::submission::{self, Built, Target};
 use crate::suite::format::Variant;
 use crate::suite::values::Reference;
 
 impl Verifier<'_> {
     pub(super) fn full_marks(&self) -> Result<Vec<Remark>> {
-        let mut results = self.judge(&self.player(None), self.jobs)?.rules;
+        let mut results = self.judge.judge(&self.player(None))?.rules;
         results.retain(|result| self.has_case(result));
         results.extend(self.by_source()?);
         let remark = |result: &RuleResult| {
@@ -29,11 +32,11 @@ impl Verifier<'_> {
 
     /// The rules about the source, if the reference has one.
     fn by_source(&self) -> Result<Vec<RuleResult>> {
-        let checked = || self.suite.rules.iter().filter_map(|rule| Some((rule, rule.source.as_ref()?)));
+        let checked = || self.suite.rules.iter().filter(|rule| rule.source.is_some());
         let (Some(Reference::Source(file)), Some(_)) = (&self.suite.reference, checked().next()) else {
             return Ok(Vec::new());
         };
-        let folder = self.stage.unpack()?;
+        let folder = oracle::unpack(self.suite, self.runner)?;
         let is_in_parts = self.suite.needs.iter().any(|name| name.ends_with(".c"));
         let path = if is_in_parts { folder.path().to_owned() } else { folder.path().join(file) };
         let mut own = self.suite.clone();
@@ -43,14 +46,9 @@ impl Verifier<'_> {
         else {
             return Ok(Vec::new());
         };
-        let results = checked().filter_map(|(rule, check)| {
-            let verdict = crate::source::rules::check(check, built.outline()?);
-            Some(RuleResult {
-                message: verdict.message,
-                ..RuleResult::new(&rule.id, "", 0.0, verdict.status)
-            })
-        });
-        Ok(results.collect())
+        let grader = SourceGrader { suite: self.suite, runner: self.runner, submission: &built };
+        let results = checked().map(|rule| grader.result(rule)).collect::<Result<Vec<_>>>()?;
+        Ok(results.into_iter().filter(|result| result.status != Status::Skipped).collect())
     }
 
     /// Tries the readings, or else the mistakes. `None` if there are none.
@@ -63,7 +61,7 @@ impl Verifier<'_> {
         let wanted: Vec<usize> = (0..variants.len()).filter(is_wanted).collect();
         let remarks = parallel::map(&wanted, self.jobs, |&at| {
             let variant = &variants[at];
-            let mut judgement = match self.judge(&self.player(Some(at)), 1) {
+            let mut judgement = match self.single.judge(&self.player(Some(VariantId(at)))) {
                 Ok(judgement) => judgement,
                 Err(error) => {
                     return vec![Remark::fault(&variant.origin, format!("`{}`: {error:#}", variant.flag))];

@@ -287,7 +287,8 @@ fn a_number_is_the_same_however_it_is_written() {
 fn a_mistake_may_be_a_crash_or_a_status() {
     let model = "read -r n; [ $n = 0 ] || { echo \"Part: $((60 / n))\"; exit; }
         [ \"$1\" = --crashes ] && kill -FPE $$; echo No; [ \"$1\" = --succeeds ]";
-    let rest = "stdin = [4]\n[[case]]\nname = 'zero'\nrule = 'r'\nstdin = [0]\nstatus = 1
+    let rest =
+        "stdin = ['{n}']\nvars = { n = [4, 5] }\n[[case]]\nname = 'zero'\nrule = 'r'\nstdin = [0]\nstatus = 1
         [[variant]]\nflag = 'crashes'\nbreaks = ['r']\nsays = 'Divides by 0.'
         [[variant]]\nflag = 'succeeds'\nbreaks = ['r']\nsays = 'Exits with 0.'";
     for facts in ["", "[[event]]\nname = 'part'\npattern = 'Part: (?<part>.*)'"] {

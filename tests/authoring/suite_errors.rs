@@ -37,7 +37,7 @@ const SLIPS: &[(&str, &str)] = &[
     ("points = 5", "points\u{a0}= 5"),
     ("name = \"lab\"", "```toml"),
     ("\"lab\"", "\"lab\"\ncompare = \"exakt\""),
-    ("\"lab\"", "\"lab\"\ncompare = \"behaviour\""),
+    ("\"lab\"", "\"lab\"\nterms.a = 'x<a>'"),
     ("\"lab\"", "\"lab\"\nlimits.cpu-seconds = 0"),
     ("\"lab\"", "\"lab\"\nlimits.cpu_seconds = 1"),
     ("\"lab\"", "\"lab\"\nbuild.flags = \"-std=c89\""),

@@ -1,0 +1,144 @@
+//! Says what the harness has learnt from a reference, and where the tests teach too little.
+
+use std::collections::BTreeSet;
+
+use super::layout::wrap;
+use crate::judge::lesson::{Expected, Fact, Kind};
+use crate::play::key::Key;
+use crate::suite::Suite;
+use crate::suite::format::Compare;
+
+/// What a report calls a fact.
+pub fn what(suite: &Suite, fact: &Fact) -> String {
+    let label = match (fact.label.before.trim(), fact.label.after.as_str()) {
+        ("", "") => String::new(),
+        (before, _) if before.contains(char::is_alphabetic) => format!(" after \"{before}\""),
+        (_, "") => String::new(),
+        (_, after) => format!(" before \"{after}\""),
+    };
+    match (fact.declared, fact.kind, fact.column) {
+        (Some(id), ..) => suite[id].what(),
+        (_, Kind::Verdict, _) => "the verdict".into(),
+        (_, Kind::Text, _) => format!("the text{label}"),
+        (_, Kind::Echo, _) => format!("the input, as the reference repeats it{label}"),
+        (_, _, Some((at, width))) => format!("number {} of {width}{label}", at + 1),
+        _ if label.is_empty() => "the answer".into(),
+        _ => format!("the answer that the reference has{label}"),
+    }
+}
+
+fn values(key: &Key, fact: usize) -> impl Iterator<Item = (usize, &Expected)> {
+    let all = key
+        .plain
+        .lesson
+        .runs
+        .iter()
+        .enumerate()
+        .flat_map(|(run, it)| it.values.iter().map(move |value| (run, value)));
+    all.filter(move |it| it.1.fact == fact)
+}
+
+/// Whether a suite's facts are learnt, and not declared.
+pub fn is_learnt(suite: &Suite) -> bool {
+    let mut all = suite.rules.iter().map(|rule| rule.compare.unwrap_or(suite.compare));
+    suite.events.is_empty() && all.any(|compare| matches!(compare, Compare::Behaviour | Compare::Layout))
+}
+
+/// What is learnt and the warnings, as lines under a heading.
+pub fn section(suite: &Suite, key: &Key, width: usize) -> Vec<String> {
+    let width = width.max(40) - 4;
+    let count = key.routes.len();
+    let mut lines =
+        vec![String::new(), format!("Learnt from {count} test{}:", if count == 1 { "" } else { "s" })];
+    lines.extend(learnt(suite, key).iter().map(|it| format!("  - {}", wrap(it, width).join("\n    "))));
+    lines.extend(warnings(suite, key).iter().map(|it| wrap(&format!("Warning: {it}"), width).join("\n  ")));
+    lines
+}
+
+/// A line for each thing that a program has to show.
+fn learnt(suite: &Suite, key: &Key) -> Vec<String> {
+    let lesson = &key.plain.lesson;
+    let mut lines = Vec::new();
+    for (at, fact) in lesson.facts.iter().enumerate().filter(|(_, it)| it.column.is_none_or(|it| it.0 == 0)) {
+        let place = match (fact.label.before.trim(), fact.label.after.as_str()) {
+            (before, _) if before.contains(char::is_alphabetic) => format!(" after `{before}`"),
+            (_, "") => " with no label".into(),
+            (_, after) => format!(" before `{after}`"),
+        };
+        let is_list = values(key, at).any(|it| it.1.numbers().len() > 1);
+        let runs: Vec<usize> = values(key, at).map(|it| it.0).collect();
+        let is_running = runs.windows(2).any(|pair| pair[0] == pair[1]);
+        lines.push(match (fact.kind, fact.column) {
+            (Kind::Echo, _) => format!("the input is repeated{place}, which a program need not do"),
+            (Kind::Drawing, _) => "the answer is a drawing, whose shape counts".into(),
+            (Kind::Grid, _) => "the answer is rows of numbers, with any spacing".into(),
+            (Kind::Text, _) => format!("the answer is the text{place}, with its case and punctuation"),
+            (Kind::Verdict, _) => {
+                let shown = values(key, at).filter(|it| !suite[key.routes[it.0].case].hidden);
+                let name = |it: (usize, &Expected)| {
+                    it.1.texts().first().map_or("none".into(), |text| format!("`{text}`"))
+                };
+                let (all, shown) =
+                    (BTreeSet::from_iter(values(key, at).map(name)), BTreeSet::from_iter(shown.map(name)));
+                let names = Vec::from_iter(shown.into_iter().take(8));
+                format!(
+                    "one of {} verdicts: {}{}",
+                    all.len(),
+                    names.join(", "),
+                    if names.len() < all.len() { " …" } else { "" }
+                )
+            }
+            (_, Some((_, width))) if is_list => format!("the answer is a table of {width} columns{place}"),
+            (_, Some((_, width))) => format!("the answer is the {width} numbers{place}, in their order"),
+            _ if is_list => format!("the answer is the list{place}, in its order and with no further items"),
+            _ if is_running => format!("a running value is the number{place}, each time that it is shown"),
+            _ => format!("the answer is the number{place}"),
+        });
+    }
+    let refusals: usize = lesson.runs.iter().map(|run| run.refusals.len()).sum();
+    lines.extend(
+        (refusals > 0)
+            .then(|| format!("{refusals} of the typed lines have to be refused, and the next one read")),
+    );
+    lines
+}
+
+/// Where the tests are too few or too alike to learn from.
+fn warnings(suite: &Suite, key: &Key) -> Vec<String> {
+    const FEWEST_TESTS: usize = 3;
+    let lesson = &key.plain.lesson;
+    let inputs = BTreeSet::from_iter(key.plain.runs.iter().map(|run| &run.typed)).len();
+    if lesson.facts.is_empty() {
+        return vec!["The reference prints the same for every test, so the wording is compared. Add tests with other answers.".into()];
+    }
+    if inputs < FEWEST_TESTS && key.chance.is_none() {
+        return vec![format!(
+            "With {inputs} different {}, an answer cannot be told from the wording around it. Add more.",
+            if inputs == 1 { "test" } else { "tests" }
+        )];
+    }
+    let mut warnings = Vec::new();
+    for (at, fact) in lesson.facts.iter().enumerate() {
+        let what = what(suite, fact);
+        let mut texts = Vec::from_iter(
+            values(key, at).filter(|it| !suite[key.routes[it.0].case].hidden).flat_map(|it| it.1.texts()),
+        );
+        texts.retain(|text| values(key, at).filter(|it| it.1.texts().contains(text)).count() == 1);
+        if fact.is_doubtful {
+            warnings.push(format!(
+                "Only one test shows {what}, so a program without it goes to a person. Add another like it."
+            ));
+        } else if fact.kind == Kind::Selection
+            && fact.column.is_none()
+            && values(key, at).all(|it| it.1.numbers().len() == 1)
+        {
+            warnings.push(format!("In every test, {what} is the same, or the same part of the input. If it need not be, add a test where it is not."));
+        } else if fact.kind == Kind::Verdict && !texts.is_empty() && key.chance.is_none() {
+            let names = Vec::from_iter(texts.iter().take(8).map(|text| format!("`{text}`"))).join(", ");
+            warnings.push(format!(
+                "Only one test each has the verdict {names}. Add more, so that a lucky guess does not pass."
+            ));
+        }
+    }
+    warnings
+}
