@@ -85,7 +85,7 @@ pub fn execute(args: &Args) -> Result<Outcome> {
             converse(&runner, &suite, &sample.program)?;
             Ok(format!(
                 "builds a {language} program that runs, with {}",
-                submission::describe_toolchain(language)?
+                submission::describe_toolchain(language, &runner)?
             ))
         });
         findings.push(Finding::of(&name, is_c, works));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::talk::Talk;
 use crate::model::transcript::Input;
 
-pub const DESCRIPTION: &str = "by offering a line when the program is asleep; sleeps take their time";
+pub const DESCRIPTION: &str = "by offering a line when the program is asleep; only C, C++ and Python source skips sleeps";
 
 /// How long a program is asleep and silent before the first offer.
 const SETTLE: Duration = Duration::from_millis(2);
@@ -54,8 +54,9 @@ fn offer_in_silence(talk: &mut Talk, busy: &dyn Fn() -> bool) -> io::Result<Offe
     };
     let start = Instant::now();
     let mut unread = 0;
-    while terminal.has_unread() {
-        if start.elapsed() > STANDS_AT_MOST || start.elapsed() > STANDS && !busy() {
+    // gVisor cannot hold output up. There, output that comes while the line is unread ends the offer.
+    while let (has_spoken, true) = (terminal.has_output(), terminal.has_unread()) {
+        if has_spoken || start.elapsed() > STANDS_AT_MOST || start.elapsed() > STANDS && !busy() {
             match terminal.take_back() {
                 Some(count) if count >= typed => return Ok(Offer::Refused),
                 count => unread = count.unwrap_or(0),

@@ -51,6 +51,9 @@ impl Plan {
             // It has one length, so that the stack's addresses are the same for every value.
             environment.push(CString::new(format!("HARNESS_ENTROPY={entropy:016x}"))?);
         }
+        if ready.program.fixes_entropy && !ready.system.supervised() {
+            environment.push(c"HARNESS_SKIP_SLEEPS=1".into());
+        }
         let list =
             |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
         Ok(Self {

@@ -63,6 +63,10 @@ impl System {
         super::guess::DESCRIPTION
     }
 
+    pub fn supervised(&self) -> bool {
+        false
+    }
+
     pub fn changes_user(&self) -> bool {
         false
     }

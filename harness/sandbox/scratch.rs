@@ -14,9 +14,6 @@ use super::janitor;
 /// What each file or folder counts for at least, so that a heap of empty ones meets the limit too.
 const ENTRY_BYTES: u64 = 4096;
 
-/// No path that the system takes is deeper than this.
-const DEEPEST: usize = 2048;
-
 /// A folder that is removed when dropped.
 #[derive(Debug)]
 pub struct Scratch(PathBuf);
@@ -80,7 +77,7 @@ pub fn mark_programs(folder: &Path) {
         if plain && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() {
             let linked = head.starts_with(b"\x7fELF") && matches!(head[16], 2 | 3);
             if linked {
-                let _ = fs::set_permissions(path, Permissions::from_mode(mode | 0o100));
+                let _ = fs::set_permissions(path, Permissions::from_mode(mode | 0o110));
             }
         }
         true
@@ -90,12 +87,8 @@ pub fn mark_programs(folder: &Path) {
 /// Visits all under `folder`, without following links, for as long as `visit` says to go on.
 fn walk(folder: &Path, visit: &mut dyn FnMut(&Path, &Metadata) -> bool) {
     for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-        if entry.depth() > DEEPEST {
+        if entry.metadata().is_ok_and(|metadata| !visit(entry.path(), &metadata)) {
             return;
-        }
-        match entry.path().symlink_metadata() {
-            Ok(metadata) if !visit(entry.path(), &metadata) => return,
-            _ => {}
         }
     }
 }

@@ -133,6 +133,11 @@ impl Terminal {
         let _ = termios::tcflow(&self.slave, if hold { termios::Action::OOff } else { termios::Action::OOn });
     }
 
+    /// Whether something has been printed and not yet drained.
+    pub fn has_output(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.master).is_ok_and(|count| count > 0)
+    }
+
     /// Whether something typed is still unread.
     pub fn has_unread(&self) -> bool {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};

@@ -52,8 +52,9 @@ pub fn hand_over(folder: &Path) -> io::Result<u32> {
         IDS.start + number % IDS.len() as u32
     };
     let id = Some(folder.metadata()?.uid()).filter(|id| IDS.contains(id)).unwrap_or_else(fresh);
-    for entry in WalkDir::new(folder).into_iter().flatten() {
-        let metadata = entry.path().symlink_metadata()?;
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        let metadata = entry.metadata()?;
         // Only what root wrote: a run's own files are its user's already.
         if metadata.uid() == 0 && (metadata.is_dir() || metadata.is_file() && metadata.nlink() == 1) {
             let mode = if metadata.mode() & 0o100 != 0 { 0o750 } else { 0o640 };

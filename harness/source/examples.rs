@@ -52,10 +52,13 @@ pub fn forms(function: &Function, examples: &[&Example], check: &SourceCheck) ->
     };
     let form = |ending: &str| {
         let call = |example: &&Example| {
-            let args =
-                example.args.iter().zip(&function.parameters).map(|(value, to)| argument(value, to, ending));
+            let args = example
+                .arguments
+                .iter()
+                .zip(&function.parameters)
+                .map(|(value, to)| argument(value, to, ending));
             let args = args.collect::<Option<Vec<String>>>()?;
-            let is_whole = fits(example) && example.args.len() == function.parameters.len();
+            let is_whole = fits(example) && example.arguments.len() == function.parameters.len();
             is_whole.then(|| format!("({})({})", function.name, args.join(", ")))
         };
         let expressions = examples.iter().map(call).collect::<Option<_>>()?;

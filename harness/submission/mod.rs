@@ -101,8 +101,8 @@ pub fn is_source(name: &str) -> bool {
 }
 
 /// The tool that builds a language on this machine, in words, or why there is none.
-pub fn describe_toolchain(language: Language) -> Result<String> {
-    language::toolchain(language).describe()
+pub fn describe_toolchain(language: Language, runner: &Runner) -> Result<String> {
+    language::toolchain(language).describe(runner)
 }
 
 /// Finds the program, and builds it if it is source.

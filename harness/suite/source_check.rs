@@ -55,7 +55,7 @@ pub struct RequiredFunction {
 pub struct Example {
     pub function: String,
     #[serde(default)]
-    pub args: Vec<Value>,
+    pub arguments: Vec<Value>,
     pub returns: Value,
 }
 

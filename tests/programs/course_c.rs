@@ -77,7 +77,8 @@ fn output_with_no_newline_shows_before_a_crash_or_a_hang() {
 fn the_memory_check_plays_hidden_cases_and_keeps_them_hidden() {
     let student =
         Student::new("[[case]]\nname = 'long'\nrule = 'greets'\nstdin = ['Bartholomew']\nhidden = true");
-    let source = GREETER.replace("char name[20];", "char *malloc(), *name = malloc(8);");
+    let source =
+        GREETER.replace("char name[20];", "char *malloc(), *name = malloc(8);").replace("%19s", "%s");
     assert_eq!(
         student.write("a.c", source).report(&["a.c", "--memory"])["notes"][0],
         "Memory (no points lost): At a.c:4, the program goes outside an array or a block of memory. \

@@ -229,7 +229,7 @@ fn an_executable_has_source_rules_only_with_its_source() {
     let student = student_with("no-globals = true");
     student
         .write("a.c", format!("int wins;\n{GREETER}"))
-        .write("w.c", "#include <windows.h>")
+        .write("w.c", "#include <graphics.h>")
         .shell("cc a.c");
     assert_eq!(rule(&student.report(&["./a.out"]), "source")["status"], "skipped");
     assert_eq!(rule(&student.report(&["./a.out", "--source", "a.c"]), "source")["status"], "fail");
@@ -242,10 +242,10 @@ fn an_executable_has_source_rules_only_with_its_source() {
 #[test]
 fn examples() {
     let check = r#"examples = [
-        { function = "mean", args = [[1, 2], 2], returns = 1.5 },
-        { function = "grade", args = [91.5], returns = "A" },
-        { function = "is_word", args = ["a\"b"], returns = false },
-        { function = "is_word", args = ["ab"], returns = true },
+        { function = "mean", arguments = [[1, 2], 2], returns = 1.5 },
+        { function = "grade", arguments = [91.5], returns = "A" },
+        { function = "is_word", arguments = ["a\"b"], returns = false },
+        { function = "is_word", arguments = ["ab"], returns = true },
     ]"#;
     let right = "static float mean(const int a[], int n) { return (a[0] + a[1]) / 2.0; }\n\
                  char grade(double mark) { puts(\"noise\"); return mark > 90 ? 'A' : 'B'; }\n\
@@ -272,7 +272,7 @@ fn examples() {
 fn examples_that_are_worth_nothing_give_a_note() {
     let student = Student::new(
         "[[rule]]\nid = 'returns'\ntext = 'x'\npoints = 0\nsource.allow-newline = true\nsource.free-parameters = true\n\
-         source.examples = [{ function = 'length', args = ['abc'], returns = 3 }]",
+         source.examples = [{ function = 'length', arguments = ['abc'], returns = 3 }]",
     );
     let notes = |function: &str| {
         let report =

@@ -70,7 +70,8 @@ impl System {
         self.changes_user
     }
 
-    fn supervised(&self) -> bool {
+    /// Whether system calls are held for the harness, which then skips sleeps itself.
+    pub fn supervised(&self) -> bool {
         self.filter.as_ref().is_some_and(Filter::is_supervised)
     }
 
@@ -113,7 +114,7 @@ impl System {
     pub fn read_detection(&self) -> &'static str {
         match (self.supervised(), self.sees_calls) {
             (true, _) => "by event (seccomp notification); sleeps are skipped",
-            (_, true) => "by the state of the program's threads; sleeps take their time",
+            (_, true) => "by the state of the program's threads; only C, C++ and Python source skips sleeps",
             _ => super::guess::DESCRIPTION,
         }
     }

@@ -14,6 +14,9 @@ const OWN_TERMINAL: u64 = libc::makedev(5, 0);
 /// Nobody waits for a terminal among more descriptors than this.
 const MOST_FILES: usize = 1024;
 
+/// How many more times several threads must be seen asleep, where nothing shows that one ran in between.
+const LOOKS_WITHOUT_MARKS: usize = 4;
+
 /// Whether this system shows the call that a thread is in, and lets a parent look at its child.
 pub fn visible() -> bool {
     let restricted = tree::read("/proc/sys/kernel/yama/ptrace_scope").is_ok_and(|scope| match scope.trim() {
@@ -55,7 +58,15 @@ pub fn activity(leader: pid_t, sight: Option<Sight>) -> Activity {
     let (activity, marks) = survey(leader, sight);
     // Threads are looked at in turn, so one may wake another unseen. Then some thread's mark has moved.
     let settled = matches!(activity, Activity::Busy | Activity::BusyAndReading) || marks.len() == 1;
-    if settled || survey(leader, sight) == (activity, marks) { activity } else { Activity::Busy }
+    // gVisor has no marks, and shows a thread that was just woken as asleep. There only time can tell.
+    let has_marks = marks.iter().any(|(_, mark)| !mark.is_empty());
+    let (looks, pause) = if has_marks { (1, Duration::ZERO) } else { (LOOKS_WITHOUT_MARKS, Duration::from_millis(1)) };
+    let seen = (activity, marks);
+    let is_same = |_| {
+        std::thread::sleep(pause);
+        survey(leader, sight) == seen
+    };
+    if settled || (0..looks).all(is_same) { activity } else { Activity::Busy }
 }
 
 /// The run's activity, and for each thread a mark that changes whenever it runs.

@@ -24,7 +24,7 @@ pub fn as_the_examples(
     };
     let (name, place) = (&function.name, &function.place);
     let call = |example: &Example| {
-        format!("{name}({})", example.args.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+        format!("{name}({})", example.arguments.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
     };
     let other_shape = |how: String| if check.free_parameters { Answer::Yes } else { Answer::No(how) };
     let judge = |calls: &Calls| {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::native::{self, Compiler, Native, includes, sanitizer, units};
 use super::{Compiled, Diagnosis, Listing, Site, Toolchain};
 use crate::model::language::{Language, plain_name};
+use crate::sandbox::Runner;
 use crate::source::files::Files;
 use crate::source::lex::{self, Kind};
 use crate::submission::sources::Sources;
@@ -42,7 +43,7 @@ impl Toolchain for C {
         sanitizer::explain(output)
     }
 
-    fn describe(&self) -> Result<String> {
+    fn describe(&self, _: &Runner) -> Result<String> {
         Compiler::find(Language::C).map(|compiler| compiler.describe())
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::native::{Compiler, Native, includes, sanitizer, units};
 use super::{Compiled, Diagnosis, Listing, Site, Toolchain};
 use crate::model::language::{Language, plain_name};
+use crate::sandbox::Runner;
 use crate::source::files::Files;
 use crate::source::lex;
 use crate::submission::sources::Sources;
@@ -44,7 +45,7 @@ impl Toolchain for Cpp {
         sanitizer::explain(output)
     }
 
-    fn describe(&self) -> Result<String> {
+    fn describe(&self, _: &Runner) -> Result<String> {
         Compiler::find(Language::Cpp).map(|compiler| compiler.describe())
     }
 }

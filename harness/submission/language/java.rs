@@ -14,7 +14,7 @@ use super::{
 use crate::model::language::Language;
 use crate::model::limits::Limits;
 use crate::model::transcript::Ending;
-use crate::sandbox::Program;
+use crate::sandbox::{Program, Runner};
 use crate::source::files::{Files, folder_of, reach, stem};
 use crate::source::lex::{self, Kind};
 use crate::submission::sources::{Hint, Sources, is_named_main, is_test, narrow};
@@ -157,7 +157,7 @@ impl Toolchain for Java {
         Some(Diagnosis::of_exception(place, &head[1], meaning, head.get(2).map_or("", |text| text.as_str())))
     }
 
-    fn describe(&self) -> Result<String> {
+    fn describe(&self, _: &Runner) -> Result<String> {
         Ok(find()?.0.display().to_string())
     }
 }

@@ -53,7 +53,7 @@ pub trait Toolchain: Sync {
     fn diagnose(&self, output: &str, file_names: &[(String, String)]) -> Option<Diagnosis>;
 
     /// The tool that is used on this machine, or why there is none.
-    fn describe(&self) -> Result<String>;
+    fn describe(&self, runner: &Runner) -> Result<String>;
 }
 
 pub fn toolchain(language: Language) -> &'static dyn Toolchain {

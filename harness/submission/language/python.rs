@@ -162,8 +162,8 @@ impl Toolchain for Python {
         ))
     }
 
-    fn describe(&self) -> Result<String> {
-        Ok(find(false)?.display().to_string())
+    fn describe(&self, runner: &Runner) -> Result<String> {
+        Ok(find(runner.changes_user())?.display().to_string())
     }
 }
 

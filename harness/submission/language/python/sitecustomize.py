@@ -39,5 +39,23 @@ def fix(entropy: int) -> None:
     random.seed()
 
 
+def skip_sleeps() -> None:
+    """The harness asks for this where it cannot skip them itself."""
+    import _thread
+    import time
+
+    sleep, sleeps = time.sleep, 0
+
+    def pause(seconds: float) -> None:
+        nonlocal sleeps
+        sleeps += 1
+        # Another thread could tell, and a program that sleeps this often does so for ever.
+        sleep(seconds if _thread._count() or sleeps > 20_000 else min(seconds, 0))
+
+    vars(time).update(sleep=pause)
+
+
+if "HARNESS_SKIP_SLEEPS" in os.environ:
+    skip_sleeps()
 if "HARNESS_ENTROPY" in os.environ:
     fix(int(os.environ["HARNESS_ENTROPY"], 16))

@@ -11,6 +11,7 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -157,10 +158,26 @@ WEAK time_t time(time_t *out) {
     return out ? *out = seconds : seconds;
 }
 
-/* A fixed clock moves on by as long as the program sleeps. */
+/* Sleeps. Where the harness cannot skip them, it asks for that to be done here. */
+
+/* After so many, the program is taken to sleep for ever, and its sleeps take their time. */
+#define MOST_SKIPPED 20000
+extern char __libc_single_threaded WEAK;
+
+/* Whether no other thread, process or alarm could tell that a sleep was skipped. */
+static int is_alone(void) {
+    struct sigaction alarm;
+    siginfo_t child;
+    return &__libc_single_threaded && __libc_single_threaded && syscall(SYS_getsid, 0) == syscall(SYS_getpid) &&
+           sigaction(SIGALRM, 0, &alarm) == 0 && alarm.sa_handler == SIG_DFL &&
+           syscall(SYS_waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT, 0) < 0;
+}
+
 static int rest(const struct timespec *length, struct timespec *left) {
-    if (is_fixed()) skipped += length->tv_sec * SECOND + length->tv_nsec;
-    return syscall(SYS_nanosleep, length, left);
+    static int sleeps;
+    int skips = getenv("HARNESS_SKIP_SLEEPS") && sleeps++ < MOST_SKIPPED && is_alone();
+    if (skips || is_fixed()) skipped += length->tv_sec * SECOND + length->tv_nsec;
+    return skips ? 0 : syscall(SYS_nanosleep, length, left);
 }
 WEAK int nanosleep(const struct timespec *length, struct timespec *left) { return rest(length, left); }
 WEAK int usleep(useconds_t micro) { return rest(&(struct timespec){micro / 1000000, micro % 1000000 * 1000}, 0); }
