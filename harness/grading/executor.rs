@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::player::Player;
 use crate::model::transcript::{Transcript, Typist};
 use crate::oracle;
 use crate::play::executor::Executor;
 use crate::sandbox::{Program, Runner, Setup};
+use crate::submission::Player;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::player::Player;
 use crate::model::report::{CaseResult, Evidence, RuleResult};
 use crate::model::transcript::{Ending, Input};
 use crate::sandbox::{Record, Runner};
-use crate::submission::{Diagnosis, Submission};
+use crate::submission::{Diagnosis, Player, Submission};
 use crate::suite::Suite;
 
 /// More advice than this is not read.

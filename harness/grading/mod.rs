@@ -4,7 +4,6 @@ mod executor;
 pub mod game;
 mod judge;
 mod memory;
-pub mod player;
 mod source;
 mod stage;
 

@@ -9,11 +9,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Reference;
-use crate::grading::player::Player;
 use crate::model::ids::VariantId;
 use crate::model::language::Language;
 use crate::model::transcript::{Transcript, Typist};
 use crate::sandbox::{Runner, Scratch, Setup};
+use crate::submission::Player;
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::Suite;
 use crate::suite::case::Case;

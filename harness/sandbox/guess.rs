@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use super::talk::Talk;
 use crate::model::transcript::Input;
 
-pub const DESCRIPTION: &str = "by offering a line when the program is asleep; only C, C++ and Python source skips sleeps";
+pub const DESCRIPTION: &str =
+    "by offering a line when the program is asleep; only C, C++ and Python source skips sleeps";
 
 /// How long a program is asleep and silent before the first offer.
 const SETTLE: Duration = Duration::from_millis(2);

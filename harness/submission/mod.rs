@@ -4,6 +4,7 @@ mod error;
 mod gather;
 mod language;
 mod launch;
+mod player;
 mod sources;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ pub use error::{Unusable, some_of};
 pub use language::Diagnosis;
 use language::{BuildFolder, Compiled, Native, Site};
 pub use launch::elf::Elf;
+pub use player::Player;
 use sources::Sources;
 
 /// What the user pointed at.

@@ -31,6 +31,7 @@ fn windows_functions_build_with_a_note() {
     let keys =
         r#"char s[9] = ""; for (int n = 0, c; (c = getch()) != '\r';) s[n++] = c; printf("Hello %s\n", s);"#;
     assert!(notes("#include <conio.h>", keys).starts_with("Not portable: conio.h, getch."));
+    assert_eq!(notes("#ifdef _WIN32\n#include <windows.h>\nvoid rest() { Sleep(1); }\n#endif", GREETS), "");
     assert_eq!(notes("char getch() { return getchar(); }", &keys.replace("\\r", "\\n")), "");
 }
 

@@ -77,7 +77,7 @@ fn a_senseless_limit_is_the_suites_error() {
 #[test]
 fn the_stack_can_be_made_larger() {
     let suite = ShellSuite::new("echo done", &[], "");
-    let deep = "int f(int n) { volatile char room[1000]; return n ? f(n - 1) : 0; }\nint main() { f(20000); puts(\"done\"); }";
+    let deep = "#include <stdio.h>\nint f(int n) { volatile char room[1000]; return n ? f(n - 1) : 0; }\nint main() { f(20000); puts(\"done\"); }";
     suite.compile(deep, &[]);
     suite.run(1, &["work/program"]);
     suite.set_suite("echo done", &[], "[limits]\nstack-mb = 64");

@@ -11,6 +11,7 @@ mod languages;
 mod launching;
 mod limits;
 mod manual;
+mod released;
 mod sandbox;
 mod saved_sources;
 mod shell_suite;

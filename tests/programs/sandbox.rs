@@ -150,3 +150,15 @@ fn a_wrapper_that_the_sandbox_stops_is_no_mark() {
     assert!(suite.run(2, &["elsewhere/wrapper"]).contains("--allow-read"));
     suite.run(0, &["--allow-read", "work", "elsewhere/wrapper"]);
 }
+
+#[test]
+fn addresses_are_the_same_in_every_run() {
+    // Docker refuses this setting to every program.
+    if !Command::new("setarch").args(["-R", "true"]).output().is_ok_and(|output| output.status.success()) {
+        return;
+    }
+    let suite = ShellSuite::new("echo none", &[], "");
+    suite.compile("#include <stdio.h>\nint main() { int x; printf(\"%p\\n\", &x); }", &[]);
+    let [first, second] = [(); 2].map(|()| suite.run(1, &["work/program"]));
+    assert!(first.contains("0x") && first == second, "{first}{second}");
+}

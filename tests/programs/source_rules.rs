@@ -229,7 +229,7 @@ fn an_executable_has_source_rules_only_with_its_source() {
     let student = student_with("no-globals = true");
     student
         .write("a.c", format!("int wins;\n{GREETER}"))
-        .write("w.c", "#include <graphics.h>")
+        .write("w.c", "#include <windows.h>")
         .shell("cc a.c");
     assert_eq!(rule(&student.report(&["./a.out"]), "source")["status"], "skipped");
     assert_eq!(rule(&student.report(&["./a.out", "--source", "a.c"]), "source")["status"], "fail");

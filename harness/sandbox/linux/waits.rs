@@ -60,7 +60,8 @@ pub fn activity(leader: pid_t, sight: Option<Sight>) -> Activity {
     let settled = matches!(activity, Activity::Busy | Activity::BusyAndReading) || marks.len() == 1;
     // gVisor has no marks, and shows a thread that was just woken as asleep. There only time can tell.
     let has_marks = marks.iter().any(|(_, mark)| !mark.is_empty());
-    let (looks, pause) = if has_marks { (1, Duration::ZERO) } else { (LOOKS_WITHOUT_MARKS, Duration::from_millis(1)) };
+    let (looks, pause) =
+        if has_marks { (1, Duration::ZERO) } else { (LOOKS_WITHOUT_MARKS, Duration::from_millis(1)) };
     let seen = (activity, marks);
     let is_same = |_| {
         std::thread::sleep(pause);

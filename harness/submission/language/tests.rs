@@ -34,6 +34,7 @@ fn c() {
         #include <unistd.h>
         int main() {
             for (time_t start = time(0); time(0) < start + 5;) {}
+            if (localtime(&(time_t){time(0)})->tm_year < 125) return 1;
             long n; struct timeval day; struct timespec now;
             getrandom(&n, sizeof n, 0), gettimeofday(&day, 0), clock_gettime(CLOCK_REALTIME, &now);
             printf("%ld %ld %ld %ld %ld %d ", n, day.tv_usec, now.tv_nsec, time(0), clock(), getpid());
@@ -53,7 +54,8 @@ fn cpp() {
 
 #[test]
 fn python() {
-    let text = "import os, random, secrets, time\nstart = time.time()\nwhile time.time() < start + 5: pass\n\
+    let text = "import datetime, os, random, secrets, time\nassert (lambda: datetime.date.today())().year > 2024\n\
+                start = time.time()\nwhile time.time() < start + 5: pass\n\
                 print(random.random(), random.Random().random(), secrets.token_hex(), time.time(), os.getpid())\n\
                 random.seed()\nprint(random.random())";
     check("a.py", text, 6);

@@ -54,7 +54,7 @@ impl Native {
             write(&folder.join(name), &file.text)?;
         }
         let used = units.needed.iter().chain(&units.spare).flat_map(|unit| reach(&sources.files, unit));
-        let supplied = Supplied::write(&sources.files, &used.collect(), &compiler, folder, site)?;
+        let supplied = Supplied::new(&sources.files, &used.collect(), &compiler, folder, site)?;
         let (dialect, has_sanitized) = Default::default();
         Ok(Self { folder: folder.into(), compiler, sources, units, supplied, dialect, has_sanitized })
     }
@@ -63,21 +63,24 @@ impl Native {
     pub fn build(mut self, site: Site, newer: fn(&str) -> Flags) -> Result<Result<Compiled, String>> {
         let has_standard = self.compiler.own_flags(site.suite).any(|flag| flag.starts_with("-std="));
         let mut last = self.link(&self.units.needed, "program", &[], site)?;
-        let mut shown = last.clone();
+        let (mut shown, own_units) = (last.clone(), self.units.needed.len());
         while !succeeded(&last) {
             let lacking = diagnostics::lacks_a_definition(&last.output);
-            let mut more = newer(&String::from_utf8_lossy(&last.output));
+            let errors = String::from_utf8_lossy(&last.output);
+            let mut more = newer(&errors);
             more.retain(|flag| !has_standard && !lacking && !self.dialect.contains(flag));
-            // A missing definition is the error to show, unless the spare files supply it.
-            let had_spare = lacking && !self.units.spare.is_empty();
-            if had_spare {
+            let stood_in = self.supplied.stand_in(&errors, &self.compiler, &self.folder, site)?;
+            let adds_spare = !stood_in && lacking && !self.units.spare.is_empty();
+            if adds_spare {
                 self.units.needed.append(&mut self.units.spare);
-            } else if more.is_empty() || !diagnostics::ended_by_itself(&last) {
+            } else if !stood_in && (more.is_empty() || !diagnostics::ended_by_itself(&last)) {
                 return self.failure(&shown, site).map(Err);
+            } else if !stood_in {
+                self.dialect.append(&mut more);
             }
-            self.dialect.append(&mut more);
             last = self.link(&self.units.needed, "program", &[], site)?;
-            if !had_spare && !diagnostics::lacks_a_definition(&shown.output) {
+            // The errors of a spare file are not shown: it may be no part of the program.
+            if self.units.needed.len() == own_units {
                 shown = last.clone();
             }
         }

@@ -7,10 +7,13 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::compiler::Compiler;
-use crate::source::files::{Files, normal};
+use crate::source::files::Files;
 use crate::source::{lex, survey};
 use crate::submission::error::some_of;
 use crate::submission::language::{BuildFolder, PRODUCTS, Site, succeeded, write};
+
+/// Searched after the system's headers.
+const HEADERS: &str = ".built/include";
 
 const HOOKS: (&str, &str) = ("hooks", include_str!("supplied/hooks.c"));
 const WINDOWS: (&str, &str) = ("windows", include_str!("supplied/windows.c"));
@@ -61,69 +64,90 @@ pub struct Supplied {
     /// The object files to link.
     pub objects: Vec<String>,
     pub has_hooks: bool,
+    /// The headers and functions of Windows that the source names, with no stand-in yet. They may stand under
+    /// an `#ifdef`, so only a failed build shows that they are needed.
+    foreign: Vec<String>,
     /// Says what is not portable.
     pub note: Option<String>,
 }
 
 impl Supplied {
-    /// Writes into `folder` what the files `used` need.
-    pub fn write(
+    /// Writes into `folder` what the files `used` need in any case.
+    pub fn new(
         files: &Files,
         used: &BTreeSet<&str>,
         compiler: &Compiler,
         folder: &Path,
         site: Site,
     ) -> Result<Self> {
-        let (mut supplied, mut foreign, mut parts) = (Self::default(), Vec::new(), vec![HOOKS]);
-        let headers = format!("{PRODUCTS}/include");
+        let mut supplied = Self { flags: vec!["-idirafter".into(), HEADERS.into()], ..Self::default() };
+        supplied.has_hooks = supplied.link(HOOKS, compiler, folder, site)?;
         let texts = || used.iter().map(|name| files[*name].text.as_str());
         let included: BTreeSet<String> =
             texts().flat_map(survey::includes).map(|include| include.name).collect();
-        for name in included.iter().filter(|name| normal(name).as_ref() == Some(name)) {
-            let plain = name.to_lowercase();
-            if ROBERTS_HEADERS.contains(&plain.as_str()) {
-                write(&folder.join(&headers).join(name), include_str!("supplied/roberts.h"))?;
-                parts.push(ROBERTS);
-            } else if WINDOWS_HEADERS.contains(&plain.as_str()) && !files.contains_key(name) {
-                write(&folder.join(&headers).join(name), WINDOWS_HEADER)?;
-                foreign.push(name.as_str());
+        let among = |known: &[&str]| {
+            let is_known = |name: &&String| known.contains(&name.to_lowercase().as_str());
+            included.iter().filter(is_known).cloned().collect::<Vec<_>>()
+        };
+        let library = among(&ROBERTS_HEADERS);
+        for name in &library {
+            write(&folder.join(HEADERS).join(name), include_str!("supplied/roberts.h"))?;
+        }
+        if !library.is_empty() {
+            supplied.link(ROBERTS, compiler, folder, site)?;
+        }
+        supplied.foreign = among(&WINDOWS_HEADERS);
+        supplied.foreign.retain(|name| !files.contains_key(name));
+        let lacked = lacked_functions(texts());
+        let functions = WINDOWS_FUNCTIONS.iter().map(|(name, _)| name.to_string());
+        supplied.foreign.extend(functions.filter(|name| lacked.contains(name)));
+        Ok(supplied)
+    }
+
+    /// Adds the stand-ins for Windows, if a build's `errors` are about their lack. Says whether it did.
+    pub fn stand_in(&mut self, errors: &str, compiler: &Compiler, folder: &Path, site: Site) -> Result<bool> {
+        let is_lacked = |name: &String| {
+            [format!("{name}'"), format!("{name}: No"), format!("{name}\"")].iter().any(|form| {
+                errors
+                    .lines()
+                    .any(|line| line.contains(form) && !line.contains(" | ") && !line.contains("warning: "))
+            })
+        };
+        if !self.foreign.iter().any(is_lacked) {
+            return Ok(false);
+        }
+        let foreign = std::mem::take(&mut self.foreign);
+        let mut declarations = String::from("#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
+        for name in &foreign {
+            match WINDOWS_FUNCTIONS.iter().find(|(function, _)| function == name) {
+                Some((_, prototype)) => declarations += &format!("{prototype};\n"),
+                None => write(&folder.join(HEADERS).join(name), WINDOWS_HEADER)?,
             }
         }
-        if parts.len() > 1 || !foreign.is_empty() {
-            supplied.flags.extend(["-idirafter".into(), headers]);
-        }
+        let header = format!("{PRODUCTS}/windows-functions.h");
+        write(&folder.join(&header), declarations + "#ifdef __cplusplus\n}\n#endif\n")?;
+        self.flags.extend(["-include".into(), header]);
+        self.link(WINDOWS, compiler, folder, site)?;
+        self.note = Some(format!(
+            "Not portable: {}. Linux and macOS lack what is special to Windows, so a stand-in was used.",
+            some_of(&foreign)
+        ));
+        Ok(true)
+    }
 
-        let has_curses = included.iter().any(|name| name.ends_with("curses.h"));
-        let lacked = lacked_functions(texts());
-        let wanted = WINDOWS_FUNCTIONS
-            .iter()
-            .filter(|(name, _)| lacked.contains(*name) && !(has_curses && *name == "getch"));
-        let declarations: String = wanted.clone().map(|(_, prototype)| format!("{prototype};\n")).collect();
-        if !declarations.is_empty() {
-            let header = format!("{PRODUCTS}/windows-functions.h");
-            let (open, close) =
-                ("#ifdef __cplusplus\nextern \"C\" {\n#endif\n", "#ifdef __cplusplus\n}\n#endif\n");
-            write(&folder.join(&header), [open, &declarations, close].concat())?;
-            supplied.flags.extend(["-include".into(), header]);
-            foreign.extend(wanted.map(|(name, _)| *name));
-            parts.push(WINDOWS);
-        }
-        supplied.note = (!foreign.is_empty()).then(|| {
-            format!(
-                "Not portable: {}. Compilers for Linux and macOS lack these, so stand-ins were used.",
-                some_of(&foreign)
-            )
-        });
-
-        parts.dedup();
-        for part in parts {
-            let Some(bytes) = compiled(part, compiler, site)? else { continue };
-            let object = format!("{PRODUCTS}/{}.o", part.0);
-            write(&folder.join(&object), bytes)?;
-            supplied.objects.push(object);
-            supplied.has_hooks |= part == HOOKS;
-        }
-        Ok(supplied)
+    /// Adds a part's object file, and says whether this compiler could make it.
+    fn link(
+        &mut self,
+        part: (&'static str, &str),
+        compiler: &Compiler,
+        folder: &Path,
+        site: Site,
+    ) -> Result<bool> {
+        let Some(bytes) = compiled(part, compiler, site)? else { return Ok(false) };
+        let object = format!("{PRODUCTS}/{}.o", part.0);
+        write(&folder.join(&object), bytes)?;
+        self.objects.push(object);
+        Ok(true)
     }
 }
 

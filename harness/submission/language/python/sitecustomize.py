@@ -1,15 +1,24 @@
 """Python imports this as it starts. When a run fixes its entropy, it fixes the clock and the seeds."""
 
 import os
+import sys
+import time
+
+# A function that uses one of these names wants the date, and gets the real one.
+CALENDAR = {"today", "fromtimestamp", "localtime", "gmtime", "ctime"}
 
 
 def fix(entropy: int) -> None:
-    import random
-    import time
+    # `random` builds on this module, and takes much longer to import.
+    import _random
 
-    stream = random.Random(entropy)
-    seed, sleep = random.Random.seed, time.sleep
-    now, calls = 1_500_000_000 * 10**9 + stream.randrange(2 * 10**17), 0
+    stream = _random.Random(entropy)
+    real, sleep = time.time, time.sleep
+    now, calls = 1_500_000_000 * 10**9 + stream.getrandbits(57), 0
+
+    class Seeded(_random.Random):
+        def seed(self, n: object = None, /) -> None:
+            super().seed(stream.getrandbits(128) if n is None else n)
 
     def nanoseconds() -> int:
         nonlocal now, calls
@@ -18,31 +27,27 @@ def fix(entropy: int) -> None:
         now += 5_000_011 if calls > 200 else 1_000_003
         return now
 
-    def pause(seconds: float) -> None:
+    def seconds() -> float:
+        return real() if CALENDAR & {*sys._getframe(1).f_code.co_names} else nanoseconds() / 1e9
+
+    def pause(length: float) -> None:
         nonlocal now
-        sleep(seconds)
-        now += int(seconds * 10**9)
-
-    def seeded(self: random.Random, a: "int | None" = None, version: int = 2) -> None:
-        seed(self, stream.getrandbits(128) if a is None else a, version)
-
-    def urandom(size: int) -> bytes:
-        return bytes(stream.getrandbits(8) for _ in range(size))
+        sleep(length)
+        now += int(length * 10**9)
 
     # No process has an id this high, so a signal that is sent to it goes nowhere.
-    pid = 5_000_000 + stream.randrange(1_000_000)
-    vars(os).update(urandom=urandom, getpid=lambda: pid)
-    vars(time).update(sleep=pause, time=lambda: nanoseconds() / 1e9, time_ns=nanoseconds)
-    vars(time).update(perf_counter=time.time, perf_counter_ns=nanoseconds)
-    random.Random.seed = seeded  # type: ignore[method-assign,assignment]
-    vars(random).update(_urandom=urandom, seed=vars(random)["_inst"].seed)
-    random.seed()
+    pid = 5_000_000 + stream.getrandbits(20)
+    vars(os).update(urandom=lambda size: bytes(stream.getrandbits(8) for _ in range(size)), getpid=lambda: pid)
+    vars(time).update(sleep=pause, time=seconds, time_ns=nanoseconds, perf_counter=seconds, perf_counter_ns=nanoseconds)
+    vars(_random).update(Random=Seeded)
+    # An installed package may have imported these already.
+    for module in "random", "secrets":
+        sys.modules.pop(module, None)
 
 
 def skip_sleeps() -> None:
     """The harness asks for this where it cannot skip them itself."""
     import _thread
-    import time
 
     sleep, sleeps = time.sleep, 0
 

@@ -158,6 +158,17 @@ WEAK time_t time(time_t *out) {
     return out ? *out = seconds : seconds;
 }
 
+/* The calendar shows today's date, whatever the fixed clock says. */
+static time_t dated(const time_t *moment) {
+    struct timespec real;
+    if (!is_fixed() || llabs(*moment - (time_t)(now(CLOCK_REALTIME) / SECOND)) > 3600) return *moment;
+    return syscall(SYS_clock_gettime, CLOCK_REALTIME, &real), real.tv_sec;
+}
+static struct tm calendar;
+WEAK struct tm *localtime(const time_t *moment) { return localtime_r(&(time_t){dated(moment)}, &calendar); }
+WEAK struct tm *gmtime(const time_t *moment) { return gmtime_r(&(time_t){dated(moment)}, &calendar); }
+WEAK char *ctime(const time_t *moment) { return asctime(localtime_r(&(time_t){dated(moment)}, &calendar)); }
+
 /* Sleeps. Where the harness cannot skip them, it asks for that to be done here. */
 
 /* After so many, the program is taken to sleep for ever, and its sleeps take their time. */
