@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use super::meter::Meter;
 use super::observed::{Activity, Served, Usage};
-use super::running::Running;
+use super::running::{Running, thread_cpu};
 use super::talk::Talk;
 use super::workspace::Workspace;
 use super::{Ready, Setup, Typist, ending, guess, scratch, system};
@@ -32,7 +32,7 @@ const TRICKLE_FACTOR: u32 = 3;
 /// So many times the wall limit without a read or a verdict means that the machine is overloaded.
 const OVERLOAD_FACTOR: u32 = 12;
 
-/// The transcript of one run, and the CPU time that it took.
+/// The transcript of one run, and the time that it is charged.
 pub fn play(
     ready: &Ready,
     workspace: &Workspace,
@@ -51,6 +51,7 @@ pub fn play(
         meter: Meter::new(ready.budget),
         files,
         cpu: Duration::ZERO,
+        watching: Duration::ZERO,
         turn: Turn::default(),
         restless: false,
     };
@@ -67,6 +68,8 @@ struct Watch<'a> {
     /// The most that the folder may hold.
     files: u64,
     cpu: Duration,
+    /// The CPU time that the harness has spent looking at the program's threads.
+    watching: Duration,
     turn: Turn,
     /// This program's reads are found by looking, so look often.
     eager: bool,
@@ -165,7 +168,9 @@ impl Watch<'_> {
         // In this order: a thread that sleeps in a read after the queue was seen empty wants more, and
         // output that is there after all were seen asleep may have been holding one of them up.
         let unread = self.talk.has_unread();
+        let before = thread_cpu();
         let activity = self.activity();
+        self.watching += thread_cpu() - before;
         let spoke = self.talk.listen()?;
         let (turn, budget) = (&mut self.turn, &self.ready.budget);
         let busy = matches!(activity, Activity::Busy | Activity::BusyAndReading);
@@ -251,6 +256,8 @@ impl Watch<'_> {
         let is_flood = ending == Ending::OutOfTime && self.talk.is_gushing();
         let transcript = self.talk.finish(if is_flood { Ending::TooMuchOutput } else { ending });
         ending::blame_machine(&transcript, self.ready, self.workspace)?;
-        Ok((transcript, cpu))
+        // A crowd of processes costs more to watch than to run, and a hang costs as long as it is waited for.
+        let waited = if ending == Ending::Stalled { self.turn.idle } else { Duration::ZERO };
+        Ok((transcript, cpu + self.watching + waited))
     }
 }

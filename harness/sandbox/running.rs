@@ -167,6 +167,14 @@ fn reap(target: libc::pid_t) -> Option<(libc::pid_t, c_int, Usage)> {
     }
 }
 
+/// The CPU time of the calling thread so far.
+pub fn thread_cpu() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a local.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
 fn own_peak() -> u64 {
     // SAFETY: `rusage` is plain data, and the pointer is to a local.
     unsafe {
