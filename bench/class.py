@@ -1,4 +1,4 @@
-"""Times `harness grade` on classes of several sizes, and measures its memory.
+"""Times `harness grade` and `harness review` on classes of several sizes, and measures the memory of grading.
 
     cargo build --release && python3 bench/class.py
 
@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -121,6 +122,32 @@ def measure(command: list[str]) -> Cost:
     return Cost(seconds, megabytes)
 
 
+def review(harness: Path, out: Path) -> list[float]:
+    """The seconds to start, to show the class, to show a student, and to decide for one and for the largest group."""
+    results = json.loads((out / "results.json").read_bytes())
+    student, group = results["students"][0], results["groups"][0]
+    unset = dict.fromkeys(["points", "undecided", "comment", "days-late", "main", "checked"], "")
+    requests: list[tuple[str, object]] = [("index.html", None), (student["page"], None)]
+    for who in {"student": student["student"]}, {"group": group["id"]}:
+        requests.append(("decide", {"subject": {"who": who, "rules": []}, "was": unset, "now": {"comment": "Seen."}}))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    start = time.monotonic()
+    command = [str(harness), "review", str(out), "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            address = server.stdout.readline().strip()
+            seconds = [time.monotonic() - start]
+            for path, change in requests:
+                body = json.dumps(change).encode() if change else None
+                start = time.monotonic()
+                direct.open(urllib.request.Request(address + path, body, {"Content-Type": "application/json"})).read()
+                seconds.append(time.monotonic() - start)
+        finally:
+            server.kill()
+    return seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--harness", type=Path, default=ROOT / "target/release/harness")
@@ -132,7 +159,7 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}\n")
     print("| Students | Full marks | To review | Time | Against the first | Peak memory | Again, unchanged |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
-    first = 0.0
+    first, reviews = 0.0, []
     for size in args.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             download, out = Path(scratch, "class.zip"), Path(scratch, "out")
@@ -140,6 +167,8 @@ def main() -> None:
             command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
             students = json.loads((out / "results.json").read_bytes())["students"]
+            cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in review(args.harness, out))
+            reviews.append(f"| {size} | {' | '.join(cells)} |")
         if len(students) != size:
             sys.exit(f"{len(students)} of {size} students got a row")
         full = sum(student["score"] == student["max_score"] for student in students)
@@ -150,6 +179,9 @@ def main() -> None:
             f"| {max(fresh.megabytes, again.megabytes):.0f} MB | {again.seconds / fresh.seconds:.1%} of the time |",
             flush=True,
         )
+    print("\n`harness review`, and each time as a share of grading again with nothing changed:\n")
+    print("| Students | Start | The class's page | A student's page | Save for one | Save for the largest group |")
+    print("| ---: | ---: | ---: | ---: | ---: | ---: |", *reviews, sep="\n")
 
 
 if __name__ == "__main__":
