@@ -42,7 +42,7 @@ struct Table {
     undecided: Option<Undecided>,
     #[serde(default)]
     comment: String,
-    days_late: Option<u32>,
+    days_late: Option<Value>,
     main: Option<String>,
     #[serde(default)]
     checked: bool,
@@ -146,6 +146,12 @@ fn read(table: Table, blank: &Report) -> Result<(Vec<Who>, Decision)> {
         submission,
     } = table;
     let given = given.map(|given| number(&given, "points")).transpose()?;
+    let days_late = days_late.map(|days| number(&days, "days-late")).transpose()?;
+    ensure!(
+        days_late.is_none_or(|days| days >= 0.0 && days.fract() == 0.0),
+        "`days-late` has to be 0, 1, 2 or more"
+    );
+    let days_late = days_late.map(|days| days as u32);
     let comment = comment.trim().to_string();
     let mut decision = Decision {
         points: given.map(rounded),
@@ -296,6 +302,7 @@ mod tests {
             ("points = 1", "either a `student` or a `group`"),
             ("group = 'g'\nrule = ['welcome', 'replay']\npoints = 11", "from 0 to 10 points"),
             ("group = 'g'\ndays-late = 1", "for a student, not a group"),
+            ("student = 'a'\ndays-late = '1.5'", "0, 1, 2 or more"),
             ("student = 'a'\n[late]\nper-day = 150", "percentage from 0 to 100"),
             ("student = 'a'\npoint = 1", "line 5: unknown field `point`"),
             ("student = 'a'\npoints = 1\n[[decision]]\nstudent = 'a'\npoints = 2", "lines 3 and 6 both"),

@@ -219,7 +219,9 @@ fn moodles_columns_are_found_by_their_contents() {
 
     let handins = [("11", "Ada One"), ("12", "Bo Two")].map(|(id, name)| Handin::of(Student::new(id, name)));
     let mut roster = Roster { layout: Layout::Moodle, handins: handins.into(), strays: Vec::new() };
-    Gradebook::read(DUTCH.as_bytes(), None, "").unwrap().add_statuses(&mut roster);
+    Gradebook::read(DUTCH.replace(" - 2", "\u{a0}– 2").replace(" 11", "\u{a0}11").as_bytes(), None, "")
+        .unwrap()
+        .add_statuses(&mut roster);
     let seen: Vec<_> = roster.handins.iter().map(|handin| (handin.late, handin.doubts.len())).collect();
     assert_eq!(seen, [(Late::Days(1), 0), (Late::No, 1)]);
 }

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::{Assignment, Layout, Line, Person, Table, Wanted, body, cells, choose, columns};
 
 static ITEM: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?s)^(.*?) Points Grade(?: <Numeric MaxPoints:([\d.,]+).*>)?$").unwrap());
+    LazyLock::new(|| Regex::new(r"(?is)^(.*?) Points Grade(?: <Numeric MaxPoints:([\d.,]+).*>)?$").unwrap());
 
 pub fn read(lines: &[Line], header: usize, wanted: Wanted) -> Option<Result<Table>> {
     let end = lines[header].titled(&["End-of-Line Indicator"])?;

@@ -17,6 +17,8 @@ fn regex(pattern: &str) -> Regex {
 static PARTICIPANT: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\p{L}[^\d,]*?)(\d+)\D{0,8}$"));
 /// Moodle writes no thousands mark, and as many decimals as the item has.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"^[0-9]+(?:[.,][0-9]+)?$"));
+/// Between the parts of a status.
+static DASH: LazyLock<Regex> = LazyLock::new(|| regex(r"\s\p{Pd}\s"));
 /// A time, or the dash for none.
 static TIME: LazyLock<Regex> = LazyLock::new(|| regex(r"^'?-$|\d{4}|\d:\d\d"));
 static NO: LazyLock<Regex> = LazyLock::new(|| {
@@ -40,9 +42,14 @@ pub fn read(lines: &[Line], header: usize, wanted: Wanted) -> Option<Result<Tabl
     let titles = &lines[header];
     let titled_id = titles.titled(&["Identifier"]);
     let id = titled_id.or(titles.cells().position(|cell| !cell.is_empty()))?;
-    let label = |row: &Line| PARTICIPANT.captures(row.cell(id)).map(|parts| parts[1].to_string());
-    let first = label(lines.get(header + 1)?).filter(|_| label(titles).is_none())?;
+    let label = |row: &Line| Some(PARTICIPANT.captures(row.cell(id))?[1].trim().to_string());
+    let first = body(lines, header).find_map(|(_, row)| label(row))?;
     let rows: Vec<_> = body(lines, header).filter(|(_, row)| label(row).as_ref() == Some(&first)).collect();
+    let is_header = titles.cells().filter(|it| !it.is_empty()).count() >= 4
+        && !titles.cells().any(|it| NUMBER.is_match(it));
+    if titled_id.is_none() && !is_header {
+        return None;
+    }
     let width = titles.cells().count();
     let all = |column, test: &dyn Fn(&str) -> bool| rows.iter().all(|(_, row)| test(row.cell(column)));
     let is_time = |column| all(column, &|cell| TIME.is_match(cell));
@@ -116,7 +123,7 @@ fn people(titles: &Line, rows: &[(usize, &Line)], id: usize, grade: usize) -> Ve
         titles.titled(&["Grade can be changed"]).map_or(vec![grade + 2, grade + 3], |it| vec![it]);
     let person = |&(line, row): &(usize, &Line)| {
         let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
-        let mut status = cell(status).split(" - ");
+        let mut status = DASH.split(cell(status));
         Some(Person {
             line,
             id: PARTICIPANT.captures(row.cell(id))?[2].into(),
