@@ -136,6 +136,12 @@ fn edits_by_hand_and_regrades_go_on_beside_it_and_a_kill_loses_nothing() {
     assert_eq!(review.get("students/cy.html").0, 200);
     assert_eq!(review.give("ada", "7", "8", &review.origin()), 200);
     drop(review);
+    course.write(
+        "out/decisions.toml",
+        course.read("out/decisions.toml").replace("# generous", "\ncomment = 'Fine.'"),
+    );
+    drop(Review::start(&course));
+    assert!(course.file_of("bo", "feedback").contains("Fine."));
     course.grade(&[]).code(1);
     assert_eq!(course.grades(), ["ada,ada,8,10,0,,", "bo,bo,2,10,0,,", "cy,cy,6,10,0,6,0"]);
 }

@@ -48,6 +48,10 @@ impl Gradebook {
         }
     }
 
+    pub fn has_comments(&self) -> bool {
+        self.table.comments.is_some()
+    }
+
     fn line(&self, person: usize) -> &Line {
         &self.sheet.lines[self.table.people[person].line]
     }

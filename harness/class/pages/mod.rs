@@ -27,9 +27,14 @@ use super::folder::{
 };
 use super::gradebook::Gradebook;
 use super::layout::{Late, Student};
+use super::mark::Row;
 use super::marked::Class;
 use super::saved::Saved;
 use super::{digest, groups, one_line};
+use crate::parallel;
+
+/// Says which grading and which decisions the files follow. It is empty while they are being written.
+const FOLLOWED: &str = ".harness/followed";
 
 /// Where a page is shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +50,8 @@ pub enum Mode {
 pub struct Outputs {
     pub class: Class,
     gradebook: Option<Gradebook>,
+    /// The digest of what grading saved.
+    graded: String,
     written: Vec<Written>,
 }
 
@@ -60,28 +67,57 @@ struct Written {
 impl Outputs {
     /// Applies the decisions in `text`, and writes every file.
     pub fn write(out: &Folder, saved: Saved, text: &str) -> Result<Self> {
-        let (gradebook, class) = (saved.gradebook(out)?, Class::new(saved));
-        let mut outputs = Self { written: vec![Written::default(); class.rows.len()], class, gradebook };
-        outputs.update(out, text)?;
+        let mut outputs = Self::new(out, saved)?;
+        outputs.follow(out, text, true)?;
+        Ok(outputs)
+    }
+
+    /// As [`Self::write`] for a class that was graded earlier. The students' own files take most of the time,
+    /// so they are left alone if they already follow these decisions.
+    pub fn resume(out: &Folder, text: &str) -> Result<Self> {
+        let mut outputs = Self::new(out, Saved::read(out)?)?;
+        let is_current = out.read(FOLLOWED)?.is_some_and(|stamp| stamp == outputs.stamp(text).as_bytes());
+        outputs.follow(out, text, !is_current)?;
         Ok(outputs)
     }
 
     /// Follows a change of the decisions. Only the students whom it touches are marked again.
     pub fn update(&mut self, out: &Folder, text: &str) -> Result<()> {
+        self.follow(out, text, true)
+    }
+
+    fn new(out: &Folder, saved: Saved) -> Result<Self> {
+        let (gradebook, graded) = (saved.gradebook(out)?, digest::of([serde_json::to_string(&saved)?]));
+        let class = Class::new(saved);
+        Ok(Self { written: vec![Written::default(); class.rows.len()], class, gradebook, graded })
+    }
+
+    fn stamp(&self, text: &str) -> String {
+        digest::of([&self.graded, text])
+    }
+
+    fn follow(&mut self, out: &Folder, text: &str, with_own_files: bool) -> Result<()> {
         let (mut decisions, mut seen) =
             (Decisions::parse(out, text, &self.class.saved.blank)?, Seen::read(out)?);
         for (index, (_, student)) in self.class.students.iter().enumerate() {
             seen.date(&mut decisions, &student.id, &self.class.submission(index).1.fingerprint);
         }
         self.class.decisions = decisions;
-        for student in 0..self.written.len() {
-            if self.written[student].decisions != self.decisions_of(student) {
-                self.write_student(out, student)?;
-            }
+        out.write(FOLLOWED, b"")?;
+        let is_touched =
+            |&index: &usize| self.written[index].decisions != self.decisions_of(&self.class.rows[index]);
+        let touched: Vec<_> = (0..self.written.len()).filter(is_touched).collect();
+        // If this fails halfway, they are all written again, even if the decision is then undone.
+        touched.iter().for_each(|&index| self.written[index].decisions.clear());
+        let marked =
+            parallel::map(&touched, parallel::jobs(None), |&index| self.student(out, index, with_own_files));
+        for (index, marked) in touched.into_iter().zip(marked) {
+            (self.class.rows[index], self.written[index]) = marked?;
         }
         self.sum_up(out)?;
         self.publish(out)?;
-        seen.write(out)
+        seen.write(out)?;
+        out.write(FOLLOWED, self.stamp(text).as_bytes())
     }
 
     /// Starts `decisions.toml` with a table for each open point, and removes what is left of earlier runs.
@@ -90,8 +126,8 @@ impl Outputs {
         remove_leftovers(out, &self.class)
     }
 
-    fn decisions_of(&self, student: usize) -> String {
-        let (row, decisions) = (&self.class.rows[student], &self.class.decisions);
+    fn decisions_of(&self, row: &Row) -> String {
+        let decisions = &self.class.decisions;
         let shared = row.bugs.iter().flat_map(|bug| decisions.of_group(&bug.id));
         // Only the reasons to review name a decision's line.
         let shown =
@@ -101,22 +137,20 @@ impl Outputs {
         digest::of(all.chain([format!("{:?}", decisions.late)]))
     }
 
-    fn write_student(&mut self, out: &Folder, index: usize) -> Result<()> {
-        let class = &self.class;
+    fn student(&self, out: &Folder, index: usize, with_own_files: bool) -> Result<(Row, Written)> {
+        let (class, full) = (&self.class, self.class.max_score());
         let mark = class.mark(out, index)?;
-        out.write(&feedback_file(&mark.row.student), feedback::render(&mark, class.max_score()).as_bytes())?;
-        let page = student::render(out, class, index, &mark, Mode::Offline, false);
-        out.write(&page_file(&mark.row.student), page.as_bytes())?;
+        if with_own_files {
+            out.write(&feedback_file(&mark.row.student), feedback::render(&mark, full).as_bytes())?;
+            let page = student::render(out, class, index, &mark, Mode::Offline, false);
+            out.write(&page_file(&mark.row.student), page.as_bytes())?;
+        }
         let (csv, json) =
             (grades::row(&class.saved.blank, &mark)?, json::student(&mark, class.submission(index)));
-        let in_short = if self.gradebook.is_some() {
-            feedback::in_short(&mark, class.max_score())
-        } else {
-            String::new()
-        };
-        self.class.rows[index] = super::mark::Row { in_short, ..mark.row };
-        self.written[index] = Written { decisions: self.decisions_of(index), csv, json };
-        Ok(())
+        let has_comments = self.gradebook.as_ref().is_some_and(Gradebook::has_comments);
+        let in_short = if has_comments { feedback::in_short(&mark, full) } else { String::new() };
+        let written = Written { decisions: self.decisions_of(&mark.row), csv, json };
+        Ok((Row { in_short, ..mark.row }, written))
     }
 
     fn sum_up(&mut self, out: &Folder) -> Result<()> {

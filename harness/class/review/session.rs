@@ -13,7 +13,7 @@ use crate::class::decisions::edit::{self, Fields, Subject};
 use crate::class::decisions::{self, Decisions};
 use crate::class::folder::{self, FEEDBACK_ZIP, Folder, GRADEBOOK, GRADES, INDEX, STATE, UPLOAD};
 use crate::class::pages::{self, Mode, Outputs, listing};
-use crate::class::saved::{self, Saved};
+use crate::class::saved;
 use crate::class::sources;
 use crate::model::decode::decode;
 
@@ -70,7 +70,7 @@ impl Session {
         );
         let out = Folder::open(root)?;
         let text = Decisions::text(&out)?;
-        let outputs = Outputs::write(&out, Saved::read(&out)?, &text)?;
+        let outputs = Outputs::resume(&out, &text)?;
         Ok(Self { root: root.canonicalize()?, outputs, graded: graded(root), applied: Some(text) })
     }
 
@@ -125,7 +125,7 @@ impl Session {
         let out = Folder::open(&self.root)?;
         let text = Decisions::text(&out)?;
         if graded(&self.root) != self.graded {
-            self.outputs = Outputs::write(&out, Saved::read(&out)?, &text)?;
+            self.outputs = Outputs::resume(&out, &text)?;
             (self.graded, self.applied) = (graded(&self.root), Some(text.clone()));
         } else if self.applied.as_ref() != Some(&text) {
             self.apply(&out, text.clone())?;
