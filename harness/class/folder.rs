@@ -83,6 +83,13 @@ impl Folder {
         self.root.join(name)
     }
 
+    /// A file of at most `limit` bytes, unless a link leads out of the folder on the way to it.
+    pub fn read_inside(&self, name: &str, limit: u64) -> Option<Vec<u8>> {
+        let (path, root) = (self.path(name).canonicalize().ok()?, self.root.canonicalize().ok()?);
+        let fits = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= limit);
+        (fits && path.starts_with(root)).then(|| fs::read(path).ok())?
+    }
+
     /// `None` if there is no such file.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         match fs::read(self.path(name)) {

@@ -83,20 +83,20 @@ fn sign<'a>(report: &Report, rule: &'a RuleResult) -> Sign<'a> {
 
 fn bug(report: &Report, sign: &Sign, rules: &[&RuleResult]) -> Bug {
     // The ids are in instructors' decisions, so what goes into them must not change.
-    let outcome = |rule: &&RuleResult| {
+    let verdict = |rule: &&RuleResult| {
         let cases = report.cases.iter().filter(|case| case.rule == rule.id).map(|case| case.status.name());
         let share = if rule.max_points > 0.0 { rule.points / rule.max_points } else { 0.0 };
         let cases = cases.collect::<Vec<_>>().join(" ");
         let detail = if cases.is_empty() { format!("{share:.2}") } else { cases };
         format!("{} {} {detail}", rule.id, rule.status.name())
     };
-    let outcomes: BTreeSet<_> = rules.iter().map(outcome).collect();
+    let verdicts: BTreeSet<_> = rules.iter().map(verdict).collect();
     let (name, key) = match *sign {
         Sign::Question(question) => ("question", digest::of([question.to_lowercase()])),
         Sign::Mistake(how) | Sign::Symptom(how) => {
-            (&*rules[0].id, digest::of(outcomes.iter().map(|it| &**it).chain([how])))
+            (&*rules[0].id, digest::of(verdicts.iter().map(|it| &**it).chain([how])))
         }
-        Sign::Rule(_) | Sign::Cases(_) => (&*rules[0].id, digest::of(&outcomes)),
+        Sign::Rule(_) | Sign::Cases(_) => (&*rules[0].id, digest::of(&verdicts)),
     };
     let sum = |part: fn(&RuleResult) -> f64| rounded(rules.iter().map(|rule| part(rule)).sum());
     Bug {

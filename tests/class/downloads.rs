@@ -166,3 +166,23 @@ fn a_wrong_argument_says_what_to_do() {
         .code(2)
         .stderr(contains("the file that the harness writes"));
 }
+
+#[test]
+fn languages_are_mixed_and_the_lower_maximum_is_plain() {
+    if !crate::common::has("python3") {
+        return;
+    }
+    let course = Course::new();
+    let rule =
+        "[[rule]]\nid = 'comment'\ntext = 'Has a comment.'\npoints = 10\nsource = { comments = ['top'] }\n";
+    course.write("suite/suite.toml", course.read("suite/suite.toml") + rule);
+    course.write("in/ada.c", format!("/* Doubles a number. By Ada. */\n{}", capped()));
+    course.write("in/bo.py", "n = int(input('Number? '))\nprint('Twice:', 2 * n if n < 100 else 0)\n");
+    course.write("export.csv", "Student,ID,SIS Login ID,Lab (1)\nPoints Possible,,,5\nA,1,ada,\nB,2,bo,\n");
+    course.grade(&["--gradebook", "export.csv"]).code(0).stdout(contains("maximum is below 20"));
+    assert_eq!(course.grades(), ["ada,ada,16,20,0,6,0,10", "bo,bo,6,10,0,6,0,"]);
+    assert!(course.read("out/upload.csv").ends_with("A,1,ada,4\r\nB,2,bo,3\r\n"));
+    assert_eq!(course.results()["groups"][0]["students"], serde_json::json!(["ada", "bo"]));
+    assert!(course.read("out/index.html").contains("6&nbsp;/&nbsp;10"));
+    assert!(course.file_of("bo", "feedback").contains("That is not out of 20"));
+}

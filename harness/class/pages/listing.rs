@@ -1,7 +1,5 @@
 //! A submission's files, as a page shows them beside the evidence.
 
-use std::fs;
-
 use super::Mode;
 use crate::class::archive::paths::extension;
 use crate::class::folder::Folder;
@@ -50,10 +48,9 @@ impl Listing {
         names.sort_by_key(|name| (Language::of(name).is_none(), !is_source(name)));
         for name in names {
             let is_document = media_type(&name).is_some() || HANDED_ON.contains(&extension(&name).as_str());
-            let path = out.path(&listing.folder).join(&name);
-            let fits = fs::symlink_metadata(&path).is_ok_and(|file| file.is_file() && file.len() <= room);
+            let is_wanted = !is_document && listing.texts.len() < FILES;
             let bytes =
-                (fits && !is_document && listing.texts.len() < FILES).then(|| fs::read(path).ok()).flatten();
+                is_wanted.then(|| out.read_inside(&format!("{}/{name}", listing.folder), room)).flatten();
             match bytes.map(|bytes| (bytes.len(), decode(&bytes).0)).filter(|(_, text)| !text.contains('\0'))
             {
                 Some((size, text)) => {

@@ -2,7 +2,6 @@
 //! `harness grade` and an editor can be used meanwhile.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -90,7 +89,7 @@ impl Session {
                 let example = query.get("example").and_then(|number| number.parse().ok());
                 pages::group::render(&out, class, index, example.unwrap_or(0))?
             }
-            _ => return Ok(self.file(path)),
+            _ => return Ok(self.file(&out, path)),
         };
         Ok(Some(Content::Page(page)))
     }
@@ -140,8 +139,8 @@ impl Session {
         Ok(())
     }
 
-    /// Only files that the class names are served, and none through a link that leads out of the folder.
-    fn file(&self, path: &str) -> Option<Content> {
+    /// Only files that the class names are served.
+    fn file(&self, out: &Folder, path: &str) -> Option<Content> {
         let class = &self.outputs.class;
         let is_download = [GRADES, GRADEBOOK, UPLOAD, FEEDBACK_ZIP].contains(&path);
         let is_feedback = class.students.iter().any(|(_, student)| pages::feedback_file(student) == path);
@@ -149,9 +148,7 @@ impl Session {
             let name = path.strip_prefix(&format!("{}/", sources::folder_of(handin)));
             name.is_some_and(|name| done.files.iter().any(|file| file == name))
         });
-        let found =
-            (is_download || is_feedback || is_source).then(|| self.root.join(path).canonicalize().ok())??;
-        let bytes = fs::read(Some(found).filter(|found| found.starts_with(&self.root))?).ok()?;
+        let bytes = (is_download || is_feedback || is_source).then(|| out.read_inside(path, u64::MAX))??;
         let is_binary = || {
             is_download || path.ends_with(".rtf") || decode(&bytes[..bytes.len().min(4096)]).0.contains('\0')
         };
