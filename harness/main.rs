@@ -5,7 +5,6 @@ mod commands;
 mod grading;
 mod judge;
 mod model;
-mod old_judge;
 mod oracle;
 mod parallel;
 mod play;

@@ -18,10 +18,14 @@ mod gehntoo;
 mod number;
 mod random;
 mod rps;
+mod umpire;
 
 use std::fmt;
 
 pub use flags::Flag;
+/// For the harness alone: it may change in any release.
+#[doc(hidden)]
+pub use umpire::Umpire;
 
 /// A game under one choice of readings and mistakes.
 #[derive(Debug, Clone)]
@@ -66,11 +70,9 @@ impl Game {
     /// Starts a run, and adds what happens before the first read to `events`.
     pub fn start(&self, events: &mut Vec<Event>) -> Session {
         Session(match &self.0 {
-            ByGame::Gehntoo(flags) => {
-                ByGame::Gehntoo(gehntoo::Session::start(flags.clone(), &mut |e| events.push(e.into())))
-            }
+            ByGame::Gehntoo(flags) => ByGame::Gehntoo(gehntoo::Session::start(flags.clone(), events)),
             ByGame::Rps((program, flags)) => {
-                ByGame::Rps(rps::Session::start(*program, flags.clone(), &mut |e| events.push(e.into())))
+                ByGame::Rps(rps::Session::start(*program, flags.clone(), events))
             }
         })
     }
@@ -79,9 +81,25 @@ impl Game {
 impl Session {
     /// Types a line, and adds what happens to `events`. Unless the run ends, the last event is a prompt.
     pub fn feed(&mut self, line: &str, events: &mut Vec<Event>) {
+        self.feed_beside(line, events);
+    }
+
+    /// Types a line, and lets an umpire steer what follows.
+    #[doc(hidden)]
+    pub fn feed_beside(&mut self, line: &str, umpire: &mut dyn Umpire) {
         match &mut self.0 {
-            ByGame::Gehntoo(session) => session.feed(line, &mut |e| events.push(e.into())),
-            ByGame::Rps(session) => session.feed(line, &mut |e| events.push(e.into())),
+            ByGame::Gehntoo(session) => session.feed(line, umpire),
+            ByGame::Rps(session) => session.feed(line, umpire),
+        }
+    }
+
+    /// Goes on from here under the flags of `game`, which is the same game.
+    #[doc(hidden)]
+    pub fn switch_to(&mut self, game: &Game) {
+        match (&mut self.0, &game.0) {
+            (ByGame::Gehntoo(session), ByGame::Gehntoo(flags)) => session.flags = flags.clone(),
+            (ByGame::Rps(session), ByGame::Rps((_, flags))) => session.flags = flags.clone(),
+            _ => {}
         }
     }
 
@@ -98,7 +116,7 @@ impl Event {
     /// The kind of event, such as `player-over`.
     pub fn tag(&self) -> &'static str {
         match &self.0 {
-            ByGame::Gehntoo(event) => event.tag(),
+            ByGame::Gehntoo(event) => event.kind.tag(),
             ByGame::Rps(event) => event.tag(),
         }
     }

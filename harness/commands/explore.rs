@@ -7,9 +7,8 @@ use anyhow::{Result, bail};
 
 use super::program::{Opened, ProgramArgs};
 use super::{Outcome, output};
-use crate::grading::{Judge, Options, Sandboxed, Stage};
+use crate::grading::{Judge, Options, Sandboxed};
 use crate::model::report::Report;
-use crate::old_judge::explore::explore;
 use crate::report::text;
 use crate::submission::Built;
 use crate::suite::save::{self, NewCase};
@@ -54,11 +53,10 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     };
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
     output::print(&format!("Exploring {} with --seed {seed}\n", suite.name))?;
-    let options = Options::default();
+    let options = Options { jobs: args.program.jobs(), ..Options::default() };
     let (judge, program) =
         (Judge::new(suite, runner, &options), Sandboxed::new(suite, runner, &submission.program)?);
-    let stage = Stage::of(suite, &*judge.reference, Some(&program));
-    let found = explore(suite, &stage, args.program.jobs(), seed, args.runs)?;
+    let found = judge.explore(&program, seed, args.runs)?;
     let Some((run, rule)) = found.difference else {
         let unclear = if found.unclear > 0 {
             format!(", but {} of them could not be judged to the end. `harness run` says why", found.unclear)
@@ -71,13 +69,13 @@ pub fn execute(args: &Args) -> Result<Outcome> {
     let Some(evidence) = &rule.evidence else { bail!("a difference was found, but no run shows it") };
     let body = text::render_rule(&rule, output::width(), output::has_colour());
     output::print(&format!(
-        "Run {run} differs from the reference. Shrunk to {} lines, it breaks {}:\n\n{body}",
+        "Within {run} runs, one differs from the reference. In {} lines, it breaks {}:\n\n{body}",
         evidence.stdin.len(),
         rule.id
     ))?;
     if let Some(path) = &args.save {
         let name = format!("found by exploring with the seed {seed}");
-        let like = found.case.map(|at| &suite.cases[at]);
+        let like = found.case.map(|at| &suite[at]);
         let case = NewCase {
             name,
             rule: rule.id.clone(),

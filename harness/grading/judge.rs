@@ -4,15 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, bail};
 
-use super::Options;
-use super::stage::Stage;
+use super::{Options, games};
 use crate::judge::lesson::Lesson;
 use crate::model::ids::CaseId;
 use crate::model::transcript::{Input, Transcript};
-use crate::old_judge;
 use crate::oracle::{self, Builds, Reference};
 use crate::play::cases::Examiner;
 use crate::play::executor::Executor;
+use crate::play::game;
 use crate::play::key::{Key, Route};
 use crate::report::cases::{explain, unfit};
 use crate::report::results::{Judgement, judgement};
@@ -70,9 +69,7 @@ impl<'a> Judge<'a> {
     pub fn judge(&self, program: &dyn Executor) -> Result<Judgement> {
         let suite = self.suite;
         if suite.game().is_some() {
-            let Options { compare, jobs, ref rules, ref atlas, .. } = *self.options;
-            let options = old_judge::Options { compare, jobs, rules: rules.clone(), atlas: atlas.clone() };
-            return old_judge::judge(suite, &Stage::of(suite, &*self.reference, Some(program)), &options);
+            return games::judge(suite, program, self.options.compare, self.options.jobs);
         }
         let examination = match self.key()? {
             Some(key) => self.examiner().examine(&key, program)?,
@@ -88,11 +85,13 @@ impl<'a> Judge<'a> {
     /// `None` if the reference never gets to the case's situation.
     pub fn example(&self, case: CaseId) -> Result<Option<Example>> {
         let suite = self.suite;
-        if suite.game().is_some() {
-            let found = old_judge::example(suite, &Stage::of(suite, &*self.reference, None), &suite[case])?;
-            return Ok(found.map(|it| Example { inputs: it.inputs, transcript: it.transcript }));
-        }
         let variants = oracle::with_defaults(suite, Vec::new());
+        if suite.game().is_some() {
+            let Some(inputs) = game::example(suite, &suite[case])? else { return Ok(None) };
+            let mut left = inputs.iter().cloned();
+            let transcript = self.reference.play(&variants, &suite[case], &mut |_| left.next())?;
+            return Ok(Some(Example { inputs, transcript }));
+        }
         for route in Route::of(suite, case) {
             let run = route
                 .read(suite, route.play(suite, |case, typist| self.reference.play(&variants, case, typist))?);

@@ -1,11 +1,11 @@
 //! Takes one submission through the stages: build, run, judge.
 
 mod executor;
-pub mod game;
+mod explore;
+mod games;
 mod judge;
 mod memory;
 mod source;
-mod stage;
 
 use std::sync::Arc;
 
@@ -13,7 +13,9 @@ use anyhow::{Result, bail};
 
 use crate::model::report::{Report, RuleResult, Status, VERSION, rounded};
 use crate::model::transcript::Ending;
-use crate::old_judge::{self, Judgement, signs};
+use crate::play::signs;
+use crate::report::endings::ending;
+use crate::report::results::Judgement;
 use crate::sandbox::{Program, Runner};
 use crate::submission::{self, Built, Submission, Target};
 use crate::suite::format::Compare;
@@ -22,7 +24,6 @@ pub use executor::Sandboxed;
 pub use judge::{Example, Judge, References};
 use memory::Replays;
 pub use source::SourceGrader;
-pub use stage::Stage;
 
 /// What a command may change about grading.
 #[derive(Debug, Clone, Default)]
@@ -37,8 +38,6 @@ pub struct Options {
     pub memory: bool,
     /// Shared by all submissions that are graded with these options.
     pub references: Arc<References>,
-    /// Shared likewise.
-    pub atlas: Arc<old_judge::Atlas>,
 }
 
 /// Grades one submission. The report holds the evidence of hidden cases too.
@@ -86,14 +85,13 @@ pub fn grade_built(suite: &Suite, built: &Built, runner: &Runner, options: &Opti
 /// The built-in suite that a program is for.
 pub fn recognise(submission: &Submission, runner: &Runner) -> Result<Suite> {
     let suites = built_in_names().into_iter().map(Suite::open).collect::<Result<Vec<_>>>()?;
-    let (plain, options) = (Suite::default(), Options::default());
-    let (judge, program) =
-        (Judge::new(&plain, runner, &options), Sandboxed::new(&plain, runner, &submission.program)?);
-    let stage = Stage::of(&plain, &*judge.reference, Some(&program));
-    let how = match signs::recognise(&suites, &stage)? {
+    let plain = Suite::default();
+    let program =
+        Program { ledger: Some(runner.ledger(&plain.limits, 0, false)), ..submission.program.clone() };
+    let how = match signs::recognise(&suites, &Sandboxed::new(&plain, runner, &program)?)? {
         Ok(at) => return Ok(suites[at].clone()),
         Err(Ending::Waiting) => String::new(),
-        Err(ending) => format!(" (before it read anything, it {})", old_judge::ending(ending)),
+        Err(how) => format!(" (before it read anything, it {})", ending(how)),
     };
     bail!(
         "cannot tell which assignment this program is for{how}. Name it with --suite: {}, or a suite's folder",

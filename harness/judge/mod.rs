@@ -4,4 +4,5 @@ pub mod cases;
 pub mod compare;
 pub mod drawing;
 pub mod lesson;
+pub mod referee;
 pub mod score;

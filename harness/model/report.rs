@@ -92,6 +92,9 @@ pub struct Evidence {
     /// End of input (Ctrl-D) follows the lines.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub end_of_input: bool,
+    /// What fixed the program's clock and entropy in this run, for `harness run --replay`.
+    #[serde(skip)]
+    pub entropy: Option<u64>,
     /// The arguments to start the program with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,

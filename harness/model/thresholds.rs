@@ -5,6 +5,26 @@
 /// More clauses than this after one line are a flood, and reading them all would only take time.
 pub const MOST_CLAUSES: usize = 400;
 
+/// A game prints far less than this after one line, unless it floods the screen.
+pub const MOST_BYTES: usize = 32 << 10;
+
+/// A prompt is known by this many last lines at most: enough for a menu of three and its question.
+pub const PROMPT_LINES: usize = 4;
+
+/// A slot is known after three sightings, because one number can match by chance in two.
+pub const SIGHTINGS: usize = 3;
+
+/// The share of a slot's numbers that have to be a fact for the slot to carry it. The echo of a bet equals
+/// the points lost in about six turns of ten, and stays below this.
+pub const NEARLY_ALL: f64 = 0.8;
+
+/// Words go with a result when more than this share of their uses do. Three right pairs and one wrong make
+/// three quarters, and words that two results share make half.
+pub const MOST: f64 = 0.7;
+
+/// A share below this can be chance, such as a total that happens to equal a throw.
+pub const FEW: f64 = 0.1;
+
 /// In a shorter word than this, one other letter more often makes another word ("odd", "old") than a typo.
 pub const SHORTEST_TYPO: usize = 4;
 
@@ -25,3 +45,44 @@ pub const MOST_FACTS: usize = 40;
 /// More different messages than this are texts that have to be spelled right, as Roman numerals are. Letter
 /// grades and the like have six at most.
 pub const MOST_VERDICTS: usize = 6;
+
+// Refereeing a game
+
+/// A fault has to repeat, because one step can be misread.
+pub const REPEATS: usize = 2;
+
+/// How many right occurrences each situation is credited with when situations compete to explain the same
+/// misses, so that two out of two does not outweigh a hundred out of two hundred.
+pub const BENEFIT_OF_DOUBT: usize = 4;
+
+/// Fair draws are failed only for something that they do less often than this.
+pub const BY_CHANCE: f64 = 1e-9;
+
+/// Two fair runs start with this many equal draws less often than [`BY_CHANCE`], even for a range of 30.
+pub const DRAWS_ALIKE: usize = 7;
+
+/// The rarest situation comes up once in about 150 rounds, so this many lines miss it once in a million.
+pub const MOST_LINES: usize = 5000;
+
+/// One wave plays each case, one repeats each miss, and the rest are for situations that come by chance.
+pub const MOST_WAVES: usize = 6;
+
+/// How many explanations of one step are tried. The cheapest come first, and a known wording needs a few.
+pub const MOST_EXPLANATIONS: usize = 600;
+
+/// What an explanation of a step pays for each thing that it has to assume. Only their order matters: an
+/// explanation with fewer misses wins, and the small costs choose among those with as many.
+pub mod cost {
+    /// A number in a slot that is not known yet, out of order, or not the foretold draw.
+    pub const DOUBT: u32 = 8;
+    /// A wrong number that follows from another miss, or a number that is left over.
+    pub const MINOR: u32 = 30;
+    /// A wrong number, or a branch that goes the other way.
+    pub const MISS: u32 = 100;
+    /// A number that is not there: a wrong constant is likelier than a hidden throw.
+    pub const OMISSION: u32 = MISS + 2 * DOUBT;
+    /// A draw that is shown and not explained, which has to outweigh the branch that would explain it.
+    pub const EXTRA_DRAW: u32 = MISS + MINOR;
+    /// Another prompt or ending than the program is seen to be at, which outweighs any two misses.
+    pub const OUT_OF_STEP: u32 = 3 * MISS;
+}

@@ -1,5 +1,6 @@
 //! What says what is right: a built-in game, an instructor's program, or expected outputs.
 
+pub mod game;
 mod process;
 mod recorded;
 
@@ -36,17 +37,9 @@ pub trait Reference: Sync {
 /// A suite's reference. `builds` keeps what is built for it, and may serve a whole class.
 pub fn open<'a>(suite: &'a Suite, runner: &'a Runner, builds: &'a Builds) -> Box<dyn Reference + 'a> {
     match suite.game() {
-        Some(game) => Box::new(Game(suite, game)),
+        Some(_) => Box::new(game::BuiltIn(suite)),
         None if suite.reference.is_none() => Box::new(recorded::Recorded::new(suite)),
         None => Box::new(process::Process { suite, runner, builds }),
-    }
-}
-
-struct Game<'a>(&'a Suite, &'a str);
-
-impl Reference for Game<'_> {
-    fn play(&self, variants: &[VariantId], _: &Case, typist: Typist) -> Result<Transcript> {
-        crate::grading::game::play(self.1, &Vec::from_iter(variants.iter().map(|&id| &self.0[id])), typist)
     }
 }
 

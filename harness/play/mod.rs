@@ -3,5 +3,7 @@
 pub mod cases;
 pub mod chance;
 pub mod executor;
+pub mod game;
 pub mod key;
+pub mod signs;
 pub mod template;

@@ -1,9 +1,14 @@
 //! Reads what a program printed: its screen, numbers and words. Nothing here does I/O or knows of points.
 
+pub mod messages;
+pub mod output;
 pub mod phrases;
 pub mod places;
 pub mod printout;
+pub mod prompts;
 pub mod rows;
 pub mod screen;
+pub mod sides;
+pub mod slots;
 pub mod tokens;
 pub mod words;

@@ -218,6 +218,7 @@ fn evidence(suite: &Suite, case: &Case, fault: &Fault) -> Evidence {
         program.transcript.exchanges[..part(program).end].iter().filter_map(|it| it.input.clone()),
     );
     Evidence {
+        entropy: None,
         case: case.name.clone(),
         hidden: case.hidden,
         stdin: if is_whole { reference.typed[reference.arguments..].to_vec() } else { Input::lines(&typed) },

@@ -3,6 +3,7 @@
 pub mod cases;
 pub mod diff;
 pub mod endings;
+pub mod game;
 pub mod gradescope;
 pub mod html;
 pub mod junit;

@@ -39,7 +39,7 @@ pub fn keys(evidence: &Evidence) -> Vec<String> {
         // Spaces at the ends of a line would not show.
         let line = if run[0].trim() == run[0] { run[0].clone() } else { run[0].replace(' ', "␣") };
         let key = format!("{line} ⏎").trim_start().to_owned();
-        if run.len() > 3 { vec![format!("{key} ({} times)", run.len())] } else { vec![key; run.len()] }
+        if run.len() > 3 { vec![format!("[{key} {} times]", run.len())] } else { vec![key; run.len()] }
     });
     typed.chain(evidence.end_of_input.then(|| "Ctrl-D".to_owned())).collect()
 }

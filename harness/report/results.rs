@@ -84,9 +84,9 @@ fn rule_result(
             _ => None,
         })
     };
-    let Some((case, why)) =
-        explained().min_by_key(|(case, why)| (suite[*case].hidden, why.mistake.is_none()))
-    else {
+    let Some((case, why)) = explained().min_by_key(|(case, why)| {
+        (suite[*case].hidden, why.mistake.is_none(), why.evidence.as_ref().map(|it| it.stdin.len()))
+    }) else {
         result.message = match alike().next().map(|it| &it.verdict) {
             Some(Verdict::Blocked(cause)) => {
                 let (cause, what) = (&suite[*cause].id, if points > 0.0 { "Part of this" } else { "This" });

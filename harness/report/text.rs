@@ -6,6 +6,8 @@ use super::layout::{columns, fill, fold, wrap};
 use super::plain::{headline, keys, marks, safe};
 use crate::model::report::{Evidence, Report, RuleResult, Status, points};
 
+/// Nobody types more lines than this by hand.
+const MOST_KEYS: usize = 20;
 /// Below this, the two screens are stacked.
 const SIDE_BY_SIDE: usize = 76;
 /// Sentences are hard to read when they are longer.
@@ -47,11 +49,7 @@ pub fn render(report: &Report, width: usize, colour: bool) -> String {
     }
     let skipped: Vec<&RuleResult> = with(Status::Skipped).collect();
     let skipped = skipped.first().map(|first| format!("Skipped: {}. {}", ids(&skipped), first.message));
-    let readings: Vec<&str> = report.readings.iter().map(|reading| reading.id.as_str()).collect();
-    let readings = (!readings.is_empty())
-        .then(|| format!("Accepted readings of the assignment: {}.", readings.join(", ")));
-    let remarks: Vec<String> =
-        skipped.into_iter().chain(readings).chain(report.notes.iter().cloned()).collect();
+    let remarks: Vec<String> = skipped.into_iter().chain(report.notes.iter().cloned()).collect();
     if !remarks.is_empty() {
         page.text.push('\n');
         page.prose(0, FAINT, &remarks.join("\n"));
@@ -117,7 +115,7 @@ impl Page {
         self.prose(2, FAINT, &rule.text);
         self.prose(2, Style::new(), &rule.message);
         if let Some(evidence) = &rule.evidence {
-            self.evidence(evidence);
+            self.evidence(&rule.id, evidence);
         }
         let (failing, waiting): (Vec<&RuleResult>, Vec<_>) =
             followers.iter().partition(|other| other.status == Status::Fail);
@@ -139,13 +137,22 @@ impl Page {
         }
     }
 
-    fn evidence(&mut self, evidence: &Evidence) {
+    fn evidence(&mut self, rule: &str, evidence: &Evidence) {
         self.text.push('\n');
         match &evidence.diff {
             Some(diff) => self.diff(diff),
             None => self.screens(evidence),
         }
         let keys = keys(evidence);
+        if keys.len() > MOST_KEYS {
+            self.text.push('\n');
+            let count = evidence.stdin.len();
+            return self.prose(
+                2,
+                Style::new(),
+                &format!("It takes {count} lines to get there. To watch them all, add: --replay {rule}"),
+            );
+        }
         let with = if evidence.args.is_empty() {
             String::new()
         } else {

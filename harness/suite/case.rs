@@ -92,6 +92,15 @@ pub struct Random {
 }
 
 impl Case {
+    pub fn gives_lines(&self) -> bool {
+        !self.stdin.is_empty() || !self.then.is_empty()
+    }
+
+    /// Whether this fact can fail the case.
+    pub fn is_about(&self, fact: &str) -> bool {
+        self.shows.as_ref().is_none_or(|shows| shows.iter().any(|name| name == fact))
+    }
+
     /// The same for cases whose programs start in the same way.
     pub fn setup_key(&self) -> String {
         if self.args.is_empty() && self.files.0.is_empty() {

@@ -12,6 +12,8 @@ use super::problem::Origin;
 pub struct Event {
     /// The name that cases refer to.
     pub name: String,
+    /// Built-in games: what reports call it, such as "the offer of a second throw".
+    pub what: Option<String>,
     /// Finds it in the reference's output. Each named group is a fact. Built-in games need none.
     pub pattern: Option<Pattern>,
     /// The facts that a program has to show for it, beside the pattern's groups.
@@ -133,6 +135,18 @@ pub struct Meaning {
 }
 
 impl Fact {
+    /// Whether it is a number that may stand anywhere.
+    pub fn is_plain_number(&self) -> bool {
+        self.matches.is_none() && self.words.is_none() && self.side.is_none() && !self.placed
+    }
+
+    /// Whether a whole number on the screen shows this value of it.
+    pub fn is_shown_as(&self, value: i64, printed: i64) -> bool {
+        printed == value
+            || self.unsigned && printed == -value
+            || self.zero_if_negative && value < 0 && printed == 0
+    }
+
     pub fn what(&self) -> String {
         self.what.clone().unwrap_or_else(|| format!("the {}", self.name.replace(['-', '_'], " ")))
     }

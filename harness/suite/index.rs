@@ -1,6 +1,7 @@
 //! A suite's parts, by their typed ids.
 
 use std::ops::Index;
+use std::sync::LazyLock;
 
 use super::case::Case;
 use super::fact::{Event, Fact};
@@ -37,4 +38,31 @@ indexed! {
     events: EventId => Event, event_ids, event_id by name;
     facts: FactId => Fact, fact_ids, fact_id by name;
     variants: VariantId => Variant, variant_ids, variant_id by flag;
+}
+
+impl Suite {
+    /// What is declared about events of this kind: nothing, for those of no kind.
+    pub fn declared(&self, event: Option<EventId>) -> &Event {
+        static PLAIN: LazyLock<Event> = LazyLock::new(Event::default);
+        event.map_or(&PLAIN, |event| &self[event])
+    }
+
+    pub fn facts_of(&self, event: Option<EventId>) -> impl Iterator<Item = FactId> {
+        event.into_iter().flat_map(|event| &self[event].facts).filter_map(|name| self.fact_id(name))
+    }
+
+    /// The rule that pays for a fault in an event.
+    pub fn event_rule(&self, event: Option<EventId>) -> Option<RuleId> {
+        self.rule_id(self[event?].rule.as_ref()?)
+    }
+
+    /// The rule that pays for a fact, if that is not its event's.
+    pub fn fact_rule(&self, fact: FactId) -> Option<RuleId> {
+        self.rule_id(self[fact].rule.as_ref()?)
+    }
+
+    /// Whether the line before the event was not taken.
+    pub fn is_refusal(&self, event: Option<EventId>) -> bool {
+        event.is_some_and(|event| self[event].refusal || self[event].ungraded)
+    }
 }

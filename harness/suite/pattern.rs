@@ -57,6 +57,10 @@ impl Pattern {
         self.compile().expect("a suite's patterns are checked before they are used")
     }
 
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn is_match(&self, text: &str) -> bool {
         self.regex().is_match(text.as_bytes())
     }

@@ -39,7 +39,7 @@ pub enum Kind {
     AskNet { again: bool },
     BadNet,
     Net { shown: bool },
-    NewGame,
+    NewGame { start: i64, winner: Option<Side> },
     AskBet { again: bool },
     BadBet(BadBet),
     Bet,
@@ -52,7 +52,7 @@ pub enum Kind {
     Quit(Side),
     OutOfChances(Side),
     Stopped,
-    Statistics([i64; 2]),
+    Statistics { wins: [i64; 2], by_choice: bool },
 }
 
 impl From<Event> for crate::Event {
@@ -61,10 +61,10 @@ impl From<Event> for crate::Event {
     }
 }
 
-impl Event {
-    pub fn tag(&self) -> &'static str {
+impl Kind {
+    pub fn tag(self) -> &'static str {
         use {Outcome::*, Side::*};
-        match self.kind {
+        match self {
             Kind::Welcome => "welcome",
             Kind::AskName { .. } => "ask-name",
             Kind::BadName => "bad-name",
@@ -75,7 +75,7 @@ impl Event {
             Kind::AskNet { .. } => "ask-net",
             Kind::BadNet => "bad-net",
             Kind::Net { .. } => "net",
-            Kind::NewGame => "new-game",
+            Kind::NewGame { .. } => "new-game",
             Kind::AskBet { .. } => "ask-bet",
             Kind::BadBet(BadBet::NoNumber) | Kind::BadAnswer => "unreadable",
             Kind::BadBet(BadBet::OutOfRange) => "bad-bet",
@@ -101,10 +101,12 @@ impl Event {
             Kind::Quit(_) => "quit",
             Kind::OutOfChances(_) => "out-of-chances",
             Kind::Stopped => "stopped",
-            Kind::Statistics(_) => "statistics",
+            Kind::Statistics { .. } => "statistics",
         }
     }
+}
 
+impl Event {
     pub fn value(&self, name: &str) -> Option<i64> {
         let table = &self.table;
         let height = match self.kind {
@@ -123,13 +125,16 @@ impl Event {
             ("throws", Kind::Won(side)) => Some(table.throws[side as usize]),
             ("again", Kind::AskName { again } | Kind::AskNet { again }) => Some(again.into()),
             ("most", _) => Some(table.totals[0].min(HIGHEST_BET)),
+            ("by-choice", Kind::Statistics { by_choice, .. }) => Some(by_choice.into()),
+            ("winner", Kind::NewGame { winner, .. }) => Some(winner? as i64),
+            ("bet", _) => Some(table.bet),
             ("net", _) => Some(table.net),
             ("game", _) => Some(table.game),
             ("round", _) => Some(table.round),
             ("player-total", _) => Some(table.totals[0]),
             ("computer-total", _) => Some(table.totals[1]),
-            ("player-wins", Kind::Statistics(wins)) => Some(wins[0]),
-            ("computer-wins", Kind::Statistics(wins)) => Some(wins[1]),
+            ("player-wins", Kind::Statistics { wins, .. }) => Some(wins[0]),
+            ("computer-wins", Kind::Statistics { wins, .. }) => Some(wins[1]),
             ("player-wins", _) => Some(table.wins[0]),
             ("computer-wins", _) => Some(table.wins[1]),
             (

@@ -13,17 +13,20 @@ pub use event::Event;
 use event::{Kind, Table};
 use flags::F;
 pub use flags::{FLAGS, Flags};
+use input::BadBet;
 use rules::{Outcome, STARTING_POINTS, Side};
 use thrower::Thrower;
+
+use crate::{Umpire, number};
 
 /// Ends a turn that a mistaken rule would let go on for ever.
 const MOST_THROWS: usize = 20;
 
-type Emit<'a> = &'a mut dyn FnMut(Event);
+type Emit<'a> = &'a mut dyn Umpire;
 
 #[derive(Debug, Clone)]
 pub struct Session {
-    flags: Flags,
+    pub flags: Flags,
     table: Table,
     /// The prompt that waits for a line; `None` once the run is over.
     prompt: Option<Kind>,
@@ -49,40 +52,52 @@ impl Session {
 
     pub fn feed(&mut self, line: &str, out: Emit) {
         match self.prompt.take() {
-            Some(Kind::AskName { again }) => match input::name(line, again, &self.flags) {
+            Some(Kind::AskName { again }) => match taken(input::name(line, again, &self.flags), line, out) {
                 Some(name) => {
                     self.table.name = name.into();
                     self.reply(Kind::Name, Kind::AskSeed { again: false }, out);
                 }
                 None => self.reply(Kind::BadName, Kind::AskName { again: true }, out),
             },
-            Some(Kind::AskSeed { again }) => match input::seed(line, again, &self.flags) {
-                Some(seed) => {
-                    self.thrower = Some(Thrower::new(seed, &self.flags));
-                    self.reply(Kind::Seed(seed), Kind::AskNet { again: false }, out);
+            Some(Kind::AskSeed { again }) => {
+                match taken(input::seed(line, again, &self.flags), number::leading(line), out) {
+                    Some(seed) => {
+                        self.thrower = Some(Thrower::new(seed, &self.flags));
+                        self.reply(Kind::Seed(seed), Kind::AskNet { again: false }, out);
+                    }
+                    None => self.reply(Kind::BadSeed, Kind::AskSeed { again: true }, out),
                 }
-                None => self.reply(Kind::BadSeed, Kind::AskSeed { again: true }, out),
-            },
-            Some(Kind::AskNet { .. }) => match input::net(line, &self.flags) {
+            }
+            Some(Kind::AskNet { .. }) => match taken(input::net(line, &self.flags), 0, out) {
                 Some(net) => {
-                    self.table.net = net;
+                    self.table.net = out.carry("inches", net);
                     self.emit(Kind::Net { shown: !self.flags.on(F::NetHidden) }, out);
                     self.new_game(None, out);
                 }
                 None => self.reply(Kind::BadNet, Kind::AskNet { again: true }, out),
             },
             Some(Kind::AskBet { again }) => {
-                match input::bet(line, self.table.totals[0], again, &self.flags) {
-                    Ok(bet) => self.bet(bet, out),
-                    Err(why) => self.reply(Kind::BadBet(why), Kind::AskBet { again: true }, out),
+                let (total, typed) = (self.table.totals[0], number::leading(line));
+                let bet = input::bet(line, total, again, &self.flags);
+                let about = (bet == Ok(total)).then_some("bet-above-total");
+                if out.decide(about, bet.is_ok()) {
+                    self.bet(typed, out);
+                } else {
+                    self.reply(
+                        Kind::BadBet(bet.err().unwrap_or(BadBet::OutOfRange)),
+                        Kind::AskBet { again: true },
+                        out,
+                    );
                 }
             }
-            Some(Kind::AskThrow) => match input::yes_or_no(line) {
-                Some(yes) if rules::throws_again(yes, &self.flags) => self.player_throws(true, out),
+            Some(Kind::AskThrow) => match taken(input::yes_or_no(line), false, out) {
+                Some(yes) if out.decide(None, rules::throws_again(yes, &self.flags)) => {
+                    self.player_throws(true, out)
+                }
                 Some(_) => self.end_player_turn(Outcome::Declined, None, out),
                 None => self.reply(Kind::BadAnswer, Kind::AskThrow, out),
             },
-            Some(Kind::AskReplay { winner, .. }) => match input::yes_or_no(line) {
+            Some(Kind::AskReplay { winner, .. }) => match taken(input::yes_or_no(line), false, out) {
                 Some(yes) => self.replay(winner, yes, out),
                 None => self.reply(Kind::BadAnswer, Kind::AskReplay { winner, again: true }, out),
             },
@@ -91,7 +106,7 @@ impl Session {
     }
 
     fn emit(&self, kind: Kind, out: Emit) {
-        out(Event { kind, table: self.table.clone() });
+        out.hear(Event { kind, table: self.table.clone() }.into());
     }
 
     fn ask(&mut self, prompt: Kind, out: Emit) {
@@ -131,11 +146,14 @@ impl Session {
         self.table.game += 1;
         self.table.round = 0;
         self.reseed_if(self.flags.first(&[F::RunOn, F::Reseed]) == Some(F::Reseed));
-        self.emit(Kind::NewGame, out);
-        match last_winner {
-            Some(winner) if kept == Some(F::PointsKept) => return self.win(winner, out),
-            Some(Side::Computer) if self.flags.on(F::WinnerStarts) => self.computer_turn(out),
-            _ => {}
+        self.emit(Kind::NewGame { start, winner: last_winner }, out);
+        if let Some(winner) = last_winner {
+            if out.decide(Some("new-game"), kept == Some(F::PointsKept)) {
+                return self.win(winner, out);
+            }
+            if out.decide(Some("new-game"), winner == Side::Computer && self.flags.on(F::WinnerStarts)) {
+                self.computer_turn(out);
+            }
         }
         self.next_round(out);
     }
@@ -153,39 +171,56 @@ impl Session {
         self.player_throws(false, out);
     }
 
+    /// A throw that is shown, and how it ends the turn: `None` when it is low enough for another.
+    fn show_throw(&self, side: Side, foretold: i64, second: bool, out: Emit) -> (i64, Option<Outcome>) {
+        let net = self.table.net;
+        let height = out.draw("height", side as usize, 0..=net + thrower::HEADROOM, foretold);
+        let (outcome, is_low) = rules::outcome(side, height, net, second, &self.flags);
+        let about = if side == Side::Player { "player-low" } else { "computer-low" };
+        (height, (!out.decide(Some(about), is_low)).then_some(outcome))
+    }
+
     fn player_throws(&mut self, second: bool, out: Emit) {
-        let height = self.throw();
+        let foretold = self.throw();
         if !second && self.flags.on(F::ComputerDrawsEarly) {
             self.drawn_early = Some(self.throw());
         }
-        if let Some(outcome) = rules::outcome(Side::Player, height, self.table.net, second, &self.flags) {
+        let (height, outcome) = self.show_throw(Side::Player, foretold, second, out);
+        if let Some(outcome) = outcome {
             return self.end_player_turn(outcome, Some(height), out);
         }
         let shown = !self.flags.on(F::PlayerLowHidden);
         self.emit(Kind::LowThrow { side: Side::Player, height, shown, first: !second }, out);
-        if self.flags.on(F::OfferNotRead) {
-            self.end_player_turn(Outcome::Declined, None, out);
-        } else {
+        if out.decide(Some("player-low"), !self.flags.on(F::OfferNotRead)) {
             self.ask(Kind::AskThrow, out);
+        } else {
+            self.end_player_turn(Outcome::Declined, None, out);
         }
     }
 
     fn end_player_turn(&mut self, outcome: Outcome, height: Option<i64>, out: Emit) {
         self.score(Side::Player, outcome, height, out);
-        if !self.has_won(Side::Player) || self.flags.on(F::ComputerThrowsAfterWin) {
+        if out.decide(Some("won-by-player"), self.has_won(Side::Player)) {
+            if out.decide(Some("won-by-player"), self.flags.on(F::ComputerThrowsAfterWin)) {
+                self.computer_turn(out);
+            }
+            return self.win(Side::Player, out);
+        }
+        if out.decide(None, true) {
             self.computer_turn(out);
         }
-        match [Side::Player, Side::Computer].into_iter().find(|&side| self.has_won(side)) {
-            Some(winner) => self.win(winner, out),
-            None => self.next_round(out),
+        if out.decide(Some("won-by-computer"), self.has_won(Side::Computer)) {
+            self.win(Side::Computer, out);
+        } else {
+            self.next_round(out);
         }
     }
 
     fn computer_turn(&mut self, out: Emit) {
         for second in (0..MOST_THROWS).map(|throws| throws > 0) {
-            let height = self.drawn_early.take().unwrap_or_else(|| self.throw());
-            if let Some(outcome) = rules::outcome(Side::Computer, height, self.table.net, second, &self.flags)
-            {
+            let foretold = self.drawn_early.take().unwrap_or_else(|| self.throw());
+            let (height, outcome) = self.show_throw(Side::Computer, foretold, second, out);
+            if let Some(outcome) = outcome {
                 return self.score(Side::Computer, outcome, Some(height), out);
             }
             let shown = !self.flags.on(F::ComputerLowHidden);
@@ -195,7 +230,8 @@ impl Session {
 
     fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) {
         let (change, made) = rules::change(side, outcome, self.table.bet, &self.flags);
-        self.table.totals[side as usize] += made;
+        let total = &mut self.table.totals[side as usize];
+        *total = out.carry(["player-total", "computer-total"][side as usize], *total + made);
         let second = matches!(outcome, Outcome::RethrowOver | Outcome::RethrowUnder);
         self.table.throws[side as usize] = 1 + i64::from(second);
         let hidden = if side == Side::Player { F::PlayerRethrowHidden } else { F::ComputerRethrowHidden };
@@ -210,9 +246,16 @@ impl Session {
     fn win(&mut self, winner: Side, out: Emit) {
         self.table.wins[winner as usize] += 1;
         self.emit(Kind::Won(winner), out);
-        if self.flags.on(F::NeverAsks) {
-            self.finish(Kind::Stopped, winner, out);
-        } else if rules::chances_used_up(winner, self.table.wins, &self.flags) && !self.flags.on(F::AskLast) {
+        let is_first = self.table.wins.iter().sum::<i64>() == 1;
+        if is_first && out.decide(Some(Kind::Won(winner).tag()), self.flags.on(F::NeverAsks)) {
+            return self.finish(Kind::Stopped, winner, out);
+        }
+        // With the chances used up, a program may still ask one last time.
+        let ends = match rules::chances_used_up(winner, self.table.wins, &self.flags) {
+            true => out.allow(!self.flags.on(F::AskLast)),
+            false => !is_first && out.decide(Some("out-of-chances"), false),
+        };
+        if ends {
             self.finish(Kind::OutOfChances(winner), winner, out);
         } else {
             self.ask(Kind::AskReplay { winner, again: false }, out);
@@ -220,12 +263,21 @@ impl Session {
     }
 
     fn replay(&mut self, winner: Side, yes: bool, out: Emit) {
-        if !(yes || self.flags.on(F::ReplayNoIgnored)) || self.flags.on(F::ReplayYesIgnored) {
-            self.finish(Kind::Quit(winner), winner, out);
-        } else if rules::chances_used_up(winner, self.table.wins, &self.flags) {
-            self.finish(Kind::OutOfChances(winner), winner, out);
-        } else {
-            self.new_game(Some(winner), out);
+        let goes_on = (yes || self.flags.on(F::ReplayNoIgnored)) && !self.flags.on(F::ReplayYesIgnored);
+        // Once a Y has been followed, a run that ends at the next is counting chances.
+        let is_replay = yes && self.table.game > 1;
+        if !if is_replay { goes_on } else { out.decide(Some("ask-replay"), goes_on) } {
+            return self.finish(Kind::Quit(winner), winner, out);
+        }
+        let is_last = rules::chances_used_up(winner, self.table.wins, &self.flags);
+        if if is_replay { out.decide(Some("out-of-chances"), is_last) } else { is_last } {
+            return self.finish(Kind::OutOfChances(winner), winner, out);
+        }
+        let prompts =
+            [Kind::AskNet { again: false }, Kind::AskSeed { again: false }, Kind::AskName { again: false }];
+        match prompts.into_iter().find(|_| out.decide(Some("new-game"), false)) {
+            Some(prompt) => self.ask(prompt, out),
+            None => self.new_game(Some(winner), out),
         }
     }
 
@@ -238,10 +290,15 @@ impl Session {
         if self.flags.on(F::StatisticsSwapped) {
             wins.reverse();
         }
-        let skipped =
-            if ending == Kind::Quit(winner) { F::StatisticsNotOnQuit } else { F::StatisticsOnQuitOnly };
+        let by_choice = ending == Kind::Quit(winner);
+        let skipped = if by_choice { F::StatisticsNotOnQuit } else { F::StatisticsOnQuitOnly };
         if !self.flags.on(skipped) {
-            self.emit(Kind::Statistics(wins), out);
+            self.emit(Kind::Statistics { wins, by_choice }, out);
         }
     }
+}
+
+/// What a line is read as, if it is taken. A bad line that is taken all the same is read as `anyway`.
+fn taken<T>(valid: Option<T>, anyway: T, out: Emit) -> Option<T> {
+    out.decide(None, valid.is_some()).then(|| valid.unwrap_or(anyway))
 }

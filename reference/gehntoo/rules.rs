@@ -20,15 +20,15 @@ pub enum Outcome {
     Declined,
 }
 
-/// How a throw ends the turn; `None` when it is low enough for another.
-pub fn outcome(side: Side, height: i64, net: i64, second: bool, flags: &Flags) -> Option<Outcome> {
+/// How a throw ends the turn, and whether it is low enough for another instead.
+pub fn outcome(side: Side, height: i64, net: i64, second: bool, flags: &Flags) -> (Outcome, bool) {
     let on = |players, computers| flags.on(if side == Side::Player { players } else { computers });
     let tie_is_over = match second {
         false => on(F::PlayerTieOver, F::ComputerTieOver),
         true => on(F::PlayerRethrowTieOver, F::ComputerRethrowTieOver),
     };
     if height > net || height == net && tie_is_over {
-        return Some(if second { Outcome::RethrowOver } else { Outcome::Over });
+        return (if second { Outcome::RethrowOver } else { Outcome::Over }, false);
     }
     let divisor =
         flags.number(if side == Side::Player { F::PlayerHalfDivisor } else { F::ComputerHalfDivisor });
@@ -41,8 +41,8 @@ pub fn outcome(side: Side, height: i64, net: i64, second: bool, flags: &Flags) -
         () => divisor.map_or(2 * height < net, |divisor| height < net / divisor.max(1)),
     };
     match second {
-        false => (!low).then_some(Outcome::Under),
-        true => (!low || !on(F::PlayerThirdThrow, F::ComputerThirdThrow)).then_some(Outcome::RethrowUnder),
+        false => (Outcome::Under, low),
+        true => (Outcome::RethrowUnder, low && on(F::PlayerThirdThrow, F::ComputerThirdThrow)),
     }
 }
 

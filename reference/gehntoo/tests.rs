@@ -10,7 +10,7 @@ fn plain() -> Flags {
 /// Plays a whole run, always betting as much as allowed up to `bet`, and always saying `Y`.
 fn whole_run(flags: &[&str], seed: i64, net: &str, bet: i64) -> Vec<Event> {
     let mut events = Vec::new();
-    let mut session = Session::start(Flags::parse(FLAGS, flags).unwrap(), &mut |e| events.push(e));
+    let mut session = Session::start(Flags::parse(FLAGS, flags).unwrap(), &mut events);
     while let Some(prompt) = session.prompt {
         let line = match prompt {
             Kind::AskName { .. } => "Jim".to_owned(),
@@ -19,9 +19,12 @@ fn whole_run(flags: &[&str], seed: i64, net: &str, bet: i64) -> Vec<Event> {
             Kind::AskBet { .. } => bet.min(session.table.totals[0]).to_string(),
             _ => "Y".to_owned(),
         };
-        session.feed(&line, &mut |e| events.push(e));
+        session.feed(&line, &mut events);
     }
-    events
+    let own = |event: crate::Event| {
+        if let crate::ByGame::Gehntoo(own) = event.0 { own } else { panic!("another game") }
+    };
+    events.into_iter().map(own).collect()
 }
 
 #[test]
@@ -54,7 +57,7 @@ proptest! {
         let (mut totals, mut low) = ([0; 2], false);
         for event in whole_run(&[], seed, &format!("1ft {inches}in"), bet) {
             match event.kind {
-                Kind::NewGame => totals = [75; 2],
+                Kind::NewGame { .. } => totals = [75; 2],
                 Kind::LowThrow { height, .. } => {
                     prop_assert!(!low && height >= 0 && 2 * height < net);
                     low = true;
@@ -94,11 +97,11 @@ proptest! {
     fn any_line_under_any_flag_gets_a_message(flag in 0..FLAGS.len(), number in -999..=999, lines in prop::collection::vec("Jim|[0-9]{1,2}ft [0-9]in|-?[0-9]{1,7}|[YN]|.*", 0..60)) {
         let flag = FLAGS[flag];
         let spelled = if flag.takes_number { format!("{}={number}", flag.name) } else { flag.name.to_owned() };
-        let mut session = Session::start(Flags::parse(FLAGS, &[&spelled]).unwrap(), &mut |_| {});
+        let mut session = Session::start(Flags::parse(FLAGS, &[&spelled]).unwrap(), &mut Vec::new());
         for line in &lines {
-            let (mut text, was_over) = (String::new(), session.is_over());
-            session.feed(line, &mut |event| text += &event.to_string());
-            prop_assert_eq!(text.is_empty(), was_over);
+            let (mut events, was_over) = (Vec::<crate::Event>::new(), session.is_over());
+            session.feed(line, &mut events);
+            prop_assert_eq!(events.iter().all(|event| event.to_string().is_empty()), was_over);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::flags::{F, Flags};
 use crate::random::{Library, RANGE, Rand};
 
 /// A throw reaches at most this far above the net.
-const HEADROOM: i64 = 16;
+pub const HEADROOM: i64 = 16;
 
 #[derive(Debug, Clone)]
 pub struct Thrower {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::event::{Event, Kind};
-use super::rules::{Outcome, STARTING_POINTS, Side};
+use super::rules::{Outcome, Side};
 
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -32,7 +32,7 @@ impl fmt::Display for Event {
             Kind::BadNet => write!(f, "Invalid height, "),
             Kind::AskNet { again: true } => write!(f, "please enter [xxft xxin] where xx must be [1-99] "),
             Kind::Net { shown: true } => writeln!(f, "Height of the net: {} inches", table.net),
-            Kind::NewGame => writeln!(f, "Each player is starting with {STARTING_POINTS} points"),
+            Kind::NewGame { start, .. } => writeln!(f, "Each player is starting with {start} points"),
             Kind::AskBet { again: false } => {
                 write!(f, "{}'s turn. How much would you like to bet towards your throw? ", table.name)
             }
@@ -85,7 +85,7 @@ impl fmt::Display for Event {
             Kind::OutOfChances(side) => {
                 writeln!(f, "{} has no more chances. Thanks for playing!", name(side))
             }
-            Kind::Statistics([player, computer]) => {
+            Kind::Statistics { wins: [player, computer], .. } => {
                 writeln!(f, "Printing out game statistics now:")?;
                 writeln!(f, "{} won a total of {player} time(s)", table.name)?;
                 writeln!(f, "Computer won a total of {computer} time(s)")

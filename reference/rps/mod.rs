@@ -10,9 +10,9 @@ use flags::F;
 pub use flags::{FLAGS, Flags, parse_flags};
 use rules::{PAPER, ROCK, SCISSORS};
 
-use crate::number;
+use crate::{Umpire, number};
 
-type Emit<'a> = &'a mut dyn FnMut(Event);
+type Emit<'a> = &'a mut dyn Umpire;
 
 /// The handout's three steps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Program {
 #[derive(Debug, Clone)]
 pub struct Session {
     program: Program,
-    flags: Flags,
+    pub flags: Flags,
     round: i64,
     /// The user's choice and the computer's pick in the round before.
     last: Option<(i64, i64)>,
@@ -65,20 +65,20 @@ impl Session {
         };
         self.just_refused = refusal.is_some();
         if let Some(refusal) = refusal {
-            out(refusal);
+            tell(out, refusal);
             self.ask(prompt, out);
         }
     }
 
     fn ask(&mut self, prompt: Event, out: Emit) {
-        out(prompt);
+        tell(out, prompt);
         self.prompt = Some(prompt);
     }
 
     fn next_round(&mut self, out: Emit) {
         self.round += 1;
         if !(self.flags.on(F::NoMenu) || self.round > 1 && self.flags.on(F::MenuOnce)) {
-            out(Event::Menu { round: self.round });
+            tell(out, Event::Menu { round: self.round });
         }
         self.ask(Event::AskChoice { round: self.round }, out);
     }
@@ -89,26 +89,29 @@ impl Session {
         let lowest = ROCK - i64::from(flags.on(F::ChoiceZeroAllowed));
         let highest = SCISSORS + i64::from(flags.on(F::ChoiceFourAllowed));
         let unchecked = flags.on(F::ChoiceUnchecked) || self.just_refused && flags.on(F::ChoiceCheckedOnce);
-        if !unchecked && !(lowest..=highest).contains(&choice) {
+        if !out.decide(None, unchecked || (lowest..=highest).contains(&choice)) {
             return Some(Event::BadChoice);
         }
         let results = [ROCK, PAPER, SCISSORS].map(|pick| rules::winner(choice, pick, flags));
         match self.program {
-            Program::Menu => out(Event::Selected(choice + i64::from(flags.on(F::SelectionShifted)))),
+            Program::Menu => tell(out, Event::Selected(choice + i64::from(flags.on(F::SelectionShifted)))),
             Program::Codes => {
-                out(Event::Codes { choice, results, order: flags.number(F::Order).unwrap_or(123) })
+                tell(out, Event::Codes { choice, results, order: flags.number(F::Order).unwrap_or(123) })
             }
             Program::Game => {
                 let (round, pick) = (self.round, rules::pick(choice, self.last, flags));
                 let last = self.last.replace((choice, pick)).map(|(users, _)| users);
-                out(Event::Round {
-                    round,
-                    choice,
-                    last,
-                    pick,
-                    result: rules::winner(choice, pick, flags),
-                    results,
-                });
+                tell(
+                    out,
+                    Event::Round {
+                        round,
+                        choice,
+                        last,
+                        pick,
+                        result: rules::winner(choice, pick, flags),
+                        results,
+                    },
+                );
                 self.ask(Event::AskAgain { round }, out);
             }
         }
@@ -118,19 +121,30 @@ impl Session {
     /// Acts on the answer to "play again", or returns its refusal.
     fn answer(&mut self, answer: i64, out: Emit) -> Option<Event> {
         let again = match answer {
-            0 => self.flags.on(F::NeverStops),
-            1 => true,
-            2 if self.flags.on(F::TwoIsYes) => true,
-            _ if self.flags.on(F::OtherIsYes) => true,
-            _ if self.flags.on(F::OtherIsNo) => false,
-            _ => return Some(Event::BadAgain),
+            0 => Some(self.flags.on(F::NeverStops)),
+            1 => Some(true),
+            2 if self.flags.on(F::TwoIsYes) => Some(true),
+            _ if self.flags.on(F::OtherIsYes) => Some(true),
+            _ => self.flags.on(F::OtherIsNo).then_some(false),
         };
-        if again && self.flags.number(F::RoundsLimit).is_none_or(|limit| self.round < limit) {
-            out(Event::Again { round: self.round });
+        if !out.decide(None, again.is_some()) {
+            return Some(Event::BadAgain);
+        }
+        let may_go_on = self.flags.number(F::RoundsLimit).is_none_or(|limit| self.round < limit);
+        let goes_on = match again {
+            Some(again) => out.decide(None, again && may_go_on),
+            None => out.allow(true),
+        };
+        if goes_on {
+            tell(out, Event::Again { round: self.round });
             self.next_round(out);
         } else {
-            out(Event::Quit);
+            tell(out, Event::Quit);
         }
         None
     }
+}
+
+fn tell(out: Emit, event: Event) {
+    out.hear(event.into());
 }

@@ -1,0 +1,159 @@
+//! Judges the draws themselves: their range, that they vary, and that the seed decides them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::Record;
+use super::misses::{At, Miss, Problem, breaking_point, events};
+use super::observed::{Draw, Shown};
+use crate::model::ids::{CaseId, FactId};
+use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, REPEATS, SIGHTINGS};
+
+/// A draw that a program showed.
+#[derive(Clone, Copy)]
+struct Seen<'a> {
+    run: usize,
+    at: At,
+    value: i64,
+    draw: &'a Draw,
+}
+
+pub enum Fairness {
+    Fair,
+    /// An end of the range has not come yet, and that may still be chance.
+    NotYetKnown,
+    Unfair(Miss),
+}
+
+pub struct Draws<'a> {
+    record: &'a Record<'a>,
+    fact: FactId,
+    by_run: Vec<Vec<Seen<'a>>>,
+}
+
+impl<'a> Draws<'a> {
+    pub fn new(record: &'a Record<'a>, fact: FactId) -> Self {
+        let of_run = |(run, reading)| {
+            let end = breaking_point(reading);
+            let marks = events(reading).take_while(|(at, _)| end.is_none_or(|end| *at <= end));
+            let marks = marks.flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, mark)));
+            let shown = marks.filter(|(_, mark)| mark.fact == fact && mark.shown == Shown::Right);
+            shown
+                .filter_map(|(at, mark)| {
+                    Some(Seen { run, at, value: mark.expected, draw: mark.draw.as_ref()? })
+                })
+                .collect()
+        };
+        Self { record, fact, by_run: record.readings.iter().enumerate().map(of_run).collect() }
+    }
+
+    fn miss(&self, seen: Seen, problem: Problem) -> Miss {
+        Miss { run: seen.run, at: seen.at, problem, suspects: Vec::new() }
+    }
+
+    /// Whether the draws vary and cover just their range.
+    pub fn fairness(&self) -> Fairness {
+        let all = || self.by_run.iter().flatten().copied();
+        let outside: Vec<Seen> = all().filter(|seen| !seen.draw.range.contains(&seen.value)).collect();
+        if let Some(&first) = outside
+            .iter()
+            .min_by_key(|seen| seen.at)
+            .filter(|_| outside.len() >= REPEATS + all().count() / MISREAD)
+        {
+            let range = [*first.draw.range.start(), *first.draw.range.end()];
+            return Fairness::Unfair(self.miss(first, Problem::OutOfRange(self.fact, first.value, range)));
+        }
+        // Any run may be short of some values, but no fair one this long has so few.
+        let long: Vec<_> = self.by_run.iter().filter_map(|run| run.get(..SIGHTINGS * DRAWS_ALIKE)).collect();
+        let even: Vec<_> = long.iter().filter(|run| repeats_itself(run)).collect();
+        if even.len() >= REPEATS && 2 * even.len() > long.len() {
+            return Fairness::Unfair(self.miss(even[0][DRAWS_ALIKE], Problem::DrawsDoNotVary(self.fact)));
+        }
+        // A stretch of draws that comes again, as after the same seed, is no new evidence.
+        let stretches = self.by_run.iter().flat_map(|run| run.windows(SIGHTINGS + 1));
+        let key = |stretch: &[Seen]| {
+            (stretch.iter().map(|seen| seen.value).collect::<Vec<_>>(), *stretch[0].draw.range.end())
+        };
+        let fresh: BTreeMap<_, Seen> = stretches.map(|stretch| (key(stretch), stretch[SIGHTINGS])).collect();
+        let (mut sides, mut ranges) = (BTreeMap::<_, Vec<Seen>>::new(), BTreeMap::<_, Vec<Seen>>::new());
+        for seen in fresh.into_values() {
+            sides.entry(seen.draw.side).or_default().push(seen);
+            ranges.entry(*seen.draw.range.end()).or_default().push(seen);
+        }
+        let gaps = |group: &[Seen<'a>], is_alike: &dyn Fn(&Seen) -> bool| {
+            let gap = |distance: fn(&Seen) -> i64| {
+                all().filter(is_alike).map(|seen| distance(&seen)).min().unwrap_or(0).max(0)
+            };
+            let gaps = [
+                gap(|seen| seen.value - seen.draw.range.start()),
+                gap(|seen| seen.draw.range.end() - seen.value),
+            ];
+            let width = |seen: &Seen| (seen.draw.range.end() - seen.draw.range.start() + 1).max(1) as f64;
+            let chance = group
+                .iter()
+                .map(|seen| (1.0 - (gaps[0] + gaps[1]) as f64 / width(seen)).max(0.0))
+                .product::<f64>();
+            (gaps, chance, group.iter().min_by_key(|seen| seen.at).copied(), group.len())
+        };
+        let sides: Vec<_> =
+            sides.iter().map(|(&side, group)| gaps(group, &|seen| seen.draw.side == side)).collect();
+        let ranges = ranges.iter().map(|(&end, group)| gaps(group, &|seen| *seen.draw.range.end() == end));
+        match sides.iter().copied().chain(ranges).find(|&(_, chance, ..)| chance < BY_CHANCE) {
+            Some((gaps, _, Some(first), count)) => {
+                Fairness::Unfair(self.miss(first, Problem::ShortOfRange(self.fact, gaps, count)))
+            }
+            _ if sides.is_empty() || sides.iter().any(|(gaps, ..)| *gaps != [0, 0]) => Fairness::NotYetKnown,
+            _ => Fairness::Fair,
+        }
+    }
+
+    /// A run whose draws show that the seed does not decide them. The runs of `case` have pairs with the same lines.
+    pub fn unseeded(&self, case: CaseId) -> Option<Miss> {
+        let runs = self.record.runs;
+        let twins: Vec<usize> = (0..runs.len()).filter(|&run| runs[run].case == Some(case)).collect();
+        for pair in twins.windows(2) {
+            let alike = runs[pair[0]]
+                .steps
+                .iter()
+                .zip(&runs[pair[1]].steps)
+                .take_while(|(a, b)| a.line == b.line)
+                .count();
+            let [a, b] = [pair[0], pair[1]]
+                .map(|run| self.by_run[run].iter().take_while(move |seen| seen.at.step < alike));
+            if let Some((_, &other)) = a.zip(b).find(|(a, b)| a.value != b.value) {
+                return Some(self.miss(other, Problem::DrawsDoNotRepeat(self.fact)));
+            }
+        }
+        let mut seeds: HashMap<Vec<(i64, i64)>, i64> = HashMap::new();
+        self.by_run
+            .iter()
+            .filter_map(|run| run.get(..DRAWS_ALIKE))
+            .filter(|start| !repeats_itself(start))
+            .find_map(|start| {
+                let seed = events(&self.record.readings[start[0].run])
+                    .filter(|(at, _)| *at < start[0].at)
+                    .filter_map(|(_, it)| it.event.value("seed"))
+                    .last()?;
+                let other = *seeds
+                    .entry(start.iter().map(|seen| (seen.value, *seen.draw.range.end())).collect())
+                    .or_insert(seed);
+                (other != seed).then(|| self.miss(start[0], Problem::SeedIgnored(self.fact, other)))
+            })
+    }
+
+    /// In a program whose draws can be foretold, the runs that start with others.
+    pub fn surprises(&self) -> Vec<Miss> {
+        let firsts: Vec<Seen> = self.by_run.iter().filter_map(|run| run.first().copied()).collect();
+        let others: Vec<Seen> = firsts.iter().copied().filter(|seen| !seen.draw.is_foretold).collect();
+        let is_foretold = self.record.referee.wording.is_foretold
+            && others.len() as f64 <= (1.0 - 2.0 * FEW) * firsts.len() as f64;
+        others.into_iter().filter(|_| is_foretold).map(|seen| self.miss(seen, Problem::OtherDraws)).collect()
+    }
+}
+
+/// One draw in this many may be misread.
+const MISREAD: usize = 500;
+
+/// Whether draws have no more values than one round has draws.
+fn repeats_itself(draws: &[Seen]) -> bool {
+    draws.iter().map(|seen| seen.value).collect::<BTreeSet<_>>().len() <= SIGHTINGS + 1
+}

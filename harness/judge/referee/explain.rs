@@ -1,0 +1,393 @@
+//! Finds the cheapest explanation of a step: which draws, branches and numbers account for the output.
+//!
+//! The reference plays the step again and again on a copy of itself. At each of its questions, an explanation
+//! picks one of the options, cheapest first. A tidy step is explained by the first try.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::RangeInclusive;
+
+use reference::{Event, Session, Umpire};
+
+use super::Referee;
+use super::observed::{Draw, Mark, Observed, Running, Shown, Skipped, Slip, State};
+use crate::model::ids::FactId;
+use crate::model::thresholds::MOST_EXPLANATIONS;
+use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
+use crate::model::transcript::Ending;
+use crate::read::output::Printed;
+use crate::read::prompts::Cue;
+use crate::read::slots::Role;
+
+/// A step to explain.
+pub struct Scene<'a> {
+    pub referee: &'a Referee<'a>,
+    pub state: &'a State,
+    /// None for the opening, and two where the step before was held.
+    pub lines: Vec<&'a str>,
+    pub numbers: Vec<(Printed, Option<&'a Role>)>,
+    pub cue: Cue,
+    pub ending: Option<Ending>,
+    /// The program broke off in this step, so nothing is looked for after the first fact that is missing.
+    pub is_cut_short: bool,
+}
+
+/// One explanation, and the umpire that works it out.
+pub struct Explanation<'a> {
+    scene: &'a Scene<'a>,
+    /// The option to take at each question, as far as it is given. After that, the cheapest.
+    given: Vec<usize>,
+    taken: Vec<usize>,
+    /// The options that were passed over, by their cost so far, their question and their place.
+    others: Vec<(u32, usize, usize)>,
+    /// From this question on, the rules are followed whatever the output is.
+    by_the_rules_from: usize,
+    used: Vec<bool>,
+    last_used: usize,
+    pending: Vec<Mark>,
+    /// Each branch that went the other way: its question, how many events came before it, and what it is about.
+    branches: Vec<(usize, usize, Option<&'static str>)>,
+    has_broken_off: bool,
+    pub cost: u32,
+    pub events: Vec<Observed>,
+    pub running: Vec<Running>,
+    pub is_foretold: bool,
+    pub slip: Option<Slip>,
+    /// Its last fact may still be shown after the next line.
+    pub is_held: bool,
+}
+
+impl<'a> Scene<'a> {
+    /// The cheapest explanation, with the events that the rules call for where the program went another way.
+    pub fn explain(&'a self) -> (Explanation<'a>, Session) {
+        let mut queue = BinaryHeap::new();
+        let mut tried = self.play(Vec::new(), usize::MAX);
+        let mut best: Option<(Explanation, Session)> = None;
+        for _ in 0..MOST_EXPLANATIONS {
+            let bound = best.as_ref().map_or(u32::MAX, |(best, _)| best.cost).min(tried.0.cost);
+            for &(cost, question, option) in tried.0.others.iter().filter(|(cost, ..)| *cost < bound) {
+                queue.push(Reverse((cost, [&tried.0.taken[..question], &[option]].concat())));
+            }
+            best = Some(best.filter(|(best, _)| best.cost <= tried.0.cost).unwrap_or(tried));
+            let Some(Reverse((_, given))) = queue.pop().filter(|Reverse((cost, _))| *cost < bound) else {
+                break;
+            };
+            tried = self.play(given, usize::MAX);
+        }
+        let (mut best, session) = best.expect("the loop runs at least once");
+        for (question, before, about) in best.branches.clone().into_iter().rev() {
+            let mut events = self.play(best.taken.clone(), question).0.events.split_off(before);
+            let suite = self.referee.suite;
+            let kind = about.map_or(events.first().and_then(|first| first.kind), |tag| suite.event_id(tag));
+            let rule = suite.event_rule(kind);
+            for (at, event) in events.iter_mut().enumerate() {
+                (event.marks, event.skipped) = (Vec::new(), Some(Skipped { rule, is_first: at == 0 }));
+            }
+            best.events.splice(before..before, events);
+        }
+        (best, session)
+    }
+
+    fn play(&'a self, given: Vec<usize>, by_the_rules_from: usize) -> (Explanation<'a>, Session) {
+        let mut it = Explanation {
+            scene: self,
+            given,
+            taken: Vec::new(),
+            others: Vec::new(),
+            by_the_rules_from,
+            used: vec![false; self.numbers.len()],
+            last_used: 0,
+            pending: Vec::new(),
+            branches: Vec::new(),
+            has_broken_off: false,
+            cost: 0,
+            events: Vec::new(),
+            running: self.state.running.clone(),
+            is_foretold: self.state.is_foretold,
+            slip: None,
+            is_held: false,
+        };
+        let mut session = self.state.held.as_deref().unwrap_or(&self.state.session).clone();
+        if self.lines.is_empty() {
+            let mut events = Vec::new();
+            session = self.referee.game.start(&mut events);
+            events.into_iter().for_each(|event| it.hear(event));
+        }
+        for (at, line) in self.lines.iter().enumerate() {
+            // A held step has to end at the prompt that the next line was typed at.
+            let prompt = it.events.last().map(|last| last.event.tag());
+            it.cost +=
+                OUT_OF_STEP * u32::from(at > 0 && prompt != self.state.prompt.as_ref().map(Event::tag));
+            session.feed_beside(line, &mut it);
+        }
+        it.match_other_facts();
+        it.charge_for_leftovers();
+        it.check_end(session.is_over());
+        (it, session)
+    }
+
+    /// What it costs to read a fact from a number, or `None` where its slot is known to be for something else.
+    fn slot_cost(&self, at: usize, fact: FactId) -> Option<u32> {
+        self.numbers[at].1.map_or(Some(DOUBT), |role| role.facts.contains(&fact).then_some(0))
+    }
+
+    fn is_typed(&self, value: i64) -> bool {
+        self.lines.iter().any(|line| line.parse() == Ok(value))
+    }
+}
+
+impl Explanation<'_> {
+    fn pick<T>(&mut self, mut options: Vec<(u32, T)>) -> T {
+        options.sort_by_key(|(cost, _)| *cost);
+        let question = self.taken.len();
+        let option = self.given.get(question).copied().unwrap_or_else(|| {
+            self.others.extend(
+                options.iter().enumerate().skip(1).map(|(at, (cost, _))| (self.cost + cost, question, at)),
+            );
+            0
+        });
+        self.taken.push(option);
+        self.cost += options[option].0;
+        options.swap_remove(option).1
+    }
+
+    fn is_reading(&self) -> bool {
+        self.taken.len() < self.by_the_rules_from
+    }
+
+    fn free(&self) -> impl Iterator<Item = (usize, i64)> {
+        let numbers = self.scene.numbers.iter().enumerate();
+        numbers
+            .filter(|(at, _)| !self.used[*at] && !self.has_broken_off)
+            .map(|(at, (number, _))| (at, number.value))
+    }
+
+    fn omission(&self) -> u32 {
+        if self.has_broken_off { 0 } else { omission_beside(&self.pending) }
+    }
+
+    fn note(&mut self, mut mark: Mark, number: Option<usize>) {
+        if let Some(at) = number {
+            (self.used[at], self.last_used, mark.number) = (true, at, Some(self.scene.numbers[at].0));
+        }
+        self.has_broken_off |= self.scene.is_cut_short && mark.shown == Shown::Missing;
+        self.pending.push(mark);
+    }
+
+    /// Matches the numbers that the game does not go on from. Each takes the nearest to its event's others.
+    fn match_other_facts(&mut self) {
+        let (scene, suite) = (self.scene, self.scene.referee.suite);
+        let (mut wanted, mut anchor) = (Vec::new(), 0);
+        for (at, observed) in self.events.iter().enumerate() {
+            let last = observed.marks.iter().rev().find_map(|mark| mark.number);
+            anchor = scene.numbers.iter().position(|(number, _)| Some(*number) == last).unwrap_or(anchor);
+            let facts = suite.facts_of(observed.kind).filter(|&fact| suite[fact].is_plain_number());
+            let open = facts.filter(|&fact| observed.marks.iter().all(|mark| mark.fact != fact));
+            wanted.extend(
+                open.filter_map(|fact| Some((at, fact, observed.event.value(&suite[fact].name)?, anchor))),
+            );
+        }
+        self.has_broken_off = false;
+        for is_exact in [true, false] {
+            let mut pairs = Vec::new();
+            for (want, &(event, fact, expected, anchor)) in wanted.iter().enumerate() {
+                let moved =
+                    self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
+                for (at, value) in self.free() {
+                    // In a slot that is not known yet, a wrong number has to be what a running value moved by.
+                    let may_be_wrong =
+                        scene.numbers[at].1.is_some() || moved.map(i64::abs) == Some(value.abs());
+                    let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
+                    pairs.extend(
+                        scene
+                            .slot_cost(at, fact)
+                            .filter(|_| fits)
+                            .map(|cost| (cost, at.abs_diff(anchor), want, at)),
+                    );
+                }
+            }
+            pairs.sort_unstable();
+            for (cost, _, want, at) in pairs {
+                let ((event, fact, expected, _), number) = (wanted[want], scene.numbers[at].0);
+                let marks = &mut self.events[event].marks;
+                if !self.used[at] && marks.iter().all(|mark| mark.fact != fact) {
+                    let wrong = if marks.iter().any(|mark| matches!(mark.shown, Shown::Instead(_))) {
+                        DOUBT
+                    } else {
+                        MISS
+                    };
+                    let shown = if is_exact { Shown::Right } else { Shown::Instead(number.value) };
+                    marks.push(Mark { number: Some(number), ..Mark::new(fact, expected, shown) });
+                    (self.used[at], self.cost) = (true, self.cost + cost + if is_exact { 0 } else { wrong });
+                }
+            }
+        }
+        for (event, fact, expected, _) in wanted {
+            if self.events[event].marks.iter().all(|mark| mark.fact != fact) {
+                self.cost += if scene.is_cut_short { 0 } else { omission_beside(&self.events[event].marks) };
+                self.events[event].marks.push(Mark::new(fact, expected, Shown::Missing));
+            }
+        }
+    }
+
+    /// A number has to be a fact or to repeat one, unless its slot is known to carry none.
+    fn charge_for_leftovers(&mut self) {
+        let (scene, state) = (self.scene, self.scene.state);
+        let marks = self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.number.is_some());
+        let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
+        let known =
+            marks.map(|mark| (mark.fact, mark.value())).chain(running).chain(state.late.iter().copied());
+        let is_known = |at: usize, printed: i64| {
+            let mut known = known.clone().filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
+            known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
+        };
+        let left = self.free().filter(|&(at, value)| !is_known(at, value));
+        let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
+            Some([]) => 0,
+            None if scene.is_typed(value) => 0,
+            Some([fact]) if scene.referee.wording.draws.contains(fact) => EXTRA_DRAW,
+            _ => MINOR,
+        };
+        self.cost += left.map(cost).sum::<u32>();
+    }
+
+    /// Holds where the events end against where the program is.
+    fn check_end(&mut self, is_over: bool) {
+        let (scene, suite) = (self.scene, self.scene.referee.suite);
+        let prompt = self.events.last().map(|last| last.event.tag());
+        let is_refusal = self.events.first().is_some_and(|first| suite.is_refusal(first.kind));
+        self.slip = match (scene.ending, scene.cue) {
+            (Some(Ending::Exited(_)), _) if is_over => None,
+            (Some(ending), _) => Some(Slip::Ended(ending)),
+            (None, _) if is_over => Some(Slip::Waits),
+            (None, Cue::Asks(tag)) if prompt != Some(tag) => Some(Slip::Asks(tag)),
+            (None, Cue::Refuses) if !is_refusal => Some(Slip::Asks("")),
+            (None, _) => None,
+        };
+        let is_unseen = scene.ending.is_none() && scene.cue == Cue::Unknown;
+        self.cost += match self.slip {
+            Some(Slip::Ended(_)) if scene.is_cut_short => 0,
+            // It may only be pausing before it ends.
+            Some(Slip::Waits) if is_unseen => DOUBT,
+            Some(_) => OUT_OF_STEP,
+            // With nothing to go by, one fact is likelier to be missing than a valid line to be refused.
+            None if is_unseen && is_refusal && !self.branches.is_empty() => 2 * MINOR,
+            None => 0,
+        };
+        if let [.., last, _] = &self.events[..] {
+            let is_late = suite.declared(last.kind).late && scene.lines.len() == 1;
+            self.is_held =
+                is_late && self.slip.is_none() && last.marks.iter().any(|mark| mark.shown == Shown::Missing);
+        }
+        // A refusal may be worded like another question. Only the next question shows that the line was taken.
+        if is_refusal && matches!(self.slip, Some(Slip::Asks(_))) {
+            self.slip = None;
+            self.cost -= MINOR;
+        }
+    }
+}
+
+/// An event that is left out whole is one omission, and not three.
+fn omission_beside(marks: &[Mark]) -> u32 {
+    if marks.iter().any(|mark| mark.shown == Shown::Missing) { 2 * MINOR } else { OMISSION }
+}
+
+impl Umpire for Explanation<'_> {
+    fn hear(&mut self, event: Event) {
+        let suite = self.scene.referee.suite;
+        let kind = suite.event_id(event.tag());
+        let mut marks = std::mem::take(&mut self.pending);
+        // A mistake may leave a fact out of its event.
+        marks.retain(|mark| mark.shown != Shown::Missing || event.value(&suite[mark.fact].name).is_some());
+        let mut resets = false;
+        for running in &mut self.running {
+            let value = event.value(&suite[running.fact].name).unwrap_or(running.value);
+            resets |= value != running.value && marks.iter().all(|mark| mark.fact != running.fact);
+            running.value = value;
+        }
+        self.events.push(Observed { event, kind, marks, skipped: None, resets });
+    }
+
+    fn decide(&mut self, about: Option<&'static str>, by_the_rules: bool) -> bool {
+        if !self.is_reading() || self.scene.is_cut_short {
+            return by_the_rules;
+        }
+        // Of two branches that explain as much, the earlier is taken.
+        let is_other = self.pick(vec![(0, false), (MISS + DOUBT.min(self.taken.len() as u32) / 2, true)]);
+        self.branches.extend(is_other.then_some((self.taken.len() - 1, self.events.len(), about)));
+        by_the_rules != is_other
+    }
+
+    fn allow(&mut self, usual: bool) -> bool {
+        if self.is_reading() { self.pick(vec![(0, usual), (1, !usual)]) } else { usual }
+    }
+
+    fn draw(&mut self, fact: &'static str, side: usize, range: RangeInclusive<i64>, foretold: i64) -> i64 {
+        let scene = self.scene;
+        let Some(fact) = scene.referee.suite.fact_id(fact).filter(|_| self.is_reading()) else {
+            return foretold;
+        };
+        let surprise = if self.is_foretold { MINOR + DOUBT } else { DOUBT };
+        let mut options = Vec::with_capacity(scene.numbers.len() + 6);
+        for (at, value) in self.free() {
+            let value = if -value == foretold { foretold } else { value };
+            let role = scene.numbers[at].1;
+            let is_old = scene.is_typed(value) || self.running.iter().any(|running| running.value == value);
+            let (cost, shown) = match scene.slot_cost(at, fact) {
+                _ if role.is_some_and(|role| !role.varies) && value != foretold => continue,
+                Some(0) => (DOUBT * u32::from(!range.contains(&value)), Shown::Right),
+                Some(cost) => (
+                    cost + 2 * DOUBT * u32::from(is_old) + MINOR * u32::from(!range.contains(&value)),
+                    Shown::Right,
+                ),
+                // This does not count as showing it, but lets a slot that was given up too early come back.
+                None if role.is_some_and(|role| role.facts.is_empty()) => (OMISSION - DOUBT, Shown::Missing),
+                None => continue,
+            };
+            let earlier =
+                self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.draw.is_some());
+            let is_out_of_order =
+                earlier.filter_map(|mark| mark.number).any(|n| n.end > scene.numbers[at].0.end);
+            let cost = cost
+                + surprise * u32::from(value != foretold)
+                + MINOR * u32::from(is_out_of_order && scene.lines.len() == 1);
+            options.push((cost, (value, shown, Some(at))));
+        }
+        options.push((self.omission(), (foretold, Shown::Missing, None)));
+        let spread = (0..=4).map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
+        options.extend(spread.map(|value| (self.omission() + surprise, (value, Shown::Missing, None))));
+        let (value, shown, number) = self.pick(options);
+        self.is_foretold = value == foretold && (self.is_foretold || number.is_some());
+        let draw = Some(Draw { side, range, is_foretold: self.is_foretold });
+        self.note(Mark { draw, ..Mark::new(fact, value, shown) }, number);
+        value
+    }
+
+    fn carry(&mut self, fact: &'static str, expected: i64) -> i64 {
+        let (scene, suite) = (self.scene, self.scene.referee.suite);
+        let Some(fact) = suite.fact_id(fact).filter(|_| self.is_reading()) else { return expected };
+        let running = self.running.iter().find(|running| running.fact == fact).copied();
+        let mut options = vec![(self.omission(), (Shown::Missing, None))];
+        for (at, value) in self.free() {
+            let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
+            let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
+            let cost = cost + u32::from(at < self.last_used);
+            if suite[fact].is_shown_as(expected, value) {
+                options.push((cost, (Shown::Right, Some(at))));
+            } else if is_setting {
+                options.push((MINOR, (Shown::Instead(value), Some(at))));
+            }
+            let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
+            if let Some(running) = running.filter(|_| is_wrong) {
+                let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
+                let wrong = if running.is_doubted { 2 * MINOR } else { MISS };
+                options.push((cost + wrong + distance, (Shown::Instead(value), Some(at))));
+            }
+        }
+        let (shown, number) = self.pick(options);
+        let mark = Mark { before: running.map(|running| running.value), ..Mark::new(fact, expected, shown) };
+        let value = mark.value();
+        self.note(mark, number);
+        value
+    }
+}

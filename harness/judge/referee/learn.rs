@@ -1,0 +1,197 @@
+//! Learns a program's wording from the steps that have been explained.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::observed::{Mark, Shown, StepReading};
+use super::run::{Run, Step};
+use super::texts::Sayings;
+use super::{Reading, Referee};
+use crate::model::ids::FactId;
+use crate::read::output::{Printed, Slot};
+use crate::read::prompts::{Cue, Prompts};
+use crate::read::slots::{Slots, Vote};
+use crate::read::tokens::tokens;
+use crate::suite::Suite;
+
+/// How one program says things.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wording {
+    pub slots: Slots,
+    pub prompts: Prompts,
+    pub sayings: Sayings,
+    /// The facts that are drawn at random.
+    pub draws: BTreeSet<FactId>,
+    /// Most of its draws are the foretold ones.
+    pub is_foretold: bool,
+    /// Where it shows its own value of a fact that is set once, such as the height of a net.
+    pub settings: BTreeSet<(FactId, Slot)>,
+}
+
+impl Wording {
+    /// What the readings teach. The settings are kept.
+    pub fn learn<'a>(
+        &self,
+        suite: &Suite,
+        runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone,
+    ) -> Self {
+        let marks = runs.clone().flat_map(|(_, reading)| reading).flat_map(StepReading::marks);
+        let draws: Vec<&Mark> =
+            marks.filter(|mark| mark.draw.is_some() && mark.shown == Shown::Right).collect();
+        let foretold = draws.iter().filter(|mark| mark.draw.as_ref().is_some_and(|draw| draw.is_foretold));
+        Self {
+            slots: Slots::learn(runs.clone().flat_map(|(run, reading)| votes(suite, run, reading))),
+            prompts: prompts(suite, runs.clone()),
+            sayings: Sayings::learn(suite, runs),
+            draws: draws.iter().map(|mark| mark.fact).collect(),
+            is_foretold: 2 * foretold.count() >= draws.len(),
+            settings: self.settings.clone(),
+        }
+    }
+}
+
+fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
+    let mut votes = Vec::new();
+    // A step that may have been explained wrongly teaches nothing.
+    for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
+        if !(step.is_proof() || step.is_in_step() && step.events.iter().all(|event| event.skipped.is_none()))
+        {
+            continue;
+        }
+        let before = at.checked_sub(1).map(|at| &reading[at].after);
+        let first = at - usize::from(before.is_some_and(|before| before.held.is_some()));
+        let old = before.into_iter().flat_map(|it| {
+            it.running.iter().map(|it| it.value).chain(it.late.iter().map(|(_, value)| *value))
+        });
+        // A wrong running value is the program's own if the next one follows from it.
+        let is_borne_out = |mark: &Mark| {
+            let later = reading[at + 1..].iter().flat_map(StepReading::marks).find(|it| it.fact == mark.fact);
+            later.is_some_and(|later| later.shown == Shown::Right)
+        };
+        // Where the explanation had to stretch, a number that it left out may be a fact all the same.
+        let is_stretched =
+            |mark: &Mark| mark.shown != Shown::Right && (mark.number.is_some() || mark.draw.is_some());
+        let is_plain =
+            !step.marks().any(is_stretched) && step.events.iter().all(|event| event.skipped.is_none());
+        for &number in run.steps[first..=at].iter().flat_map(|step| &step.output.numbers) {
+            let own = step.marks().find(|mark| mark.number == Some(number));
+            let is_known = |mark: &&Mark| !mark.is_guessed() && suite[mark.fact].is_plain_number();
+            let alike = || {
+                step.marks()
+                    .filter(is_known)
+                    .find(|mark| suite[mark.fact].is_shown_as(mark.value(), number.value))
+            };
+            let vote = match own.or_else(alike) {
+                Some(mark)
+                    if mark.before.is_some() && mark.value() != mark.expected && !is_borne_out(mark) =>
+                {
+                    Vote::Neither
+                }
+                Some(mark) => Vote::For(mark.fact),
+                None if !is_plain => continue,
+                None if old.clone().any(|value| value == number.value) => Vote::Neither,
+                None => Vote::Against,
+            };
+            votes.push((number, vote));
+        }
+    }
+    votes
+}
+
+/// A prompt is learnt where the step after it proves that the line went to the right question, or where the
+/// program answers a line in another way than the same line again.
+fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
+    let is_refusal =
+        |step: &StepReading| step.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+    let is_repeated = |step: &Step, again: &crate::read::output::Output| again.tails == step.output.tails;
+    let mut prompts = Prompts::default();
+    for (run, reading) in runs.clone() {
+        let last = run.steps.len() - 1;
+        let has_moved_on = reading.len() > last
+            && run.second_reply.as_ref().is_some_and(|again| !is_repeated(&run.steps[last], again));
+        let mut is_proven = has_moved_on;
+        for (at, step) in reading.iter().enumerate().rev() {
+            let was_refused = at > 0 && is_refusal(&reading[at - 1]);
+            if let Some(prompt) =
+                step.after.prompt.as_ref().filter(|_| is_proven && !is_refusal(step) && !was_refused)
+            {
+                prompts.add(&run.steps[at].output, prompt.tag());
+            }
+            let is_doubtful = is_refusal(step) || step.is_blank() && !(has_moved_on && at == last);
+            is_proven = step.is_proof() || is_proven && !is_doubtful;
+        }
+    }
+    for (run, reading) in runs {
+        for (at, step) in reading.iter().enumerate().filter(|(at, _)| run.steps[*at].ending.is_none()) {
+            let (own, next) = (&run.steps[at], run.steps.get(at + 1));
+            let again = next.filter(|next| next.line == own.line).map(|next| &next.output);
+            let again = again.or(run.second_reply.as_ref().filter(|_| next.is_none()));
+            let is_stuck = again.is_some_and(|again| is_repeated(own, again))
+                && step.marks().all(|it| it.shown != Shown::Right);
+            let is_bad_line = step
+                .events
+                .first()
+                .is_some_and(|first| first.skipped.is_none() && suite.is_refusal(first.kind));
+            if (is_stuck || is_bad_line) && prompts.cue(&own.output) == Cue::Unknown {
+                prompts.add_refusal(&own.output);
+            }
+        }
+    }
+    prompts
+}
+
+/// Where a fact that is set once is not shown as it should be, finds the slot that holds the program's own value:
+/// the one whose number explains the rest of the runs best.
+pub fn settings<'a>(
+    referee: &Referee,
+    runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone,
+) -> BTreeSet<(FactId, Slot)> {
+    let mut values: BTreeMap<(FactId, Slot), BTreeSet<i64>> = BTreeMap::new();
+    let mut sample: Vec<&Run> = Vec::new();
+    for (run, reading) in runs {
+        for (step, own) in reading.iter().zip(&run.steps).filter(|(step, _)| step.slip.is_none()) {
+            let is_setting =
+                |mark: &&Mark| referee.suite[mark.fact].is_plain_number() && step.marks().count() == 1;
+            for mark in step
+                .marks()
+                .filter(is_setting)
+                .filter(|mark| mark.shown == Shown::Missing && mark.draw.is_none())
+            {
+                let typed: Vec<f64> =
+                    tokens(own.typed()).iter().filter_map(|it| Some(it.number()?.value)).collect();
+                for number in
+                    own.output.numbers.iter().filter(|number| !typed.contains(&(number.value as f64)))
+                {
+                    values.entry((mark.fact, number.slot)).or_default().insert(number.value);
+                }
+                sample.push(run);
+            }
+        }
+    }
+    sample.sort_by_key(|run| run.steps.len().abs_diff(SAMPLE_STEPS));
+    sample.truncate(crate::model::thresholds::SIGHTINGS);
+    let misses = |settings: &BTreeSet<(FactId, Slot)>| {
+        let wording = Wording { settings: settings.clone(), ..referee.wording.clone() };
+        let steps = sample.iter().flat_map(|run| Referee { wording: &wording, ..*referee }.read(run));
+        let count = |step: StepReading| {
+            let outside = step
+                .marks()
+                .filter(|mark| mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected)));
+            let branches = step.events.iter().filter(|it| it.skipped.is_some_and(|it| it.is_first));
+            step.marks().filter(|mark| mark.is_miss()).count() + outside.count() + branches.count()
+        };
+        steps.map(count).sum::<usize>()
+    };
+    let known = &referee.wording.settings;
+    // On a tie, a number that varies with the input is taken for the program's own, and a constant is not.
+    let with = values.into_iter().map(|(setting, values)| {
+        (known.iter().copied().chain([setting]).collect(), if values.len() > 1 { 0 } else { 2 })
+    });
+    let options: Vec<(BTreeSet<_>, u8)> = with.chain([(known.clone(), 1)]).collect();
+    let best = options
+        .iter()
+        .min_by_key(|(settings, rank)| (if options.len() > 1 { misses(settings) } else { 0 }, *rank));
+    best.map(|(settings, _)| settings.clone()).unwrap_or_default()
+}
+
+/// Runs of about this length show whether a setting explains them, and are quick to read again.
+const SAMPLE_STEPS: usize = 20;

@@ -1,0 +1,241 @@
+//! What went wrong in a run, and which events each miss may be the fault of.
+
+use super::observed::{Mark, Observed, Shown, Slip};
+use super::run::Run;
+use super::{Reading, Referee};
+use crate::model::ids::{EventId, FactId, RuleId, VariantId};
+use crate::model::transcript::Ending;
+use crate::read::prompts::Cue;
+
+/// An event of a run: its step, and its place there.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct At {
+    pub step: usize,
+    pub event: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Problem {
+    /// The marks of one event that are not right.
+    Facts(Vec<Mark>),
+    TookBadLine,
+    RefusedValidLine,
+    /// A bad line got no reply at all.
+    NoReply,
+    /// A bad line got only the same prompt again.
+    NoMessage,
+    /// The first events that differ between the branch that the rules call for and the program's.
+    Branch {
+        expected: Option<EventId>,
+        observed: Option<EventId>,
+    },
+    Ended(Ending),
+    Waits,
+    /// It showed nothing of what should follow, and never came back into step.
+    Lost,
+    /// The draws are not those of the seed, though in the program's other runs they are.
+    OtherDraws,
+    /// It prints this, which the case forbids.
+    Printed(String),
+    Wording,
+    /// A draw, and the range that it is outside.
+    OutOfRange(FactId, i64, [i64; 2]),
+    /// How far the draws stay from the low end and the high end of their range, and how many there were.
+    ShortOfRange(FactId, [i64; 2], usize),
+    DrawsDoNotVary(FactId),
+    /// The same lines gave other draws.
+    DrawsDoNotRepeat(FactId),
+    /// The same draws as with this other seed.
+    SeedIgnored(FactId, i64),
+    /// It follows this variant, and nothing else shows that.
+    Follows(VariantId),
+    /// No run got to the situation.
+    NotReached,
+}
+
+#[derive(Debug, Clone)]
+pub struct Miss {
+    pub run: usize,
+    pub at: At,
+    pub problem: Problem,
+    /// The events that may be at fault, each with the rule that would pay. The likeliest comes first.
+    pub suspects: Vec<(At, RuleId)>,
+}
+
+impl Miss {
+    pub fn rule(&self) -> Option<RuleId> {
+        self.suspects.first().map(|(_, rule)| *rule)
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        if let Problem::Facts(marks) = &self.problem { marks } else { &[] }
+    }
+}
+
+/// The events of some steps, in order.
+pub fn events(
+    reading: &[super::observed::StepReading],
+) -> impl DoubleEndedIterator<Item = (At, &Observed)> + Clone {
+    let steps = reading.iter().enumerate();
+    steps.flat_map(|(step, it)| {
+        it.events.iter().enumerate().map(move |(event, observed)| (At { step, event }, observed))
+    })
+}
+
+/// Where nothing more can be judged: at the first event with facts that the program showed nothing of, if it
+/// broke off there or was never seen to be in step again.
+pub fn breaking_point(reading: &Reading) -> Option<At> {
+    let sure = reading.iter().rposition(|step| step.is_in_step()).map_or(0, |at| at + 1);
+    let is_cut_short = |step: usize| matches!(reading[step].slip, Some(Slip::Ended(_)));
+    let step = (sure..reading.len())
+        .find(|&step| reading[step].is_blank() && step + 1 < reading.len() || is_cut_short(step))?;
+    let events = &reading[step].events;
+    let is_missing = |event: &Observed| {
+        event.marks.iter().any(|mark| mark.shown == Shown::Missing && mark.number.is_none())
+    };
+    let last =
+        events.len().saturating_sub(if reading[step].after.session.is_over() || step == 0 { 1 } else { 2 });
+    Some(At { step, event: events.iter().position(is_missing).unwrap_or(last) })
+}
+
+pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec<Miss> {
+    let (suite, end) = (referee.suite, breaking_point(reading));
+    let own = |(at, event): (At, &Observed)| Some((at, suite.event_rule(event.kind)?));
+    let mut misses = Vec::new();
+    let mut add = |at, problem, suspects| misses.push(Miss { run: id, at, problem, suspects });
+    // A fact that may be shown late is asked of the event that completes it.
+    let mut owed: Vec<Mark> = Vec::new();
+    for (at, event) in events(reading).take_while(|(at, _)| end.is_none_or(|end| *at < end)) {
+        let step = &reading[at.step];
+        if let Some(skipped) = event.skipped.filter(|skipped| skipped.is_first) {
+            let branch = step.events[at.event..].iter().enumerate();
+            let branch = branch
+                .take_while(|(place, it)| it.skipped.is_some_and(|it| it.is_first == (*place == 0)))
+                .count();
+            let places = (at.event..at.event + branch).chain(at.event.checked_sub(1));
+            let suspects = places.filter_map(|event| Some((At { event, ..at }, skipped.rule?)));
+            let (expected, observed) = step.events[at.event..].split_at(branch);
+            // Where a whole event is left out, the one before it may have cut the step short.
+            let before = at.event.checked_sub(1).filter(|_| skipped.rule == suite.event_rule(event.kind));
+            let before =
+                before.filter(|&event| step.events[event].marks.iter().any(|mark| mark.before.is_some()));
+            let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
+            add(at, other_branch(referee, expected, observed), suspects.chain(before).collect());
+        }
+        let mut wrong: Vec<Mark> = event.marks.iter().filter(|mark| mark.is_miss()).cloned().collect();
+        if suite.declared(event.kind).late {
+            owed.append(&mut wrong);
+        } else if !event.marks.is_empty() {
+            wrong.splice(0..0, owed.drain(..));
+        }
+        let rule = |mark: &Mark| suite.fact_rule(mark.fact).or(suite.event_rule(event.kind));
+        for marks in wrong.chunk_by(|a, b| rule(a) == rule(b)) {
+            let mut suspects = Vec::from_iter(rule(&marks[0]).map(|rule| (at, rule)));
+            match marks {
+                // A running value may have gone wrong at any event since it was last shown.
+                [Mark { fact, shown: Shown::Instead(_), before: Some(_), .. }] => {
+                    let earlier = events(&reading[..=at.step])
+                        .rev()
+                        .filter(|(other, it)| *other < at && it.skipped.is_none());
+                    for (other, event) in earlier.take_while(|(_, it)| {
+                        !it.marks.iter().any(|it| it.fact == *fact && it.number.is_some())
+                    }) {
+                        suspects
+                            .extend(own((other, event)).filter(|_| {
+                                event.resets || event.marks.iter().any(|it| it.before.is_some())
+                            }));
+                        if event.resets {
+                            break;
+                        }
+                    }
+                }
+                [Mark { fact, shown: Shown::InsteadOrGiven(_), .. }] => {
+                    let given =
+                        suite[*fact].given.as_ref().and_then(|name| suite.fact_rule(suite.fact_id(name)?));
+                    suspects.extend(given.map(|rule| (at, rule)));
+                }
+                _ => {}
+            }
+            add(at, Problem::Facts(marks.to_vec()), suspects);
+        }
+        if at.event == 0
+            && event.skipped.is_none()
+            && suite.is_refusal(event.kind)
+            && run.steps[at.step].is_own()
+        {
+            reply_problem(referee, run, at.step)
+                .into_iter()
+                .for_each(|it| add(at, it, Vec::from_iter(own((at, event)))));
+        }
+    }
+    let last = events(reading).next_back().map(|(at, _)| at);
+    let (at, problem) = match (end, reading.last().and_then(|last| last.slip)) {
+        (Some(end), Some(Slip::Ended(ending))) if end.step + 1 == reading.len() => {
+            (end, Problem::Ended(ending))
+        }
+        (Some(end), _) => (end, Problem::Lost),
+        (None, Some(Slip::Waits)) => {
+            let ends = events(reading).rfind(|(_, it)| it.skipped.is_none() && suite.declared(it.kind).ends);
+            (ends.map(|(at, _)| at).or(last).unwrap_or_default(), Problem::Waits)
+        }
+        (None, Some(Slip::Asks(tag))) => {
+            let (last, observed) = (last.unwrap_or_default(), suite.event_id(tag));
+            let expected = reading[last.step].events[last.event].kind;
+            (At { event: last.event.saturating_sub(1), ..last }, Problem::Branch { expected, observed })
+        }
+        (None, _) => return misses,
+    };
+    // The fault may lie in any event since the program was last seen to be in step.
+    let since = reading[..at.step]
+        .iter()
+        .rposition(|step| step.is_in_step() && step.cue != Cue::Refuses)
+        .map_or(0, |step| step + 1);
+    let before = events(reading)
+        .rev()
+        .filter(|(other, it)| *other <= at && other.step >= since && it.skipped.is_none());
+    let is_known = |(_, event): &(At, &Observed)| !event.marks.iter().any(Mark::is_guessed);
+    let suspects: Vec<_> = before.filter(is_known).filter_map(own).collect();
+    add(
+        suspects.first().map_or(at, |(first, _)| At {
+            step: at.step,
+            event: if first.step == at.step { first.event } else { 0 },
+        }),
+        problem,
+        suspects,
+    );
+    misses
+}
+
+fn other_branch(referee: &Referee, expected: &[Observed], observed: &[Observed]) -> Problem {
+    let suite = referee.suite;
+    let named = |events: &[Observed], is_skipped: bool| -> Vec<EventId> {
+        let kinds = events
+            .iter()
+            .filter(|event| event.skipped.is_some() == is_skipped)
+            .filter_map(|event| event.kind);
+        kinds.filter(|&kind| suite[kind].what.is_some()).collect()
+    };
+    let (called_for, taken) = (named(expected, true), named(observed, false));
+    let same = called_for.iter().zip(&taken).take_while(|(a, b)| a == b).count();
+    match [expected, observed].map(|events| events.first().is_some_and(|first| suite.is_refusal(first.kind)))
+    {
+        [true, _] => Problem::TookBadLine,
+        [_, true] => Problem::RefusedValidLine,
+        _ => Problem::Branch { expected: called_for.get(same).copied(), observed: taken.get(same).copied() },
+    }
+}
+
+/// What is wrong with the reply to a bad line, if anything.
+fn reply_problem(referee: &Referee, run: &Run, step: usize) -> Option<Problem> {
+    let (reply, prompt) = (&run.steps[step].output, &run.steps[step - 1].output);
+    if run.steps[step].ending.is_some() {
+        return None;
+    }
+    if reply.text.trim().is_empty() {
+        // A program that does not flush its prompts shows the reply with what it prints next.
+        let next = run.steps[step + 1..].iter().find(|step| !step.output.tails.is_empty())?;
+        return referee.wording.prompts.has_seen(&next.output).then_some(Problem::NoReply);
+    }
+    let wants_message = run.case.is_some_and(|case| referee.suite[case].message);
+    (wants_message && prompt.words().ends_with(&reply.words())).then_some(Problem::NoMessage)
+}

@@ -1,0 +1,197 @@
+//! Judges a game step by step, from the program's own draws and running values.
+//!
+//! [`Referee::step`] explains one step. [`learn`] finds the program's wording in those explanations, and
+//! [`misses`] what went wrong. [`blame`] charges each miss to one rule, and [`verdicts`] decides the cases.
+
+pub mod blame;
+pub mod draws;
+pub mod expected;
+mod explain;
+pub mod learn;
+pub mod misses;
+pub mod observed;
+pub mod run;
+mod texts;
+pub mod variants;
+pub mod verdicts;
+
+use reference::Game;
+
+use crate::model::ids::CaseId;
+use crate::model::transcript::Ending;
+use crate::read::prompts::Cue;
+use crate::suite::Suite;
+use crate::suite::format::Compare;
+use explain::Scene;
+use learn::Wording;
+use misses::At;
+use observed::{Observed, Running, Shown, Slip, State, StepReading};
+use run::{Run, Step};
+
+/// A run's steps, as far as they can be judged.
+pub type Reading = Vec<StepReading>;
+
+#[derive(Clone, Copy)]
+pub struct Referee<'a> {
+    pub suite: &'a Suite,
+    pub game: &'a Game,
+    pub wording: &'a Wording,
+}
+
+/// All runs of one program, and how they were read.
+pub struct Record<'a> {
+    pub referee: Referee<'a>,
+    pub runs: &'a [Run],
+    pub readings: &'a [Reading],
+    /// In place of the suite's comparison.
+    pub compare: Option<Compare>,
+}
+
+impl Record<'_> {
+    pub fn event(&self, run: usize, at: At) -> &Observed {
+        &self.readings[run][at.step].events[at.event]
+    }
+
+    pub fn compare(&self, case: CaseId) -> Compare {
+        let suite = self.referee.suite;
+        suite.rule(&suite[case].rule).and_then(|rule| rule.compare).or(self.compare).unwrap_or(suite.compare)
+    }
+
+    /// Whether a case is just one event, which counts in whatever run it comes up.
+    pub fn is_pooled(&self, id: CaseId) -> bool {
+        let case = &self.referee.suite[id];
+        let is_plain =
+            !case.gives_lines() && case.vars.is_empty() && case.random.is_none() && case.absent.is_empty();
+        is_plain && case.from.is_none() && case.until.is_some() && self.compare(id) == Compare::Behaviour
+    }
+}
+
+impl Referee<'_> {
+    /// The state before a run.
+    pub fn start(&self) -> State {
+        let carried = self.suite.fact_ids().filter(|&fact| self.suite[fact].carried);
+        State {
+            session: self.game.start(&mut Vec::new()),
+            prompt: None,
+            held: None,
+            running: carried.map(|fact| Running { fact, value: 0, is_doubted: false }).collect(),
+            is_foretold: self.wording.is_foretold,
+            late: Vec::new(),
+            read_to: 0,
+        }
+    }
+
+    pub fn read(&self, run: &Run) -> Reading {
+        let (mut reading, start) = (Reading::with_capacity(run.steps.len()), self.start());
+        for end in 1..=run.steps.len() {
+            let Some(step) = self.step(reading.last().map_or(&start, |last| &last.after), &run.steps[..end])
+            else {
+                break;
+            };
+            reading.push(step);
+        }
+        reading
+    }
+
+    /// Explains the last of `steps`, from the state before it. `None` if there is nothing to judge it by: its
+    /// line was typed at another prompt than it was meant for, or the assignment does not say what it does.
+    pub fn step(&self, state: &State, steps: &[Step]) -> Option<StepReading> {
+        let step = steps.last()?;
+        let prompt = state.prompt.as_ref().map(reference::Event::tag);
+        if step.line.as_ref().is_some_and(|line| Some(line.prompt) != prompt)
+            || step.ending == Some(Ending::OverBudget)
+        {
+            return None;
+        }
+        let read = &steps[steps.len() - 1 - usize::from(state.held.is_some())..];
+        let mut scene = self.scene(state, read);
+        let ends_early = |scene: &Scene| matches!(scene.explain().0.slip, Some(Slip::Ended(_)));
+        scene.is_cut_short = step.ending.is_some() && ends_early(&scene);
+        let (explanation, session) = scene.explain();
+        let (mut events, slip) = (explanation.events, explanation.slip);
+        let first = events.iter().find(|event| event.skipped.is_none_or(|skipped| skipped.is_first));
+        if first.is_some_and(|first| self.suite.declared(first.kind).ungraded) {
+            return None;
+        }
+        let prompt =
+            events.last().filter(|_| !session.is_over() && slip.is_none()).map(|last| last.event.clone());
+        if explanation.is_held {
+            let after = State {
+                session,
+                prompt,
+                held: Some(Box::new(state.session.clone())),
+                read_to: 0,
+                ..state.clone()
+            };
+            return Some(StepReading { events: Vec::new(), cue: scene.cue, slip, after });
+        }
+        let read_to =
+            events.iter().flat_map(|event| &event.marks).filter_map(|mark| Some(mark.number?.end)).max();
+        let read_to = read_to.filter(|&end| step.output.text.is_char_boundary(end)).unwrap_or(0);
+        texts::mark(self, &mut events, steps, [state.read_to, read_to]);
+        let mut running = explanation.running;
+        excuse(self.suite, &mut events, &mut running);
+        let unfinished = events.iter().rev().nth(1).filter(|event| self.suite.declared(event.kind).late);
+        let late =
+            unfinished.iter().flat_map(|event| &event.marks).map(|mark| (mark.fact, mark.expected)).collect();
+        let after = State {
+            session,
+            prompt,
+            held: None,
+            running,
+            is_foretold: explanation.is_foretold,
+            late,
+            read_to,
+        };
+        Some(StepReading { events, cue: scene.cue, slip, after })
+    }
+
+    fn scene<'a>(&'a self, state: &'a State, steps: &'a [Step]) -> Scene<'a> {
+        /// A step with more numbers than this is spraying them.
+        const MOST_NUMBERS: usize = 64;
+        let last = &steps[steps.len() - 1];
+        let numbers = steps.iter().flat_map(|step| &step.output.numbers);
+        let mut numbers: Vec<_> =
+            numbers.map(|&number| (number, self.wording.slots.role(number.slot))).collect();
+        numbers.retain(|(_, role)| role.is_none_or(|role| role.varies || !role.facts.is_empty()));
+        numbers.drain(..numbers.len().saturating_sub(MOST_NUMBERS) * usize::from(last.ending.is_none()));
+        numbers.truncate(MOST_NUMBERS);
+        let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.prompts.cue(&last.output) };
+        let lines = steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();
+        Scene { referee: self, state, lines, numbers, cue, ending: last.ending, is_cut_short: false }
+    }
+}
+
+/// After a miss, a running value is read and not judged until it has been shown again. A wrong value casts
+/// doubt on the others too, unless the program announced that very change.
+fn excuse(suite: &Suite, events: &mut [Observed], running: &mut [Running]) {
+    for event in events {
+        // A turn that seems to be left out may have been played in silence.
+        let is_unseen = |running: &Running| {
+            event.skipped.is_some() && suite.facts_of(event.kind).any(|fact| fact == running.fact)
+        };
+        running.iter_mut().for_each(|running| {
+            running.is_doubted = running.is_doubted && !event.resets || is_unseen(running)
+        });
+        let others: Vec<_> =
+            event.marks.iter().filter(|mark| mark.draw.is_none() && mark.before.is_none()).cloned().collect();
+        for mark in &mut event.marks {
+            let Some(own) = running.iter().position(|running| running.fact == mark.fact) else { continue };
+            let moved = (mark.value() - mark.before.unwrap_or(0)).abs();
+            let is_announced =
+                others.iter().any(|other| other.number.is_some() && other.value().abs() == moved);
+            match mark.shown {
+                Shown::Instead(value) if running[own].is_doubted && !is_announced => {
+                    mark.shown = Shown::Excused(value)
+                }
+                Shown::Instead(_) if !is_announced => {
+                    running.iter_mut().for_each(|running| running.is_doubted = true);
+                    continue;
+                }
+                _ => {}
+            }
+            running[own].is_doubted =
+                mark.shown == Shown::Missing && (running[own].is_doubted || !is_announced);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What the referee makes of a step: the reference's events, each with what the program showed of it.
+
+use std::ops::RangeInclusive;
+
+use reference::{Event, Session};
+
+use crate::model::ids::{EventId, FactId, RuleId};
+use crate::model::transcript::Ending;
+use crate::read::output::Printed;
+use crate::read::prompts::Cue;
+
+/// All that a step is judged from, beside its line and its output.
+#[derive(Debug, Clone)]
+pub struct State {
+    /// The reference, with the program's own draws and running values.
+    pub session: Session,
+    /// The event that asks for the next line; `None` once the game is over.
+    pub prompt: Option<Event>,
+    /// The reference before the last line, if that step's facts may yet be shown and are read with the next.
+    pub held: Option<Box<Session>>,
+    pub running: Vec<Running>,
+    /// The last draw that was shown was the foretold one.
+    pub is_foretold: bool,
+    /// The facts of a turn that the last step left unfinished, which a program may show again.
+    pub late: Vec<(FactId, i64)>,
+    /// Where the last step's last fact ends in its text.
+    pub read_to: usize,
+}
+
+/// A value that is carried from step to step, such as a total.
+#[derive(Debug, Clone, Copy)]
+pub struct Running {
+    pub fact: FactId,
+    pub value: i64,
+    /// A miss may have changed it, so it is read and not judged until it has been shown again.
+    pub is_doubted: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct StepReading {
+    pub events: Vec<Observed>,
+    pub cue: Cue,
+    pub slip: Option<Slip>,
+    pub after: State,
+}
+
+/// A step that does not end where its events do.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Slip {
+    Ended(Ending),
+    /// It reads on where the game is over.
+    Waits,
+    /// It asks the question with this tag.
+    Asks(&'static str),
+}
+
+#[derive(Debug, Clone)]
+pub struct Observed {
+    pub event: Event,
+    pub kind: Option<EventId>,
+    pub marks: Vec<Mark>,
+    /// The rules call for it, but the program took another branch.
+    pub skipped: Option<Skipped>,
+    /// It sets a running value that it does not show, as a new game does.
+    pub resets: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Skipped {
+    /// The rule that decides the branch.
+    pub rule: Option<RuleId>,
+    /// It is the first event of that branch.
+    pub is_first: bool,
+}
+
+/// One fact of an event.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mark {
+    pub fact: FactId,
+    pub expected: i64,
+    pub shown: Shown,
+    /// The number that it was read from.
+    pub number: Option<Printed>,
+    pub draw: Option<Draw>,
+    /// A running value's size before the event.
+    pub before: Option<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shown {
+    Right,
+    /// Another number, or the value of another meaning.
+    Instead(i64),
+    /// Another running value, which an earlier miss may account for.
+    Excused(i64),
+    /// The right meaning, and this one too.
+    Also(i64),
+    /// This other meaning, which may as well follow from a fact that is not shown.
+    InsteadOrGiven(i64),
+    Missing,
+    /// These words, which only a person can read. With none, nothing says which number is whose.
+    Unread(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Draw {
+    pub side: usize,
+    pub range: RangeInclusive<i64>,
+    pub is_foretold: bool,
+}
+
+impl Mark {
+    pub fn new(fact: FactId, expected: i64, shown: Shown) -> Self {
+        Self { fact, expected, shown, number: None, draw: None, before: None }
+    }
+
+    pub fn is_miss(&self) -> bool {
+        !matches!(self.shown, Shown::Right | Shown::Excused(_) | Shown::Unread(_))
+    }
+
+    /// The number that the program shows, or else the one that it should.
+    pub fn value(&self) -> i64 {
+        if let Shown::Instead(value) | Shown::Excused(value) = self.shown { value } else { self.expected }
+    }
+
+    /// Whether it is a draw that was neither shown nor foretold, so that any value was as good.
+    pub fn is_guessed(&self) -> bool {
+        self.shown == Shown::Missing && self.draw.as_ref().is_some_and(|draw| !draw.is_foretold)
+    }
+}
+
+impl StepReading {
+    /// The events that happened in the program.
+    pub fn happened(&self) -> impl DoubleEndedIterator<Item = &Observed> + Clone {
+        self.events.iter().filter(|event| event.skipped.is_none())
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> + Clone {
+        self.events.iter().flat_map(|event| &event.marks)
+    }
+
+    /// Whether it has facts, and the program shows none of them.
+    pub fn is_blank(&self) -> bool {
+        self.marks().next().is_some() && self.marks().all(|mark| mark.shown == Shown::Missing)
+    }
+
+    /// Whether its facts or its ending prove that the program got the lines before at the prompts they were for.
+    pub fn is_proof(&self) -> bool {
+        let exact = self
+            .marks()
+            .filter(|mark| mark.shown == Shown::Right && mark.draw.as_ref().is_none_or(|it| it.is_foretold));
+        let needed = self.marks().count().min(crate::model::thresholds::REPEATS);
+        let has_ended = self.after.prompt.is_none();
+        self.slip.is_none() && (has_ended || needed > 0 && exact.count() >= needed)
+    }
+
+    /// Whether the program is known to be in step at its end.
+    pub fn is_in_step(&self) -> bool {
+        self.is_proof() || self.slip.is_none() && self.cue != Cue::Unknown
+    }
+}

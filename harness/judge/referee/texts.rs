@@ -1,0 +1,341 @@
+//! Marks the facts that are words, or numbers with a label. None of them steers the game.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use reference::Event;
+
+use super::observed::{Mark, Observed, Shown};
+use super::run::{Run, Step};
+use super::{Reading, Referee};
+use crate::model::ids::FactId;
+use crate::read::messages::{Messages, Reply, Said};
+use crate::read::sides::{Claim, claim};
+use crate::read::tokens::{Kind, tokens};
+use crate::read::words::respelled;
+use crate::suite::Suite;
+use crate::suite::pattern::Pattern;
+
+/// What replies were found to say, for the facts that only all of a program's replies can settle.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sayings(HashMap<(FactId, u64), Saying>);
+
+#[derive(Debug, Clone, PartialEq)]
+enum Saying {
+    Value(i64),
+    /// This value, and the fact that it follows from was shown or worked out as that one.
+    Given(i64, i64),
+    Other(Shown),
+}
+
+/// One event that has a fact to say.
+struct Sample<'a> {
+    event: &'a Event,
+    steps: &'a [Step],
+    text: &'a str,
+}
+
+/// `read_to` is where the numbers that are known to be about other things end, in the step before and in this.
+pub fn mark(referee: &Referee, events: &mut [Observed], steps: &[Step], read_to: [usize; 2]) {
+    let (suite, text) = (referee.suite, steps[steps.len() - 1].output.text.as_str());
+    for observed in events.iter_mut().filter(|event| event.skipped.is_none()) {
+        for id in suite.facts_of(observed.kind).filter(|&fact| !suite[fact].is_plain_number()) {
+            let (fact, event) = (&suite[id], &observed.event);
+            let mut expected = event.value(&fact.name).unwrap_or(0);
+            let shown = match (&fact.matches, &fact.side) {
+                (Some(pattern), _) => Some(matched(pattern, text, event)),
+                (_, Some(side)) => Some(labelled(suite, observed, (side, expected), steps, read_to)),
+                _ => referee.wording.sayings.0.get(&(id, key(steps))).map(|saying| match *saying {
+                    Saying::Other(ref shown) => shown.clone(),
+                    Saying::Value(value) => {
+                        if value == expected {
+                            Shown::Right
+                        } else {
+                            Shown::Instead(value)
+                        }
+                    }
+                    Saying::Given(value, given) => {
+                        expected = if_given(event, &fact.name, given).unwrap_or(expected);
+                        if value == expected { Shown::Right } else { Shown::Instead(value) }
+                    }
+                }),
+            };
+            let shown = match shown {
+                Some(Shown::Right) if fact.absent => Some(Shown::Instead(expected)),
+                Some(_) if fact.absent => Some(Shown::Right),
+                shown => shown,
+            };
+            observed.marks.extend(shown.map(|shown| Mark::new(id, expected, shown)));
+        }
+    }
+}
+
+/// A text that has the reference's numbers, each with a word that is not the reference's, may be a translation.
+fn matched(pattern: &Pattern, text: &str, event: &Event) -> Shown {
+    if pattern.is_match(text) {
+        return Shown::Right;
+    }
+    let own = event.to_string().to_lowercase();
+    let (words, numbers): (Vec<_>, Vec<_>) = tokens(&own)
+        .into_iter()
+        .filter(|it| it.kind == Kind::Word || it.number().is_some())
+        .partition(|it| it.kind == Kind::Word);
+    let words: Vec<String> = words.into_iter().map(|word| own[word.span].to_owned()).collect();
+    let respelled = respelled(text, &words);
+    let parts: Vec<_> = tokens(text).into_iter().filter(|it| it.kind != Kind::Mark).collect();
+    let labels = |offset: usize| -> Option<BTreeSet<&str>> {
+        let label = |number: &Kind| {
+            let pair = parts
+                .windows(2)
+                .find(|pair| pair[offset].kind == *number && pair[1 - offset].kind == Kind::Word)?;
+            Some(&text[pair[1 - offset].span.clone()])
+        };
+        numbers.iter().map(|number| label(&number.kind)).collect()
+    };
+    let labels =
+        labels(0).or_else(|| labels(1)).filter(|labels| !labels.is_empty() && labels.len() == numbers.len());
+    let is_translated = words.iter().filter(|word| respelled.contains(word.as_str())).count() < words.len();
+    match labels {
+        _ if pattern.is_match(&respelled) => Shown::Right,
+        Some(labels) if is_translated => Shown::Unread(Vec::from_iter(labels).join(", ")),
+        _ => Shown::Missing,
+    }
+}
+
+/// The numbers of all sides may also stand before the last question.
+fn labelled(
+    suite: &Suite,
+    observed: &Observed,
+    wanted: (&str, i64),
+    steps: &[Step],
+    read_to: [usize; 2],
+) -> Shown {
+    let sided = |fact: FactId| suite[fact].side.as_deref().zip(observed.event.value(&suite[fact].name));
+    let all: Vec<_> = suite.facts_of(observed.kind).filter_map(sided).collect();
+    let now = &steps[steps.len() - 1].output.text[read_to[1]..];
+    let before = steps.len().checked_sub(2).map_or("", |at| &steps[at].output.text[read_to[0]..]);
+    let are_all =
+        |wanted: fn(Claim) -> bool| all.iter().all(|&side| wanted(claim(suite, before, side, &all)));
+    match claim(suite, now, wanted, &all) {
+        Claim::Right => Shown::Right,
+        Claim::Instead(value) => Shown::Instead(value),
+        _ if are_all(|claim| claim == Claim::Right) => Shown::Right,
+        Claim::Missing if !are_all(|claim| claim == Claim::Unlabelled) => Shown::Missing,
+        _ => Shown::Unread(String::new()),
+    }
+}
+
+fn if_given(event: &Event, fact: &str, given: i64) -> Option<i64> {
+    event.value(&format!("{fact}-if-{given}"))
+}
+
+/// Stands for the lines of a run up to a step, and that step's output.
+fn key(steps: &[Step]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    steps.iter().for_each(|step| step.typed().hash(&mut hasher));
+    steps.last().map(|step| &step.output.text).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Sayings {
+    pub fn learn<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>) -> Self {
+        let is_learnt =
+            |fact: FactId| suite[fact].placed || suite[fact].words.is_some() && !suite[fact].optional;
+        let mut samples: BTreeMap<FactId, BTreeMap<u64, Sample>> = BTreeMap::new();
+        for (run, reading) in runs.filter(|_| suite.fact_ids().any(is_learnt)) {
+            for (at, step) in reading
+                .iter()
+                .enumerate()
+                .filter(|(_, step)| step.events.iter().all(|it| it.skipped.is_none()))
+            {
+                let (steps, text) = (&run.steps[..=at], run.steps[at].output.text.as_str());
+                for observed in &step.events {
+                    for fact in suite.facts_of(observed.kind).filter(|&fact| is_learnt(fact)) {
+                        samples
+                            .entry(fact)
+                            .or_default()
+                            .insert(key(steps), Sample { event: &observed.event, steps, text });
+                    }
+                }
+            }
+        }
+        let (mut sayings, mut places) = (Self::default(), Vec::new());
+        for (fact, samples) in samples {
+            let samples: Vec<Sample> = samples.into_values().collect();
+            match suite[fact].placed {
+                true => sayings.learn_place(suite, fact, &samples, &mut places),
+                false => sayings.learn_words(suite, fact, &samples),
+            }
+        }
+        sayings
+    }
+
+    /// Takes the place among the digits, from the first or from the last, that is right most often.
+    fn learn_place(
+        &mut self,
+        suite: &Suite,
+        fact: FactId,
+        samples: &[Sample],
+        taken: &mut Vec<Vec<Option<i64>>>,
+    ) {
+        let digits =
+            |sample: &Sample| sample.text.chars().filter_map(|c| c.to_digit(10)).map(i64::from).collect();
+        let digits: Vec<Vec<i64>> = samples.iter().map(digits).collect();
+        let most = digits.iter().map(Vec::len).max().unwrap_or(0);
+        let from_start = (0..most).map(|at| digits.iter().map(|all| all.get(at).copied()).collect());
+        let from_end =
+            (0..most).map(|at| digits.iter().map(|all| all.iter().rev().nth(at).copied()).collect());
+        let expected: Vec<_> = samples.iter().map(|sample| sample.event.value(&suite[fact].name)).collect();
+        let merit = |column: &Vec<Option<i64>>| {
+            let is_possible = column.iter().all(|value| expected.contains(value));
+            let pairs: BTreeSet<_> =
+                column.iter().zip(&expected).filter(|(shown, expected)| shown == expected).collect();
+            (is_possible && column.iter().any(|value| *value != column[0]), pairs.len())
+        };
+        let columns = from_start.chain(from_end).filter(|column| !taken.contains(column));
+        let best =
+            columns.min_by_key(|column| std::cmp::Reverse(merit(column))).filter(|column| merit(column).0);
+        for (at, sample) in samples.iter().enumerate() {
+            let value = best.as_ref().and_then(|column| column[at]);
+            self.0.insert(
+                (fact, key(sample.steps)),
+                value.map_or(Saying::Other(Shown::Missing), Saying::Value),
+            );
+        }
+        taken.extend(best);
+    }
+
+    fn learn_words(&mut self, suite: &Suite, fact: FactId, samples: &[Sample]) {
+        let name = &suite[fact].name;
+        let given = suite[fact].given.as_ref().and_then(|name| suite.fact_id(name));
+        let Some(first) = messages(suite, fact, samples, &[]) else { return };
+        let basis = given.map(|given| Basis::of(suite, fact, given, samples, &first));
+        let values: Vec<_> =
+            basis.iter().flat_map(|basis| &basis.values).map(|value| given.zip(*value)).collect();
+        let expected = |(at, sample): (usize, &Sample)| match values.get(at) {
+            Some(&Some((_, given))) => if_given(sample.event, name, given),
+            _ => sample.event.value(name),
+        };
+        let expected: Vec<i64> = samples.iter().enumerate().map(|it| expected(it).unwrap_or(0)).collect();
+        let texts: Vec<String> = expected.iter().map(i64::to_string).collect();
+        let is_renamed = values.iter().zip(samples).any(|(it, sample)| {
+            it.is_some_and(|(given, value)| sample.event.value(&suite[given].name) != Some(value))
+        });
+        let said = is_renamed
+            .then(|| messages(suite, fact, samples, &values))
+            .flatten()
+            .as_ref()
+            .unwrap_or(&first)
+            .read(&texts);
+        for (at, (sample, said)) in samples.iter().zip(said).enumerate() {
+            let (known, number) =
+                (values.get(at).copied().flatten(), |value: &str| value.parse().unwrap_or(0));
+            let is_settled = basis.as_ref().is_none_or(|basis| basis.is_ruled_out[at]);
+            let saying = match (said, known) {
+                (Said::Just(value), Some((_, given))) => Saying::Given(number(&value), given),
+                (Said::Just(value), None) if is_settled || value == texts[at] => {
+                    Saying::Value(number(&value))
+                }
+                (Said::Just(value), None) => Saying::Other(Shown::InsteadOrGiven(number(&value))),
+                (Said::Also(value), _) => Saying::Other(Shown::Also(number(&value))),
+                (Said::Nothing, _) => Saying::Other(Shown::Missing),
+                (Said::Unknown(words), _) => Saying::Other(Shown::Unread(words)),
+            };
+            // A fact that is not shown is right where what follows from it is.
+            let implied = given.and_then(|given| match (&saying, known) {
+                (_, Some((_, value))) => Some(Saying::Value(value)),
+                (Saying::Value(value), _) if *value == expected[at] => {
+                    sample.event.value(&suite[given].name).map(Saying::Value)
+                }
+                (Saying::Other(Shown::Unread(_)), _) => Some(saying.clone()),
+                _ => (!first.vary()).then_some(Saying::Other(Shown::Missing)),
+            });
+            self.0.extend(given.zip(implied).map(|(given, implied)| ((given, key(sample.steps)), implied)));
+            self.0.insert((fact, key(sample.steps)), saying);
+        }
+    }
+}
+
+/// The replies of a fact that is words. `own` has the values that the program shows in place of the events'.
+fn messages<'a>(
+    suite: &'a Suite,
+    fact: FactId,
+    samples: &[Sample],
+    own: &[Option<(FactId, i64)>],
+) -> Option<Messages<'a>> {
+    let words = suite.words(suite[fact].words.as_deref()?)?;
+    let reply = |(at, sample): (usize, &Sample<'_>)| -> Vec<(&str, String)> {
+        let shown = own.get(at).copied().flatten();
+        let value = |name: &str| {
+            shown
+                .filter(|(fact, _)| suite[*fact].name == name)
+                .map(|(_, value)| value)
+                .or(sample.event.value(name))
+        };
+        let names = words.naming.iter().flat_map(|naming| &naming.values).chain([&suite[fact].name]);
+        names.filter_map(|name| Some((name.as_str(), value(name)?.to_string()))).collect()
+    };
+    let replies: Vec<_> =
+        samples.iter().enumerate().map(|it| Reply { text: it.1.text, named: reply(it) }).collect();
+    Some(Messages::new(suite, words, &replies))
+}
+
+/// The optional fact that another follows from, as the program has it in each sample.
+struct Basis {
+    values: Vec<Option<i64>>,
+    /// No value of it would make the samples with this history right.
+    is_ruled_out: Vec<bool>,
+}
+
+impl Basis {
+    fn of(suite: &Suite, fact: FactId, given: FactId, samples: &[Sample], follower: &Messages) -> Self {
+        let (name, own) = (&suite[fact].name, messages(suite, given, samples, &[]));
+        let said = |at: usize| {
+            follower.known(at).filter(|_| follower.vary()).and_then(|(value, _)| value.parse::<i64>().ok())
+        };
+        let shown = |(at, sample): (usize, &Sample)| {
+            let (value, is_guess) = own.as_ref()?.known(at)?;
+            let value: i64 = value.parse().ok()?;
+            // Where what follows is as the reference has it, a misreading is likelier than two faults that cancel.
+            let cancels = said(at).is_some() && said(at) == sample.event.value(name);
+            let is_borne_out = !is_guess || said(at) == if_given(sample.event, name, value);
+            (sample.event.value(&suite[given].name) == Some(value) || !cancels && is_borne_out)
+                .then_some(value)
+        };
+        let mut values: Vec<Option<i64>> = samples.iter().enumerate().map(shown).collect();
+        let mut is_ruled_out = vec![false; samples.len()];
+        // If it is mostly hidden, samples with the same history tell whether some one value would make them right.
+        let mut alike: BTreeMap<Vec<&str>, Vec<usize>> = BTreeMap::new();
+        let (class, is_hidden) = (
+            suite[given].words.as_deref().and_then(|name| suite.words(name)),
+            2 * values.iter().flatten().count() < samples.len(),
+        );
+        for (at, sample) in samples.iter().enumerate() {
+            if is_hidden {
+                alike
+                    .entry(sample.steps[..sample.steps.len() - 1].iter().map(Step::typed).collect())
+                    .or_default()
+                    .push(at);
+            }
+            // Where it is mostly shown, it goes unseen when it is the same word as another of the event's values.
+            let named = class.iter().flat_map(|class| &class.naming).flat_map(|naming| &naming.values);
+            let mut named = named.filter_map(|name| sample.event.value(name)).filter(|_| !is_hidden);
+            values[at] = values[at].or_else(|| {
+                named.find(|&value| said(at).is_some() && said(at) == if_given(sample.event, name, value))
+            });
+        }
+        for mut group in alike.into_values() {
+            group.retain(|&at| said(at).is_some());
+            let lines: BTreeSet<_> =
+                group.iter().map(|&at| samples[at].steps.last().map(Step::typed)).collect();
+            let mut possible =
+                class.iter().flat_map(|class| &class.meaning).filter_map(|it| it.value.parse().ok());
+            let value = possible
+                .find(|&value| group.iter().all(|&at| said(at) == if_given(samples[at].event, name, value)));
+            for &at in group.iter().filter(|_| lines.len() > 1) {
+                (values[at], is_ruled_out[at]) = (value.or(values[at]), value.is_none());
+            }
+        }
+        Self { values, is_ruled_out }
+    }
+}

@@ -1,0 +1,215 @@
+//! Holds the suite's readings and mistakes against steps that have been read. A reading changes what is
+//! expected. A mistake is only a label, but one about the draws also helps to foretell them.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use reference::Game;
+
+use super::misses::Miss;
+use super::observed::{Shown, StepReading};
+use super::{Record, Referee};
+use crate::model::ids::{EventId, FactId, RuleId, VariantId};
+use crate::model::thresholds::{DRAWS_ALIKE, SIGHTINGS};
+use crate::oracle::game;
+
+/// Something that is not as the reference has it: an event that was skipped, or a fact of one.
+type Difference = (Option<EventId>, Option<FactId>);
+
+/// `variants`, with one more in place of any of its group.
+pub fn with(record: &Record, variants: &[VariantId], new: VariantId) -> Vec<VariantId> {
+    let suite = record.referee.suite;
+    let others = variants
+        .iter()
+        .copied()
+        .filter(|&old| suite[old].group.is_none() || suite[old].group != suite[new].group);
+    others.chain([new]).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Reads some steps of a run again, under other variants, for as long as they are asked for.
+fn again<'a>(
+    record: &'a Record,
+    game: &'a Game,
+    run: usize,
+    steps: RangeInclusive<usize>,
+) -> impl Iterator<Item = StepReading> + 'a {
+    let referee = Referee { game, ..record.referee };
+    let mut state = steps
+        .start()
+        .checked_sub(1)
+        .map_or_else(|| referee.start(), |at| record.readings[run][at].after.clone());
+    state.session.switch_to(game);
+    state.held.iter_mut().for_each(|held| held.switch_to(game));
+    steps.map_while(move |at| {
+        let step = referee.step(&state, record.runs[run].steps.get(..=at)?)?;
+        state = step.after.clone();
+        Some(step)
+    })
+}
+
+fn differences<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> Vec<Difference> {
+    let mut all = Vec::new();
+    for step in steps {
+        for event in &step.events {
+            all.extend(event.skipped.filter(|skipped| skipped.is_first).map(|_| (event.kind, None)));
+            all.extend(
+                event.marks.iter().filter(|mark| mark.is_miss()).map(|mark| (event.kind, Some(mark.fact))),
+            );
+        }
+        all.extend(step.slip.map(|_| (None, None)));
+    }
+    all
+}
+
+/// The steps in which one of these rules has a part.
+fn steps_about<'a>(
+    record: &'a Record,
+    rules: &'a BTreeSet<RuleId>,
+) -> impl Iterator<Item = (usize, usize)> + 'a {
+    let suite = record.referee.suite;
+    // A branch may be the business of a rule that has no event in the step, so the kinds of the step's events decide.
+    let owner = |kind| {
+        suite
+            .event_rule(kind)
+            .into_iter()
+            .chain(suite.facts_of(kind).filter_map(|fact| suite.fact_rule(fact)))
+    };
+    let all = record
+        .readings
+        .iter()
+        .enumerate()
+        .flat_map(|(run, reading)| reading.iter().enumerate().map(move |(at, step)| (run, at, step)));
+    all.filter(move |(.., step)| {
+        step.events.iter().flat_map(|event| owner(event.kind)).any(|rule| rules.contains(&rule))
+    })
+    .map(|(run, at, _)| (run, at))
+}
+
+/// The first mistake against a rule that explains every one of its misses, and spoils no step that was right.
+pub fn name(record: &Record, variants: &[VariantId], rule: RuleId, misses: &[&Miss]) -> Option<VariantId> {
+    let suite = record.referee.suite;
+    let owners = misses.iter().flat_map(|miss| suite.event_rule(record.event(miss.run, miss.at).kind));
+    let rules: BTreeSet<RuleId> = owners.chain([rule]).collect();
+    let rights = |steps: &[StepReading]| {
+        steps.iter().flat_map(StepReading::marks).filter(|mark| mark.shown == Shown::Right).count()
+    };
+    // It has to mend `mended` differences, and to account for each number that was read.
+    let is_as_good =
+        |game: &Game, run: usize, steps: RangeInclusive<usize>, mended: usize, more_right: usize| {
+            let (old, new) =
+                (&record.readings[run][steps.clone()], Vec::from_iter(again(record, game, run, steps)));
+            let (before, after) = (differences(old), differences(&new));
+            new.len() == old.len()
+                && after.len() + mended <= before.len()
+                && after.iter().all(|difference| before.contains(difference))
+                && rights(&new) >= rights(old) + more_right
+        };
+    let explains = |game: &Game, miss: &&Miss| {
+        let first = miss.suspects.iter().filter(|(_, suspect)| *suspect == rule).map(|(at, _)| at.step).min();
+        let wrong_numbers = miss.marks().iter().filter(|mark| mark.shown != Shown::Missing).count();
+        is_as_good(
+            game,
+            miss.run,
+            first.unwrap_or(miss.at.step).min(miss.at.step)..=miss.at.step,
+            miss.marks().len().max(1),
+            wrong_numbers,
+        )
+    };
+    let is_candidate =
+        |&id: &VariantId| suite[id].breaks.contains(&suite[rule].id) && !is_about_draws(record, id);
+    suite.variant_ids().filter(is_candidate).find(|&id| {
+        game::under(suite, &with(record, variants, id)).is_ok_and(|game| {
+            misses.iter().all(|miss| explains(&game, miss))
+                && steps_about(record, &rules).all(|(run, at)| is_as_good(&game, run, at..=at, 0, 0))
+        })
+    })
+}
+
+fn is_about_draws(record: &Record, variant: VariantId) -> bool {
+    let suite = record.referee.suite;
+    let fact = suite[variant].shown_by.as_ref().and_then(|name| suite.fact_id(name));
+    fact.is_some_and(|fact| record.referee.wording.draws.contains(&fact))
+}
+
+/// Another reading, if one leaves fewer differences in the steps of its rule.
+pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<VariantId>> {
+    let suite = record.referee.suite;
+    let branches = record
+        .readings
+        .iter()
+        .flatten()
+        .flat_map(|step| &step.events)
+        .filter_map(|event| event.skipped?.rule);
+    let doubtful: BTreeSet<RuleId> = branches.collect();
+    let gain = |id: VariantId| {
+        let rule = suite.rule_id(suite[id].rule.as_ref()?).filter(|rule| doubtful.contains(rule))?;
+        let variants = with(record, variants, id);
+        let game = game::under(suite, &variants).ok()?;
+        // Its branch can come at any prompt that it has been seen to come at.
+        let is_skipped = |step: &StepReading| {
+            step.events.iter().any(|it| it.skipped.is_some_and(|it| it.rule == Some(rule)))
+        };
+        let events = record
+            .readings
+            .iter()
+            .flatten()
+            .filter(|step| is_skipped(step))
+            .flat_map(|step| step.events.iter().rev().take(SIGHTINGS));
+        let rules = events
+            .filter(|event| event.marks.is_empty())
+            .filter_map(|event| suite.event_rule(event.kind))
+            .chain([rule])
+            .collect();
+        let gains = steps_about(record, &rules).map(|(run, at)| {
+            let new = Vec::from_iter(again(record, &game, run, at..=at));
+            differences([&record.readings[run][at]]).len() as i64 - differences(&new).len() as i64
+        });
+        Some((gains.sum::<i64>(), variants))
+    };
+    let readings = suite
+        .variant_ids()
+        .filter(|&id| suite[id].breaks.is_empty() && !variants.contains(&id) && !is_about_draws(record, id));
+    let gains: Vec<_> = readings.filter_map(gain).filter(|(gain, _)| *gain > 0).collect();
+    gains.into_iter().min_by_key(|(gain, _)| -gain).map(|(_, variants)| variants)
+}
+
+/// Variants that foretell the draws where the present ones stop doing so, if there are any.
+pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<VariantId>> {
+    let suite = record.referee.suite;
+    fn draws(step: &StepReading) -> impl Iterator<Item = bool> {
+        step.marks()
+            .filter(|mark| mark.number.is_some())
+            .filter_map(|mark| Some(mark.draw.as_ref()?.is_foretold))
+    }
+    // Each sample starts early enough to take in what seeded its first unforetold draw.
+    let sample = |(run, reading): (usize, &super::Reading)| {
+        let first = reading.iter().position(|step| draws(step).any(|is_foretold| !is_foretold))?;
+        let last = (first..reading.len()).scan(0, |count, at| {
+            *count += draws(&reading[at]).count();
+            Some((at, *count))
+        });
+        let mut last = last.skip_while(|(_, count)| *count < DRAWS_ALIKE);
+        Some((run, first.saturating_sub(SIGHTINGS + 1)..=last.next()?.0))
+    };
+    let samples: Vec<_> = record.readings.iter().enumerate().filter_map(sample).take(SIGHTINGS).collect();
+    let foretells = |variants: &Vec<VariantId>| {
+        game::under(suite, variants).is_ok_and(|game| {
+            let fits = |(run, steps): &(usize, RangeInclusive<usize>)| {
+                let old = &record.readings[*run][steps.clone()];
+                let mut new = again(record, &game, *run, steps.clone());
+                old.iter().all(|old| {
+                    new.next().is_some_and(|new| {
+                        draws(&new).all(|it| it) && draws(&new).count() >= draws(old).count()
+                    })
+                })
+            };
+            !samples.is_empty() && samples.iter().all(fits)
+        })
+    };
+    let others = suite.variant_ids().filter(|&id| !variants.contains(&id) && is_about_draws(record, id));
+    let singles = others.clone().map(|id| with(record, variants, id));
+    let readings = others.clone().filter(|&id| suite[id].rule.is_some() && !samples.is_empty());
+    let pairs = readings
+        .flat_map(|first| others.clone().map(move |id| with(record, &with(record, variants, first), id)));
+    singles.chain(pairs).find(foretells)
+}

@@ -1,0 +1,364 @@
+//! Decides each case from its occurrences, and says which ones need more runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::blame::{Blame, Occurrence, are_alike};
+use super::draws::{Draws, Fairness};
+use super::misses::{At, Miss, Problem, events, misses};
+use super::observed::Shown;
+use super::{Record, expected, variants};
+use crate::model::ids::{CaseId, RuleId, VariantId};
+use crate::model::thresholds::REPEATS;
+use crate::model::transcript::Ending;
+use crate::model::verdict::Verdict;
+
+/// What the runs so far say about a case.
+#[derive(Debug, Clone)]
+pub enum Standing {
+    /// Right, in this run up to this step.
+    Right(usize, usize),
+    /// Wrong in these misses.
+    Wrong(Vec<Miss>),
+    /// Wrong in this miss, which has not repeated.
+    Doubtful(Miss),
+    /// It has words that only a person can read.
+    Unread(Miss),
+    NotReached,
+}
+
+pub struct Sheet<'a> {
+    record: &'a Record<'a>,
+    blame: Blame,
+    /// For each case.
+    pub standings: Vec<Standing>,
+}
+
+/// A miss, with what is known of its cause.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub miss: Miss,
+    pub mistake: Option<VariantId>,
+    /// An earlier rule that fails for the same reason.
+    pub cause: Option<RuleId>,
+    /// Every miss of its rule is off by the same amount.
+    pub is_constant: bool,
+}
+
+impl Finding {
+    pub fn plain(miss: Miss) -> Self {
+        Self { miss, mistake: None, cause: None, is_constant: false }
+    }
+}
+
+impl<'a> Sheet<'a> {
+    /// `variants` are those that the runs were read under.
+    pub fn new(record: &'a Record<'a>, variants: &[VariantId]) -> Self {
+        let suite = record.referee.suite;
+        let random = || suite.case_ids().filter_map(|id| Some((id, suite[id].random.as_ref()?)));
+        let draws: BTreeMap<&str, Draws> = random()
+            .filter_map(|(_, it)| Some((it.fact.as_str(), Draws::new(record, suite.fact_id(&it.fact)?))))
+            .collect();
+        let all = record.runs.iter().zip(record.readings).enumerate();
+        let mut found: Vec<Miss> =
+            all.flat_map(|(id, (run, reading))| misses(&record.referee, id, run, reading)).collect();
+        // Other draws say that a line was misread only where nothing else has gone wrong before.
+        let is_first = |miss: &Miss| !found.iter().any(|other| other.run == miss.run && other.at <= miss.at);
+        let surprises: Vec<Miss> = draws.values().flat_map(Draws::surprises).filter(is_first).collect();
+        found.extend(surprises);
+        let blame = Blame::new(record, found);
+        let mut sheet = Self {
+            record,
+            standings: suite.case_ids().map(|id| standing(record, &blame, id)).collect(),
+            blame,
+        };
+
+        for (id, random) in random() {
+            let Some(draws) = draws.get(random.fact.as_str()) else { continue };
+            sheet.standings[id.0] = match draws.fairness() {
+                Fairness::Fair => Standing::Right(
+                    record.runs.iter().position(|run| run.case == Some(id)).unwrap_or(0),
+                    usize::MAX,
+                ),
+                Fairness::NotYetKnown => Standing::NotReached,
+                Fairness::Unfair(miss) => Standing::Wrong(vec![miss]),
+            };
+            if let Some((rule, miss)) =
+                random.unseeded.as_ref().and_then(|rule| Some((rule, draws.unseeded(id)?)))
+            {
+                let cases = suite.case_ids().filter(|&case| suite[case].rule == *rule);
+                cases.for_each(|case| sheet.standings[case.0] = Standing::Wrong(vec![miss.clone()]));
+            }
+        }
+        for &variant in variants {
+            let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
+                let (at, _) =
+                    events(reading).find(|(_, event)| event.marks.iter().any(|mark| mark.draw.is_some()))?;
+                Some(Miss { run, at, problem: Problem::Follows(variant), suspects: Vec::new() })
+            });
+            let rules = suite[variant].breaks.iter().filter_map(|rule| suite.rule_id(rule));
+            rules
+                .zip(std::iter::repeat(first_draw).flatten().take(suite[variant].breaks.len()))
+                .for_each(|(rule, miss)| sheet.fail(rule, miss));
+        }
+        for id in sheet.blame.established.clone() {
+            sheet.blame.charges[id]
+                .into_iter()
+                .for_each(|rule| sheet.fail(rule, sheet.blame.misses[id].clone()));
+        }
+        sheet
+    }
+
+    /// A fault that none of its rule's cases shows costs the case that is nearest to it.
+    fn fail(&mut self, rule: RuleId, miss: Miss) {
+        let (suite, tag) = (self.record.referee.suite, self.record.event(miss.run, miss.at).event.tag());
+        let cases = suite.case_ids().filter(|&id| suite[id].rule == suite[rule].id);
+        let nearest = cases.min_by_key(|&id| {
+            (!suite[id].from.iter().chain(&suite[id].until).any(|it| it.names(tag)), &suite[id].name)
+        });
+        if let Some(case) = nearest.filter(|_| !self.fails(rule)) {
+            self.standings[case.0] = Standing::Wrong(vec![miss]);
+        }
+    }
+
+    pub fn fails(&self, rule: RuleId) -> bool {
+        self.wrong(rule).next().is_some()
+    }
+
+    fn wrong(&self, rule: RuleId) -> impl Iterator<Item = &Miss> {
+        let suite = self.record.referee.suite;
+        let cases = suite.case_ids().filter(move |&id| suite[id].rule == suite[rule].id);
+        cases.flat_map(
+            |id| if let Standing::Wrong(misses) = &self.standings[id.0] { &misses[..] } else { &[] },
+        )
+    }
+
+    fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> {
+        let all = self.blame.misses.iter().zip(&self.blame.charges);
+        all.filter_map(|(miss, rule)| Some((miss, rule.or(miss.rule())?)))
+    }
+
+    /// The failing rule that bars the way to a case. `way` are the tags of the last events on the reference's way there.
+    pub fn barrier(&self, case: CaseId, way: &[&str]) -> Option<RuleId> {
+        let record = self.record;
+        let own: BTreeSet<usize> =
+            (0..record.runs.len()).filter(|&run| record.runs[run].case == Some(case)).collect();
+        let failing = || self.charged().filter(|&(_, rule)| self.fails(rule));
+        let is_last = |miss: &Miss| match miss.problem {
+            Problem::Ended(_) | Problem::Lost => true,
+            Problem::Facts(_) | Problem::OtherDraws => false,
+            // A run that is stuck at a prompt may have tried other lines there since.
+            _ => record.readings[miss.run][miss.at.step + 1..]
+                .iter()
+                .all(|step| step.happened().any(|it| record.referee.suite.is_refusal(it.kind))),
+        };
+        let ends: BTreeMap<usize, RuleId> = failing()
+            .filter(|(miss, _)| (own.is_empty() || own.contains(&miss.run)) && is_last(miss))
+            .map(|(miss, rule)| (miss.run, rule))
+            .collect();
+        let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
+        let happens = |tag: &str| {
+            record.readings.iter().flatten().flat_map(|step| step.happened()).any(|it| it.event.tag() == tag)
+        };
+        let skipped = way.iter().rev().filter(|tag| !happens(tag)).find_map(|&tag| {
+            let skips = |miss: &Miss| {
+                miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
+            };
+            commonest(failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule))
+        });
+        ended.or(skipped)
+    }
+
+    /// The failing rule that most likely keeps the runs of a case from getting there, though nothing bars the way.
+    pub fn hindrance(&self, case: CaseId) -> Option<RuleId> {
+        let suite = self.record.referee.suite;
+        let random = suite
+            .cases
+            .iter()
+            .filter_map(|case| Some([Some(&case.rule), case.random.as_ref()?.unseeded.as_ref()]));
+        let mut of_draws = random
+            .flatten()
+            .flatten()
+            .filter_map(|rule| suite.rule_id(rule))
+            .filter(|&rule| self.fails(rule));
+        let own = self
+            .charged()
+            .filter(|(miss, rule)| self.record.runs[miss.run].case == Some(case) && self.fails(*rule));
+        of_draws.next().or(commonest(own.map(|(_, rule)| rule)))
+    }
+
+    /// Whether the program takes no part in the game: it never reads, or never answers, or ends at its first line.
+    fn does_not_play(&self) -> bool {
+        let runs = self.record.runs;
+        let is_silent =
+            |run: &super::run::Run| run.steps[1..].iter().all(|step| step.output.text.trim().is_empty());
+        let ends_at_once = |run: &super::run::Run| {
+            run.steps.len() <= 2 && matches!(run.transcript.ending, Ending::Exited(0))
+        };
+        let says_the_same =
+            |run: &super::run::Run| run.steps.iter().all(|step| step.output.text == run.steps[0].output.text);
+        let shows_facts = self
+            .record
+            .readings
+            .iter()
+            .flatten()
+            .flat_map(|step| step.marks())
+            .any(|mark| mark.number.is_some());
+        !shows_facts
+            && runs.iter().all(|run| {
+                run.transcript.ending.is_sound()
+                    && (is_silent(run) || ends_at_once(run) || says_the_same(run))
+            })
+    }
+
+    /// The verdict on each case. `way` is as for [`Self::barrier`].
+    pub fn verdicts(
+        mut self,
+        variants: &[VariantId],
+        way: impl Fn(CaseId) -> Vec<&'static str>,
+    ) -> Vec<Verdict<Finding>> {
+        let (record, suite) = (self.record, self.record.referee.suite);
+        for id in suite.case_ids() {
+            if let Some(miss) = expected::other_miss(record, id, &self.blame.occurrences[id.0]) {
+                self.standings[id.0] = Standing::Wrong(vec![miss]);
+            }
+        }
+        let mut earlier: Vec<(RuleId, Finding)> = Vec::new();
+        for rule in suite.rule_ids().filter(|&rule| self.fails(rule)) {
+            let finding = self.finding(rule, variants, &earlier);
+            earlier.push((rule, finding));
+        }
+        let plain = |miss: &Miss| Finding::plain(miss.clone());
+        let (is_idle, is_out_of_time) =
+            (self.does_not_play(), record.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget));
+        let verdict = |id: CaseId| {
+            let of_rule = |rule: Option<RuleId>| {
+                earlier.iter().find(|(other, _)| Some(*other) == rule).map(|(_, it)| it.clone())
+            };
+            let own = of_rule(suite.rule_id(&suite[id].rule));
+            let not_reached =
+                Miss { run: 0, at: At::default(), problem: Problem::NotReached, suspects: Vec::new() };
+            match &self.standings[id.0] {
+                Standing::Right(..) if is_idle && suite[id].gives_lines() => {
+                    Verdict::Missing(own.unwrap_or(plain(&not_reached)))
+                }
+                Standing::Right(..) => Verdict::Right,
+                Standing::Wrong(misses) => {
+                    let miss = misses.iter().min_by_key(|miss| miss.at.step).unwrap_or(&not_reached).clone();
+                    Verdict::Wrong(own.map_or(plain(&miss), |own| Finding { miss, ..own }))
+                }
+                _ if is_idle => Verdict::Missing(
+                    own.unwrap_or(Finding { cause: earlier.first().map(|it| it.0), ..plain(&not_reached) }),
+                ),
+                Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
+                Standing::NotReached => match self.barrier(id, &way(id)) {
+                    None if is_out_of_time => Verdict::OverBudget,
+                    barrier => match barrier.or_else(|| self.hindrance(id)) {
+                        // A rule's own fault that bars the way to its other cases costs those too.
+                        Some(cause) if suite[cause].id == suite[id].rule => {
+                            own.map_or(Verdict::Blocked(cause), Verdict::Wrong)
+                        }
+                        Some(cause) => Verdict::Blocked(cause),
+                        None => Verdict::Unclear(plain(&not_reached)),
+                    },
+                },
+            }
+        };
+        let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
+        // Misses that repeat, but too seldom to be sure of, keep a program with no other fault from full marks.
+        let left: Vec<_> = self
+            .charged()
+            .filter(|(miss, _)| earlier.is_empty() && miss.problem != Problem::OtherDraws)
+            .collect();
+        let repeated =
+            left.iter().find(|(_, rule)| left.iter().filter(|(_, other)| other == rule).count() >= REPEATS);
+        if let Some((miss, rule)) = repeated {
+            let case = suite
+                .case_ids()
+                .filter(|&id| suite[id].rule == suite[*rule].id)
+                .min_by_key(|&id| &suite[id].name);
+            case.into_iter().for_each(|case| verdicts[case.0] = Verdict::Unclear(plain(miss)));
+        }
+        verdicts
+    }
+
+    /// What is known of a failing rule's fault.
+    fn finding(&self, rule: RuleId, variants: &[VariantId], earlier: &[(RuleId, Finding)]) -> Finding {
+        let (record, suite) = (self.record, self.record.referee.suite);
+        let mut misses: Vec<&Miss> = self.wrong(rule).collect();
+        misses.sort_by_key(|miss| (miss.at.step, miss.run, miss.at.event));
+        misses.dedup_by_key(|miss| (miss.run, miss.at));
+        let adopted = variants.iter().copied().find(|&id| suite[id].breaks.contains(&suite[rule].id));
+        let mistake = adopted.or_else(|| variants::name(record, variants, rule, &misses));
+        let omitted = |miss: &Miss| {
+            let facts = miss.marks().iter().map(|mark| (mark.shown == Shown::Missing).then_some(mark.fact));
+            facts.collect::<Option<Vec<_>>>().filter(|facts| !facts.is_empty())
+        };
+        let has_same_cause = |other: &Finding| match (mistake, other.mistake) {
+            (None, None) => {
+                are_alike(record, misses[0], &other.miss)
+                    || omitted(misses[0]).is_some_and(|it| Some(it) == omitted(&other.miss))
+            }
+            (own, other) => own == other,
+        };
+        let off = |miss: &Miss| -> Vec<_> {
+            miss.marks().iter().map(|mark| (mark.fact, mark.value() - mark.expected)).collect()
+        };
+        Finding {
+            miss: misses[0].clone(),
+            mistake,
+            cause: earlier.iter().find(|(_, other)| has_same_cause(other)).map(|(rule, _)| *rule),
+            is_constant: misses.iter().all(|miss| off(miss).iter().any(|it| off(misses[0]).contains(it))),
+        }
+    }
+}
+
+fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {
+    let (suite, occurrences) = (record.referee.suite, &blame.occurrences[id.0]);
+    let rule = suite.rule_id(&suite[id].rule);
+    let own =
+        |occurrence: &Occurrence| occurrence.misses.iter().find(|&&at| blame.charges[at] == rule).copied();
+    let wrong: Vec<usize> = occurrences.iter().filter_map(own).collect();
+    // A miss that no rule has been charged with may yet repeat.
+    let is_open = |occurrence: &&Occurrence| {
+        record.is_pooled(id) && occurrence.misses.iter().any(|&at| blame.charges[at].is_none())
+    };
+    let open = occurrences.iter().filter(is_open).count();
+    let right: Vec<_> = occurrences
+        .iter()
+        .filter(|it| it.is_right && it.unread.is_none() && own(it).is_none() && !is_open(it))
+        .collect();
+    let unread: Vec<_> = occurrences.iter().filter_map(|it| Some((it.run, it.unread?))).collect();
+    let is_sure = |&at: &usize| {
+        blame.established.contains(&at) || matches!(blame.misses[at].problem, Problem::Ended(_))
+    };
+    let shortest = right.iter().min_by_key(|it| it.span.end().step);
+    match (shortest, unread.iter().min_by_key(|(_, at)| at.step)) {
+        (Some(it), _) if suite[id].any => Standing::Right(it.run, it.span.end().step),
+        _ if (wrong.len() >= REPEATS || wrong.iter().any(is_sure)) && wrong.len() > right.len() => {
+            Standing::Wrong(wrong.iter().map(|&at| blame.misses[at].clone()).collect())
+        }
+        (Some(it), _) if right.len() > wrong.len() + open + unread.len() => {
+            Standing::Right(it.run, it.span.end().step)
+        }
+        (_, Some(&(run, at))) => {
+            let marks =
+                record.event(run, at).marks.iter().filter(|mark| matches!(mark.shown, Shown::Unread(_)));
+            Standing::Unread(Miss {
+                run,
+                at,
+                problem: Problem::Facts(marks.cloned().collect()),
+                suspects: Vec::new(),
+            })
+        }
+        _ => match wrong.first().or(occurrences.iter().find(is_open).and_then(|it| it.misses.first())) {
+            Some(&at) => Standing::Doubtful(blame.misses[at].clone()),
+            None => Standing::NotReached,
+        },
+    }
+}
+
+fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {
+    let mut counts: BTreeMap<RuleId, usize> = BTreeMap::new();
+    rules.for_each(|rule| *counts.entry(rule).or_default() += 1);
+    counts.into_iter().min_by_key(|&(_, count)| std::cmp::Reverse(count)).map(|(rule, _)| rule)
+}

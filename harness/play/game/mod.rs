@@ -1,0 +1,159 @@
+//! Plays a built-in game with a program, in waves of runs, until every case is decided.
+//!
+//! What is known is frozen while a wave is played, so the runs do not depend on how many are played at once.
+
+mod debug;
+pub mod explore;
+mod route;
+mod table;
+mod typist;
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::executor::Executor;
+use crate::judge::referee::Record;
+use crate::judge::referee::verdicts::{Finding, Sheet, Standing};
+use crate::model::ids::CaseId;
+use crate::model::thresholds::{MOST_LINES, MOST_WAVES, REPEATS, SIGHTINGS};
+use crate::model::transcript::{Ending, Input};
+use crate::model::verdict::{CaseVerdict, Examination, Verdict};
+use crate::oracle::{game, with_defaults};
+use crate::suite::Suite;
+use crate::suite::case::Case;
+use crate::suite::format::Compare;
+use table::Plan;
+pub use table::Table;
+
+/// A wave is played in parts of this many runs, so that a program which hangs is found out early.
+const PART: usize = 24;
+/// Situations that are waited for come up in each other's runs, so a wave needs no more runs than this for them.
+const MOST_COVERING_RUNS: usize = 10;
+
+/// Plays and judges every case. `compare` is in place of the suite's comparison.
+pub fn examine<'a>(
+    suite: &'a Suite,
+    executor: &'a dyn Executor,
+    compare: Option<Compare>,
+    jobs: usize,
+) -> Result<(Table<'a>, Examination<Finding>)> {
+    let mut table = Table::new(suite, executor, compare, jobs)?;
+    table.warm_up()?;
+    let is_played = |&id: &CaseId| {
+        suite.graded_rule(&suite[id].rule).is_ok() || table.record().compare(id) == Compare::Behaviour
+    };
+    let mut cases: Vec<CaseId> = suite.case_ids().filter(is_played).collect();
+    cases.sort_by_key(|&id| &suite[id].name);
+    let own = cases.iter().copied().filter(|&id| !table.record().is_pooled(id));
+    let mut wave: Vec<CaseId> =
+        own.flat_map(|id| vec![id; if suite[id].random.is_some() { SIGHTINGS } else { 1 }]).collect();
+    let mut attempts = vec![0; suite.cases.len()];
+    for number in 1.. {
+        let is_slow = table.runs.iter().any(|run| run.is_slow());
+        for part in wave.chunks(if is_slow { REPEATS } else { PART }) {
+            let affordable: Vec<CaseId> =
+                part.iter().copied().filter(|&id| is_affordable(&table, id)).collect();
+            let plan = |id: CaseId| {
+                attempts[id.0] += 1;
+                Plan::Case { id, attempt: attempts[id.0] - 1 }
+            };
+            table.play(&affordable.into_iter().map(plan).collect::<Vec<_>>())?;
+        }
+        table.learn(if number == 1 { REPEATS } else { 1 })?;
+        let record = table.record();
+        let sheet = Sheet::new(&record, &table.variants);
+        wave = next_wave(&table, &record, &sheet, &cases, &attempts, number);
+        if wave.is_empty() {
+            let examination = examination(&table, sheet, &cases);
+            return Ok((table, examination));
+        }
+    }
+    unreachable!("a wave past the last is empty")
+}
+
+/// Each run that hangs costs seconds, so a rule gets few, and a program that hangs at once gets none.
+fn is_affordable(table: &Table, id: CaseId) -> bool {
+    let is_of_rule = |case: CaseId| table.suite[case].rule == table.suite[id].rule;
+    let slow = table.runs.iter().filter(|run| run.is_slow());
+    slow.clone().filter(|run| run.case.is_some_and(is_of_rule)).count() < REPEATS
+        && !slow.clone().any(|run| run.steps.len() == 1)
+        && !table.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget)
+}
+
+/// The cases that need another run.
+fn next_wave(
+    table: &Table,
+    record: &Record,
+    sheet: &Sheet,
+    cases: &[CaseId],
+    attempts: &[usize],
+    number: usize,
+) -> Vec<CaseId> {
+    let suite = table.suite;
+    // A program that has failed no rule is given much longer to show that it deserves full marks.
+    let patience = if suite.rule_ids().any(|rule| sheet.fails(rule)) { 1 } else { SIGHTINGS + 1 };
+    let lines: usize = table.runs.iter().map(|run| run.steps.len()).sum();
+    let (mut wave, mut waited_for, mut shown) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for &id in cases.iter().filter(|&&id| number < MOST_WAVES * patience && is_affordable(table, id)) {
+        let is_short = |step: usize| step <= suite[id].within.unwrap_or(SIGHTINGS * REPEATS);
+        match &sheet.standings[id.0] {
+            Standing::Doubtful(_) => wave.push(id),
+            // A fault is shown by its shortest run, so one that has only a long one gets a run of its own.
+            Standing::Wrong(misses) if attempts[id.0] == 0 && record.referee.wording.is_foretold => {
+                let is_shown = misses.iter().any(|miss| is_short(miss.at.step));
+                wave.extend((shown.insert(&suite[id].rule) && !is_shown).then_some(id));
+            }
+            Standing::NotReached if attempts[id.0] == 0 && record.referee.wording.is_foretold => {
+                wave.push(id)
+            }
+            Standing::NotReached
+                if lines < MOST_LINES * patience
+                    && (attempts[id.0] < REPEATS || sheet.barrier(id, &way(table, id)).is_none()) =>
+            {
+                waited_for.push(id);
+            }
+            _ => {}
+        }
+    }
+    waited_for.sort_by_key(|id| attempts[id.0]);
+    let runs = (waited_for.len() * number.saturating_sub(1).max(1)).min(MOST_COVERING_RUNS);
+    wave.extend(waited_for.iter().cycle().take(runs));
+    wave
+}
+
+/// The tags of the last events on the reference's way to a case's situation.
+fn way(table: &Table, id: CaseId) -> Vec<&'static str> {
+    let found = route::search(table.suite, &table.game, &table.suite[id], 0, &BTreeSet::new());
+    let steps = found.map(|(_, walk)| walk.steps).unwrap_or_default();
+    steps[steps.len().saturating_sub(REPEATS)..].iter().flatten().map(reference::Event::tag).collect()
+}
+
+fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Finding> {
+    let standings = sheet.standings.clone();
+    let verdicts = sheet.verdicts(&table.variants, |id| way(table, id));
+    let mut variants: BTreeSet<_> =
+        table.variants.iter().copied().filter(|&id| table.suite[id].breaks.is_empty()).collect();
+    let judged = table.suite.case_ids().zip(verdicts).filter(|(case, _)| cases.contains(case));
+    let judged = judged.map(|(case, verdict)| {
+        let inputs = match (&verdict, &standings[case.0]) {
+            (Verdict::Wrong(found) | Verdict::Unclear(found), _) => {
+                variants.extend(found.mistake);
+                table.runs[found.miss.run].inputs(found.miss.at.step)
+            }
+            (Verdict::Right, &Standing::Right(run, step)) => table.runs[run].inputs(step),
+            _ => Vec::new(),
+        };
+        CaseVerdict { case, inputs, verdict }
+    });
+    Examination { cases: judged.collect(), variants: variants.into_iter().collect(), notes: Vec::new() }
+}
+
+/// The lines of a case's first route, as the reference plays it; `None` if it never gets to the situation.
+pub fn example(suite: &Suite, case: &Case) -> Result<Option<Vec<Input>>> {
+    let game = game::under(suite, &with_defaults(suite, Vec::new()))?;
+    let longer = Case { within: Some(case.within.unwrap_or(0).max(MOST_LINES / PART)), ..case.clone() };
+    let found =
+        [case, &longer].into_iter().find_map(|case| route::search(suite, &game, case, 0, &BTreeSet::new()));
+    Ok(found.map(|(_, walk)| walk.lines.into_iter().map(|line| Input::Line(line.text)).collect()))
+}

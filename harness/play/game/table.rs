@@ -1,0 +1,316 @@
+//! All runs of one program, and what has been learnt from them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use reference::Game;
+
+use super::route::{self, Route};
+use super::typist::{Move, Typist};
+use crate::judge::referee::learn::{self, Wording};
+use crate::judge::referee::misses::breaking_point;
+use crate::judge::referee::observed::{Slip, StepReading};
+use crate::judge::referee::run::{Run, Step};
+use crate::judge::referee::{Reading, Record, Referee, variants};
+use crate::model::ids::{CaseId, VariantId};
+use crate::model::thresholds::{MOST, REPEATS, SIGHTINGS};
+use crate::oracle::{game, with_defaults};
+use crate::parallel;
+use crate::play::executor::Executor;
+use crate::play::template::Draw;
+use crate::read::prompts::{Cue, Pauses};
+use crate::suite::Suite;
+use crate::suite::case::Case;
+use crate::suite::format::Compare;
+
+/// The lines of a run that only shows the wording: enough for each kind of turn to come up.
+const WARM_UP_LINES: usize = 18;
+/// The lines of a run that has to wait for its situation to come by chance, if its case allows no more.
+const COVERING_LINES: usize = 120;
+
+pub struct Table<'a> {
+    pub suite: &'a Suite,
+    pub executor: &'a dyn Executor,
+    pub jobs: usize,
+    compare: Option<Compare>,
+    pub variants: Vec<VariantId>,
+    pub game: Game,
+    wording: Wording,
+    pub pauses: Pauses,
+    pub runs: Vec<Run>,
+    pub readings: Vec<Reading>,
+}
+
+/// A run to play.
+#[derive(Clone, Copy)]
+pub enum Plan {
+    /// The usual answers, for this many lines. With `repeats`, the last line is then typed again.
+    Usual {
+        attempt: usize,
+        lines: usize,
+        repeats: bool,
+    },
+    Case {
+        id: CaseId,
+        attempt: usize,
+    },
+}
+
+impl<'a> Table<'a> {
+    pub fn new(
+        suite: &'a Suite,
+        executor: &'a dyn Executor,
+        compare: Option<Compare>,
+        jobs: usize,
+    ) -> Result<Self> {
+        let variants = with_defaults(suite, Vec::new());
+        let (game, wording) =
+            (game::under(suite, &variants)?, Wording { is_foretold: true, ..Wording::default() });
+        let (pauses, runs, readings) = Default::default();
+        Ok(Self { suite, executor, jobs, compare, variants, game, wording, pauses, runs, readings })
+    }
+
+    pub fn referee(&self) -> Referee<'_> {
+        Referee { suite: self.suite, game: &self.game, wording: &self.wording }
+    }
+
+    pub fn typist(&self) -> Typist<'_> {
+        Typist { referee: self.referee(), pauses: &self.pauses, executor: self.executor }
+    }
+
+    /// Keeps the first runs, and adds some that teach nothing new about the wording but have replies to be read.
+    pub fn keep(&mut self, first: usize, played: Vec<(Run, Reading)>) {
+        self.runs.truncate(first);
+        self.readings.truncate(first);
+        for (run, reading) in played {
+            self.runs.push(run);
+            self.readings.push(reading);
+        }
+        if self.wording.sayings != Default::default() {
+            self.wording = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+            let again: Vec<Reading> = self.runs[first..].iter().map(|run| self.referee().read(run)).collect();
+            self.readings.splice(first.., again);
+        }
+    }
+
+    pub fn record(&self) -> Record<'_> {
+        Record { referee: self.referee(), runs: &self.runs, readings: &self.readings, compare: self.compare }
+    }
+
+    /// Learns the wording from a few plain runs, before any case is played.
+    pub fn warm_up(&mut self) -> Result<()> {
+        let usual = |attempt| Plan::Usual { attempt, lines: WARM_UP_LINES, repeats: false };
+        self.play(&[usual(0)])?;
+        self.find_pauses(usual(0))?;
+        self.learn(1)?;
+        // Where no facts prove which prompt is which, typing each line twice does.
+        for lines in 1..WARM_UP_LINES / SIGHTINGS {
+            let is_open = |step: &StepReading| {
+                step.cue == Cue::Unknown
+                    && step.after.prompt.is_some()
+                    && step.marks().all(|mark| mark.draw.is_none())
+            };
+            let reached = self.readings.iter().rev().find_map(|reading| reading.get(lines));
+            if reached.is_some_and(is_open) && !self.runs.iter().any(Run::is_slow) {
+                self.play(&[Plan::Usual { attempt: 0, lines, repeats: true }])?;
+                self.learn(1)?;
+            }
+        }
+        if !self.runs[0].is_slow() || self.runs[0].steps.len() > 1 {
+            self.play(&(1..SIGHTINGS).map(usual).collect::<Vec<_>>())?;
+        }
+        self.learn(REPEATS)
+    }
+
+    /// A prompt is a pause if the run gets further when it is answered with Enter.
+    fn find_pauses(&mut self, plan: Plan) -> Result<()> {
+        // A pause puts the lines out of step, so that one seems to be refused or to show nothing.
+        let is_out_of_step = |reading: &Reading| {
+            breaking_point(reading).is_some()
+                || reading.iter().any(|step| step.events.first().is_some_and(|first| first.skipped.is_some()))
+        };
+        let reach = |reading: &Reading| {
+            let is_off = |step: &StepReading| step.events.iter().any(|event| event.skipped.is_some());
+            let first = reading
+                .iter()
+                .position(is_off)
+                .into_iter()
+                .chain(breaking_point(reading).map(|at| at.step))
+                .min();
+            (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
+        };
+        while let (Some(step), proofs) = reach(&self.readings[0])
+            && is_out_of_step(&self.readings[0])
+        {
+            let texts = self.runs[0].steps[..=step]
+                .iter()
+                .rev()
+                .filter(|step| step.ending.is_none())
+                .take(WARM_UP_LINES / SIGHTINGS);
+            let mut better = None;
+            for pauses in
+                texts.map(|step| self.pauses.and(&step.output.text)).filter(|_| !self.runs[0].is_slow())
+            {
+                let played = self.run(plan, &pauses)?;
+                let (first, more) = reach(&played.1);
+                if first.is_none_or(|first| first > step) && more > proofs {
+                    better = Some((pauses, played));
+                    break;
+                }
+            }
+            let Some((pauses, (run, reading))) = better else { break };
+            (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
+        }
+        Ok(())
+    }
+
+    pub fn play(&mut self, plans: &[Plan]) -> Result<()> {
+        for played in parallel::map(plans, self.jobs, |&plan| self.run(plan, &self.pauses)) {
+            let (run, reading) = played?;
+            self.runs.push(run);
+            self.readings.push(reading);
+        }
+        Ok(())
+    }
+
+    /// Learns from all runs and reads them again, up to `rounds` times or until nothing changes.
+    pub fn learn(&mut self, rounds: usize) -> Result<()> {
+        for _ in 0..rounds {
+            let all = self.runs.iter().zip(&self.readings);
+            let mut wording = self.wording.learn(self.suite, all.clone());
+            wording.settings = learn::settings(&Referee { wording: &wording, ..self.referee() }, all);
+            if wording == self.wording {
+                break;
+            }
+            self.wording = wording;
+            self.read_again();
+        }
+        let mut tried = BTreeSet::from([self.variants.clone()]);
+        while let Some(better) = self.better_variants().filter(|better| tried.insert(better.clone())) {
+            (self.game, self.variants, self.wording.is_foretold) =
+                (game::under(self.suite, &better)?, better, true);
+            self.read_again();
+            self.wording = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+        }
+        Ok(())
+    }
+
+    fn better_variants(&self) -> Option<Vec<VariantId>> {
+        let record = self.record();
+        variants::better_forecast(&record, &self.variants)
+            .or_else(|| variants::better_reading(&record, &self.variants))
+    }
+
+    fn read_again(&mut self) {
+        self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
+    }
+
+    /// The tags of the events at which the program has broken off.
+    fn fatal_events(&self) -> BTreeSet<&'static str> {
+        let ended = self
+            .readings
+            .iter()
+            .filter(|reading| matches!(reading.last().and_then(|last| last.slip), Some(Slip::Ended(_))));
+        let events =
+            ended.filter_map(|reading| breaking_point(reading).map(|at| &reading[at.step].events[at.event]));
+        events.filter(|event| !event.marks.is_empty()).map(|event| event.event.tag()).collect()
+    }
+
+    /// The prompts at which every answer so far has made the program hang, so that no more are typed there.
+    fn hanging_prompts(&self) -> BTreeSet<&'static str> {
+        let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+        for run in self.runs.iter().filter(|_| self.runs.iter().any(Run::is_slow)) {
+            for (line, ending) in run.steps.iter().filter_map(|step| Some((step.line.as_ref()?, step.ending)))
+            {
+                let (hangs, all) = counts.entry(line.prompt).or_default();
+                (*hangs, *all) = (*hangs + usize::from(ending.is_some() && run.is_slow()), *all + 1);
+            }
+        }
+        counts
+            .into_iter()
+            .filter(|&(_, (hangs, all))| hangs == all && all >= SIGHTINGS)
+            .map(|(tag, _)| tag)
+            .collect()
+    }
+
+    fn draw(&self, case: &Case, attempt: usize) -> Draw {
+        // The first two runs of a case about the draws have the same lines, and the third differs in its seed.
+        if case.random.is_some() && attempt < SIGHTINGS {
+            return Draw { turn: Some(0), ..route::draw(case, attempt / 2, 0) };
+        }
+        let search =
+            |avoid| route::search(self.suite, &self.game, case, attempt, avoid).map(|(draw, _)| draw);
+        let (fatal, none) = (self.fatal_events(), BTreeSet::new());
+        let found = self
+            .wording
+            .is_foretold
+            .then(|| search(&fatal).or_else(|| search(&none).filter(|_| !fatal.is_empty())));
+        found.flatten().unwrap_or_else(|| route::draw(case, attempt, 0))
+    }
+
+    fn run(&self, plan: Plan, pauses: &Pauses) -> Result<(Run, Reading)> {
+        let (suite, usual) = (self.suite, Case::default());
+        let (id, case, attempt) = match plan {
+            Plan::Usual { attempt, .. } => (None, &usual, attempt),
+            Plan::Case { id, attempt } => (Some(id), &suite[id], attempt),
+        };
+        let draw = if id.is_some() { self.draw(case, attempt) } else { route::draw(case, attempt, 0) };
+        let (mut route, hanging) = (Route::new(suite, &self.game, case, draw), self.hanging_prompts());
+        let choose = |steps: &[Step], reading: &Reading| {
+            let (step, last, typed) = (&steps[steps.len() - 1], &reading[reading.len() - 1], steps.len() - 1);
+            route.follow(last.events.iter().map(|event| &event.event), last.after.prompt.as_ref());
+            let is_refusal = last.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+            let is_done = match plan {
+                Plan::Usual { lines, repeats: true, .. } if typed == lines => return Move::Repeat,
+                Plan::Usual { lines, .. } => typed >= lines,
+                _ if case.random.is_some() => {
+                    typed >= if attempt < SIGHTINGS { WARM_UP_LINES } else { COVERING_LINES }
+                }
+                _ => {
+                    typed >= case.within.unwrap_or(0).max(COVERING_LINES)
+                        || is_settled(suite, case, &route, step, last)
+                        || is_astray(reading)
+                }
+            };
+            let prompt =
+                last.after.prompt.as_ref().filter(|prompt| !is_done && !hanging.contains(prompt.tag()));
+            let line = prompt
+                .and_then(|prompt| route.next(&last.after.session, prompt, is_refusal.then(|| step.typed())));
+            line.map_or(Move::Stop, Move::Type)
+        };
+        let typist = Typist { pauses, ..self.typist() };
+        let (run, reading) = typist.play(case, route::draw(case, attempt, usize::MAX).seed, choose)?;
+        Ok((Run { case: id, ..run }, reading))
+    }
+}
+
+/// Whether a program has taken another branch in most of its last steps, as in a game that should be over.
+fn is_astray(reading: &Reading) -> bool {
+    let is_off = |step: &&StepReading| step.events.iter().any(|event| event.skipped.is_some());
+    reading.iter().rev().take(WARM_UP_LINES).filter(is_off).count() as f64 >= MOST * WARM_UP_LINES as f64
+}
+
+/// Whether a run has shown all that it can about its case.
+fn is_settled(suite: &Suite, case: &Case, route: &Route, step: &Step, last: &StepReading) -> bool {
+    let skipped = || last.events.iter().filter(|event| event.skipped.is_some());
+    let took_bad_line = step.is_own() && skipped().take(1).any(|event| suite.is_refusal(event.kind));
+    let is_refusal = last.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+    // A game that does not end where it should is played on, to see where it does.
+    let plays_on = skipped().any(|event| suite.declared(event.kind).ends) && route.arrivals < SIGHTINGS
+        || case
+            .until
+            .as_ref()
+            .is_some_and(|until| suite.events.iter().any(|it| it.ends && until.names(&it.name)))
+            && !case.gives_lines()
+            && route.arrivals < SIGHTINGS;
+    let needs_turn = last.after.held.is_some()
+        || !case.gives_lines()
+            && !last.after.running.is_empty()
+            && last.marks().all(|mark| mark.before.is_none());
+    took_bad_line
+        || route.has_arrived()
+            && last.is_in_step()
+            && !plays_on
+            && !needs_turn
+            && (!is_refusal || !case.absent.is_empty())
+}

@@ -1,0 +1,126 @@
+//! Plays one run: the referee reads each step as it comes, so that each line goes to the prompt it is for.
+
+use anyhow::Result;
+
+use crate::judge::referee::misses::breaking_point;
+use crate::judge::referee::observed::{Slip, StepReading};
+use crate::judge::referee::run::{Line, Run, Step};
+use crate::judge::referee::{Reading, Referee};
+use crate::model::transcript::{Ending, Input};
+use crate::play::executor::Executor;
+use crate::read::output::Output;
+use crate::read::prompts::Pauses;
+use crate::read::screen;
+use crate::suite::case::Case;
+
+/// More pauses in a row than this are a loop.
+const MOST_PAUSES: usize = 12;
+/// A program that reads on when the game is over gets Enter this often, as at a last "Press any key".
+const CLOSING_PAUSES: usize = 2;
+
+/// What to do at a read.
+pub enum Move {
+    Type(Line),
+    /// Type the last line once more, note the reply, and stop.
+    Repeat,
+    Stop,
+}
+
+pub struct Typist<'a> {
+    pub referee: Referee<'a>,
+    pub pauses: &'a Pauses,
+    pub executor: &'a dyn Executor,
+}
+
+/// The steps of a run so far.
+#[derive(Default)]
+struct Progress {
+    steps: Vec<Step>,
+    reading: Reading,
+    /// The present step's line, its output so far, and its pauses.
+    line: Option<Line>,
+    printed: Vec<u8>,
+    pauses: usize,
+    exchanges: usize,
+    /// Typed words, which the program may repeat.
+    words: Vec<String>,
+}
+
+impl Progress {
+    fn step(&self, ending: Option<Ending>) -> Step {
+        let exchanges = self.steps.last().map_or(0, |last| last.exchanges.end)..self.exchanges;
+        Step { line: self.line.clone(), output: Output::new(&self.printed, &self.words), exchanges, ending }
+    }
+
+    /// Ends the present step, and reads it if the steps before it could be.
+    fn close(&mut self, referee: &Referee, ending: Option<Ending>) -> Option<&StepReading> {
+        self.steps.push(self.step(ending));
+        let start = self.reading.is_empty().then(|| referee.start());
+        let state = start.as_ref().or(self.reading.last().map(|last| &last.after))?;
+        self.reading.push(referee.step(state, &self.steps)?);
+        self.reading.last()
+    }
+
+    fn open(&mut self, line: Line) -> Input {
+        let is_name = line.text.len() > 2 && line.text.starts_with(char::is_alphabetic);
+        self.words.extend(is_name.then(|| line.text.to_lowercase()));
+        let input = Input::Line(line.text.clone());
+        (self.line, self.pauses) = (Some(line), 0);
+        self.printed.clear();
+        input
+    }
+
+    fn pause(&mut self) -> Option<Input> {
+        self.pauses += 1;
+        self.printed.push(b'\n');
+        Some(Input::Line(String::new()))
+    }
+}
+
+impl Typist<'_> {
+    /// `choose` gets the steps so far whenever the program is at a prompt of the game.
+    pub fn play(
+        &self,
+        case: &Case,
+        entropy: u64,
+        mut choose: impl FnMut(&[Step], &Reading) -> Move,
+    ) -> Result<(Run, Reading)> {
+        let (mut it, mut paused_at, mut is_repeating) = (Progress::default(), Vec::new(), false);
+        let transcript = self.executor.play(case, Some(entropy), &mut |output| {
+            it.exchanges += 1;
+            it.printed.extend(output);
+            if is_repeating {
+                return None;
+            }
+            // A prompt that comes back unchanged wanted more than Enter.
+            let may_pause = it.pauses < MOST_PAUSES && (it.pauses == 0 || paused_at != output);
+            if may_pause
+                && self.pauses.ends_with_one(&screen::text(&output[output.len().saturating_sub(400)..]))
+            {
+                paused_at = output.to_vec();
+                return it.pause();
+            }
+            if it.close(&self.referee, None)?.slip == Some(Slip::Waits) && it.pauses < CLOSING_PAUSES {
+                it.steps.pop();
+                it.reading.pop();
+                return it.pause();
+            }
+            let is_lost = breaking_point(&it.reading)
+                .is_some_and(|at| it.reading[at.step + 1..].iter().any(StepReading::is_blank));
+            let line = match choose(&it.steps, &it.reading) {
+                Move::Type(line) if !is_lost => line,
+                Move::Repeat => it.line.clone().inspect(|_| is_repeating = true)?,
+                _ => return None,
+            };
+            Some(it.open(line))
+        })?;
+        let rest = &transcript.exchanges[it.exchanges.min(transcript.exchanges.len())..];
+        it.printed.extend(rest.iter().flat_map(|exchange| &exchange.output));
+        it.exchanges = transcript.exchanges.len();
+        let second_reply = is_repeating.then(|| it.step(None).output);
+        if !is_repeating && (!rest.is_empty() || it.steps.is_empty()) {
+            it.close(&self.referee, Some(transcript.ending).filter(|&ending| ending != Ending::Waiting));
+        }
+        Ok((Run { case: None, entropy, transcript, steps: it.steps, second_reply }, it.reading))
+    }
+}

@@ -1,0 +1,247 @@
+//! Reads which of a few things a program says, from the words that vary between its replies.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::words::{Clause, clauses, meaning_of, respelled};
+use crate::model::thresholds::MOST;
+use crate::suite::Suite;
+use crate::suite::fact::{Meaning, Words};
+
+/// One reply in which a program has to say a thing.
+pub struct Reply<'a> {
+    pub text: &'a str,
+    /// The values that its words can name, by the names of the class's `naming`.
+    pub named: Vec<(&'a str, String)>,
+}
+
+/// What a reply says.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Said {
+    Just(String),
+    /// This other thing, beside the right one.
+    Also(String),
+    Nothing,
+    /// These words, which only a person can read.
+    Unknown(String),
+}
+
+struct Phrase<'a> {
+    clause: Clause,
+    /// The clause without the words that name values.
+    form: String,
+    meaning: Option<&'a Meaning>,
+}
+
+/// All of a program's replies of one kind.
+pub struct Messages<'a> {
+    words: &'a Words,
+    /// For each reply, the clauses that are not in every reply.
+    varying: Vec<Vec<Phrase<'a>>>,
+    /// The meanings of those that are.
+    constant: Vec<&'a Meaning>,
+    /// For each reply, what it is about and its whole text but for the words that name values.
+    whole: Vec<(String, String)>,
+}
+
+impl<'a> Messages<'a> {
+    pub fn new(suite: &Suite, words: &'a Words, replies: &[Reply]) -> Self {
+        let named = words.naming.as_ref().and_then(|naming| suite.words(&naming.words));
+        let unnamed = |text: &str| {
+            let meanings = named.iter().flat_map(|class| &class.meaning);
+            meanings.fold(text.to_owned(), |text, meaning| meaning.pattern.replace(&text, ""))
+        };
+        let (prompt, known) = (common_end(replies), known_words(words));
+        let mut meanings: HashMap<String, Option<&Meaning>> = HashMap::new();
+        let mut phrases = |reply: &Reply, text: &str| -> Vec<Phrase> {
+            let value =
+                |name: &str| reply.named.iter().find(|(own, _)| *own == name).map(|(_, value)| value.clone());
+            let phrase = |clause: Clause| {
+                let meaning =
+                    *meanings.entry(clause.text.clone()).or_insert_with(|| meaning_of(words, &clause));
+                Phrase { form: unnamed(&clause.key), meaning, clause }
+            };
+            clauses(suite, words, text, &value).into_iter().map(phrase).collect()
+        };
+        let mut varying: Vec<Vec<Phrase>> = replies.iter().map(|reply| phrases(reply, reply.text)).collect();
+        let is_everywhere =
+            |clause: &Clause| varying.iter().all(|all| all.iter().any(|it| it.clause.key == clause.key));
+        let first = varying.first().into_iter().flatten().filter(|phrase| is_everywhere(&phrase.clause));
+        let (mut constant, mut routine) = (Vec::new(), BTreeMap::new());
+        for phrase in first {
+            // A number that is masked may still be the thing said, unless it also takes values that say nothing.
+            let alike = || varying.iter().flatten().filter(|other| other.clause.key == phrase.clause.key);
+            let value = |phrase: &Phrase<'a>| phrase.meaning.map(|meaning| &meaning.value);
+            let is_constant = alike().all(|other| value(other) == value(phrase));
+            if is_constant || alike().any(|other| other.meaning.is_none()) {
+                constant.extend(phrase.meaning.filter(|meaning| is_constant && !meaning.guess));
+                let count = |all: &Vec<Phrase>| {
+                    all.iter().filter(|other| other.clause.key == phrase.clause.key).count()
+                };
+                routine.insert(phrase.clause.key.clone(), varying.iter().map(count).min().unwrap_or(0));
+            }
+        }
+        for (all, reply) in varying.iter_mut().zip(replies) {
+            // A word of a table's heading may come again in a cell.
+            let mut left = routine.clone();
+            all.retain(|phrase| {
+                left.get_mut(&phrase.clause.key).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+            });
+            // A result may run into the next prompt, or hold a typo.
+            if all.iter().all(|phrase| phrase.meaning.is_none()) {
+                let cut = &reply.text[..reply.text.len() - prompt];
+                let again = [cut.to_owned(), respelled(cut, &known)].map(|text| phrases(reply, &text));
+                let is_new =
+                    |phrase: &Phrase| phrase.meaning.is_some() && !routine.contains_key(&phrase.clause.key);
+                all.extend(again.into_iter().flatten().find(is_new));
+            }
+        }
+        let whole = replies.iter().map(|reply| (format!("{:?}", reply.named), unnamed(reply.text))).collect();
+        Self { words, varying, constant, whole }
+    }
+
+    /// The one thing that a reply says in known words, and whether that is only a guess.
+    pub fn known(&self, at: usize) -> Option<(&'a str, bool)> {
+        let mut meanings = self.meanings(at);
+        if meanings.is_empty() {
+            meanings.clone_from(&self.constant);
+        }
+        let first = meanings.first()?;
+        meanings.iter().all(|other| other.value == first.value).then_some((&first.value, first.guess))
+    }
+
+    /// Whether any words differ between the replies.
+    pub fn vary(&self) -> bool {
+        self.varying.iter().any(|phrases| !phrases.is_empty())
+    }
+
+    /// A guess counts only where nothing surer is said.
+    fn meanings(&self, at: usize) -> Vec<&'a Meaning> {
+        let mut meanings: Vec<&Meaning> =
+            self.varying[at].iter().filter_map(|phrase| phrase.meaning).collect();
+        if meanings.iter().any(|meaning| !meaning.guess) {
+            meanings.retain(|meaning| !meaning.guess);
+        }
+        meanings
+    }
+
+    /// What each reply says, given what each should. Words that go with one thing are the program's way to say it.
+    pub fn read(&self, expected: &[String]) -> Vec<Said> {
+        // For each form and each thing to say, the situations in which the form is printed.
+        let mut uses: BTreeMap<&str, BTreeMap<&str, BTreeSet<&str>>> = BTreeMap::new();
+        for ((phrases, value), (about, _)) in self.varying.iter().zip(expected).zip(&self.whole) {
+            for phrase in phrases {
+                uses.entry(&phrase.form).or_default().entry(value).or_default().insert(about);
+            }
+        }
+        let goes_with = |phrase: &Phrase| {
+            let uses = &uses[phrase.form.as_str()];
+            let all: usize = uses.values().map(BTreeSet::len).sum();
+            uses.iter().find(|(_, own)| own.len() as f64 > MOST * all as f64).map(|(value, _)| *value)
+        };
+        let values: BTreeSet<&str> = expected.iter().map(String::as_str).collect();
+        let is_read = |at: usize| self.meanings(at).iter().any(|meaning| meaning.value == expected[at]);
+        let unread = values
+            .iter()
+            .filter(|&value| !(0..expected.len()).any(|at| expected[at] == *value && is_read(at)));
+        // A thing that is left over is known by elimination. So is a new way to say a thing that is known.
+        let is_left_over = unread.count() <= 1 && values.len() > 1;
+        let has_words = self.varying.iter().flatten().any(|phrase| goes_with(phrase).is_some());
+
+        let said = |at: usize| {
+            let (phrases, value, meanings) = (&self.varying[at], expected[at].as_str(), self.meanings(at));
+            let own = phrases.iter().find(|phrase| goes_with(phrase) == Some(value));
+            let words = own.or(phrases.last()).map(|phrase| phrase.clause.key.clone()).unwrap_or_default();
+            let is_other = |meaning: &Meaning| meaning.value != value;
+            let other =
+                phrases.iter().find(|phrase| phrase.meaning.is_some_and(|it| is_other(it) && !it.guess));
+            if let Some((phrase, meaning)) = other.and_then(|phrase| Some((phrase, phrase.meaning?))) {
+                // Beside the right thing, another is wrong only if it is the program's own way to say that thing.
+                return match is_read(at) {
+                    false => Said::Just(meaning.value.clone()),
+                    true if uses[phrase.form.as_str()].contains_key(&*meaning.value) => {
+                        Said::Also(meaning.value.clone())
+                    }
+                    true => Said::Unknown(phrase.clause.key.clone()),
+                };
+            }
+            let is_routine = phrases.iter().all(|phrase| uses[phrase.form.as_str()].len() == values.len());
+            let is_ambiguous =
+                (0..expected.len()).any(|it| expected[it] != value && self.whole[it].1 == self.whole[at].1);
+            match phrases.iter().find_map(goes_with) {
+                _ if !meanings.is_empty() && !meanings.iter().copied().any(is_other) => {
+                    Said::Just(value.into())
+                }
+                _ if own.is_some() && meanings.is_empty() && is_left_over => Said::Just(value.into()),
+                Some(other) if own.is_none() => Said::Just(other.into()),
+                None if meanings.is_empty()
+                    && is_routine
+                    && (has_words || is_ambiguous || self.words.closed) =>
+                {
+                    Said::Nothing
+                }
+                _ => Said::Unknown(words),
+            }
+        };
+        (0..expected.len()).map(said).collect()
+    }
+}
+
+/// How many bytes all replies end with.
+fn common_end(replies: &[Reply]) -> usize {
+    let shared = |a: &str, b: &str| -> usize {
+        a.chars().rev().zip(b.chars().rev()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    };
+    replies.iter().map(|reply| shared(reply.text, replies[0].text)).min().unwrap_or(0)
+}
+
+/// The words that the class's patterns spell out.
+fn known_words(words: &Words) -> Vec<String> {
+    let texts = words.meaning.iter().flat_map(|meaning| [meaning.pattern.source(), &meaning.value]);
+    let parts =
+        texts.flat_map(|text| text.split(r"\b")).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
+    parts.map(str::to_lowercase).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is read from nine rounds that end in `[a win, a loss, a tie]`, for one round of each kind.
+    fn read(endings: [&str; 3]) -> [Said; 3] {
+        let suite = Suite::open("rps").unwrap();
+        let texts: Vec<String> =
+            (0..9).map(|round| format!("round {round}\n{}again?", endings[round % 3])).collect();
+        let reply = |(at, text)| Reply { text, named: vec![("round", format!("{at}"))] };
+        let replies: Vec<Reply> = texts.iter().map(String::as_str).enumerate().map(reply).collect();
+        let expected: Vec<String> = (0..9).map(|round| (round % 3).to_string()).collect();
+        let said = Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected);
+        [0, 1, 2].map(|at| said[at].clone())
+    }
+
+    fn just(values: [u8; 3]) -> [Said; 3] {
+        values.map(|value| Said::Just(value.to_string()))
+    }
+
+    #[test]
+    fn known_words_are_read_through_typos_banners_and_a_missing_line_end() {
+        assert_eq!(read(["you win\n", "you lose\n", "a tie\n"]), just([0, 1, 2]));
+        assert_eq!(read(["you winn\n", "you losse\n", "a darw\n"]), just([0, 1, 2]));
+        assert_eq!(read(["you win", "you lose", "a tie"]), just([0, 1, 2]));
+        assert_eq!(
+            read(["ties, draws\nyou lose\n", "ties, draws\nyou win\n", "ties, draws\na tie\n"]),
+            just([1, 0, 2])
+        );
+    }
+
+    #[test]
+    fn one_thing_is_known_by_elimination_and_two_are_a_question() {
+        assert_eq!(read(["you win\n", "you lose\n", "empate\n"]), just([0, 1, 2]));
+        assert_eq!(read(["you win\n", "perdiste\n", "empate\n"])[1], Said::Unknown("perdiste".into()));
+    }
+
+    #[test]
+    fn silence_and_two_verdicts_at_once_are_no_verdict() {
+        assert_eq!(read(["you win\n", "you lose\n", ""])[2], Said::Nothing);
+        assert_eq!(read(["you win\n", "you lose\n", "a tie\nyou lose\n"])[2], Said::Also("1".into()));
+    }
+}

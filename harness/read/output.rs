@@ -1,0 +1,123 @@
+//! What a program printed after one line, split up once for all who read it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::screen;
+use super::tokens::{Kind, Token, number_word, tokens};
+use crate::model::thresholds::{MOST_BYTES, PROMPT_LINES};
+
+/// Stands for some lines by their words, whatever their numbers, marks and spacing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Form(u64);
+
+/// Where a number stands: the form of its line, and how many numbers come before it there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot(Form, usize);
+
+/// A whole number on the screen.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Printed {
+    pub value: i64,
+    pub slot: Slot,
+    /// Where it ends in the text.
+    pub end: usize,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Output {
+    /// The screen, in lower case.
+    pub text: String,
+    pub numbers: Vec<Printed>,
+    /// The forms of its last line, its last two lines, and so on. Lines of marks alone, such as `>`, don't count.
+    pub tails: Vec<Form>,
+    /// The forms that its last line would have with one word, two words and so on taken from its start.
+    pub line_ends: Vec<Form>,
+}
+
+impl Output {
+    /// `typed` are lines that the program may repeat, such as a name. They are no part of a form.
+    pub fn new(bytes: &[u8], typed: &[String]) -> Self {
+        let text = screen::text(&bytes[..bytes.len().min(MOST_BYTES)]).to_lowercase();
+        let echoes = typed.iter().flat_map(|line| text.match_indices(line.as_str()));
+        let echoes: Vec<_> = echoes.map(|(at, line)| at..at + line.len()).collect();
+        let (mut numbers, mut forms, mut line_ends) = (Vec::new(), Vec::<Form>::new(), Vec::new());
+        for line in tokens(&text).split(|token| token.kind == Kind::LineEnd) {
+            let is_own = |token: &&Token| !echoes.iter().any(|echo| echo.contains(&token.span.start));
+            let (mut hasher, mut values, mut ends) = (DefaultHasher::new(), Vec::new(), Vec::new());
+            for token in line.iter().rev().filter(is_own).filter(|token| token.kind != Kind::Mark) {
+                let word = &text[token.span.clone()];
+                values.extend(value(token, word).map(|value| (value, token.span.end)));
+                (if token.kind == Kind::Word { word } else { "#" }).hash(&mut hasher);
+                ends.push(Form(hasher.finish()));
+            }
+            let has_words = ends.len() > values.len();
+            let Some(form) = ends.pop() else { continue };
+            line_ends = ends.into_iter().map(|end| Form::default().and(end)).collect();
+            // A line of bare numbers is known by the line above it.
+            let place = if has_words { form } else { forms.last().copied().unwrap_or_default().and(form) };
+            let whole = values.into_iter().rev().enumerate().filter(|(_, (value, _))| value.fract() == 0.0);
+            numbers.extend(whole.map(|(at, (value, end))| Printed {
+                value: value as i64,
+                slot: Slot(place, at),
+                end,
+            }));
+            forms.push(form);
+        }
+        let padded = forms.iter().rev().copied().chain(std::iter::repeat(Form::default()));
+        let tails = padded.take(if forms.is_empty() { 0 } else { PROMPT_LINES }).scan(
+            Form::default(),
+            |tail, line| {
+                *tail = tail.and(line);
+                Some(*tail)
+            },
+        );
+        Self { tails: tails.collect(), line_ends, numbers, text }
+    }
+
+    pub fn words(&self) -> Vec<&str> {
+        let words = tokens(&self.text).into_iter().filter(|token| token.kind == Kind::Word);
+        words.map(|token| &self.text[token.span]).collect()
+    }
+}
+
+impl Form {
+    fn and(self, other: Self) -> Self {
+        let mut hasher = DefaultHasher::new();
+        (self, other).hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
+/// A number in digits or in words. It stays small enough to add and subtract.
+fn value(token: &Token, text: &str) -> Option<f64> {
+    let limit = f64::from(u32::MAX);
+    let digits =
+        token.number().map(|number| if number.is_sign_doubtful { -number.value } else { number.value });
+    digits.map(|value| value.clamp(-limit, limit)).or_else(|| Some(number_word(text)? as f64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Output {
+        Output::new(text.as_bytes(), &["abigail".into(), "jim".into()])
+    }
+
+    #[test]
+    fn a_slot_is_the_words_around_a_number_whatever_was_typed() {
+        let (one, other) = (read("Jim has 5 of 9\n"), read("** Abigail has  70 of 2"));
+        assert_eq!(one.numbers[0].slot, other.numbers[0].slot);
+        assert_ne!(one.numbers[0].slot, one.numbers[1].slot);
+        assert_ne!(one.numbers[0].slot, read("CPU has 5 of 9").numbers[0].slot);
+    }
+
+    #[test]
+    fn a_bare_number_is_known_by_the_line_above_and_a_bare_prompt_too() {
+        let output = read("Total\n7\nBest\n7.0\nnine off, 2.5 left\nBet?\n> ");
+        assert_eq!(output.numbers.iter().map(|number| number.value).collect::<Vec<_>>(), [7, 7, 9]);
+        assert_ne!(output.numbers[0].slot, output.numbers[1].slot);
+        assert_eq!(output.tails[0], read("Bet?").tails[0]);
+        assert!(read("> ").tails.is_empty());
+    }
+}

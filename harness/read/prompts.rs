@@ -1,0 +1,138 @@
+//! Learns how a program asks each of its questions, so that its output says where it is.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use super::output::{Form, Output};
+use super::words::masked;
+use crate::model::thresholds::FEW;
+use crate::suite::pattern::Pattern;
+
+/// What the end of some output says about the next read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    /// It is the question of the reference's event with this tag.
+    Asks(&'static str),
+    /// It is one of the program's ways to refuse a line.
+    Refuses,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Prompts {
+    /// How often each tail came before each question.
+    tails: HashMap<Form, BTreeMap<&'static str, usize>>,
+    refusals: HashSet<Form>,
+}
+
+impl Prompts {
+    /// Notes output after which the program was seen to take an answer to this question.
+    pub fn add(&mut self, output: &Output, question: &'static str) {
+        for &tail in output.tails.iter().chain(&output.line_ends) {
+            *self.tails.entry(tail).or_default().entry(question).or_default() += 1;
+        }
+    }
+
+    /// Notes what the program printed after a line that it did not go on from.
+    pub fn add_refusal(&mut self, output: &Output) {
+        self.refusals.extend(output.tails.last());
+    }
+
+    /// Whether output that ends in just these lines has come before a question.
+    pub fn has_seen(&self, output: &Output) -> bool {
+        output.tails.last().is_some_and(|tail| self.tails.contains_key(tail))
+    }
+
+    /// The longest tail that has been seen decides. One that several questions share says nothing.
+    pub fn cue(&self, output: &Output) -> Cue {
+        let counts = output.tails.iter().rev().find_map(|tail| self.tails.get(tail));
+        let usual = counts.and_then(|counts| {
+            let all: usize = counts.values().sum();
+            counts.iter().find(|&(_, &count)| ((all - count) as f64) < FEW * all as f64)
+        });
+        let is_refusal =
+            !self.has_seen(output) && output.tails.last().is_some_and(|tail| self.refusals.contains(tail));
+        match usual {
+            Some((question, _)) => Cue::Asks(question),
+            None if is_refusal => Cue::Refuses,
+            None => Cue::Unknown,
+        }
+    }
+}
+
+/// The prompts at which a program only waits for Enter.
+#[derive(Debug, Clone, Default)]
+pub struct Pauses(BTreeSet<String>);
+
+impl Pauses {
+    /// These, and the prompt that `text` ends with.
+    pub fn and(&self, text: &str) -> Self {
+        Self(self.0.iter().cloned().chain([last_line(text)]).collect())
+    }
+
+    /// Whether the program was found to wait for Enter with no prompt at all.
+    pub fn has_silent(&self) -> bool {
+        self.0.contains("")
+    }
+
+    /// Whether a screen's text ends with a prompt that was found to be a pause, or that says it is one.
+    pub fn ends_with_one(&self, text: &str) -> bool {
+        static PAUSE: LazyLock<Pattern> = LazyLock::new(|| {
+            Pattern::new(concat!(
+                r"\b(press|hit|tap|push)\W+(the |on )?\W?(enter|return|any ?(key|button)|a key)\b",
+                r"|\b(enter|return|any key)[^\w#]* to (continue|start|begin|proceed|go on)\W*$",
+            ))
+        });
+        static INSTRUCTION: LazyLock<Pattern> = LazyLock::new(|| {
+            Pattern::new(
+                r"\b(and|then|or|by)\W+(press|hit|tap|push)|confirm|submit|\bdone\b|finish|default|\bafter\b",
+            )
+        });
+        let prompt = last_line(text);
+        // This spares most programs the time that the patterns take to compile.
+        let verbs = ["press", "hit", "tap", "push", "continue", "start", "begin", "proceed", "go on"];
+        let may_match = verbs.iter().any(|verb| prompt.contains(verb));
+        self.0.contains(&prompt) || may_match && PAUSE.is_match(&prompt) && !INSTRUCTION.is_match(&prompt)
+    }
+}
+
+fn last_line(text: &str) -> String {
+    masked(&text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default().to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Output {
+        Output::new(text.as_bytes(), &[])
+    }
+
+    #[test]
+    fn questions_with_the_same_last_line_are_told_apart_by_the_lines_above() {
+        let mut prompts = Prompts::default();
+        prompts.add(&read("1 Tea\n2 Milk\nOption: "), "drink");
+        prompts.add(&read("That is 30 cents\nMore?\nOption: "), "more");
+        prompts.add_refusal(&read("No such thing\nOption: "));
+        assert_eq!(prompts.cue(&read("Here you are\nMore?\nOption: ")), Cue::Asks("more"));
+        assert_eq!(prompts.cue(&read("No such thing\nOption: ")), Cue::Refuses);
+        assert_eq!(prompts.cue(&read("Option: ")), Cue::Unknown);
+    }
+
+    #[test]
+    fn a_pause_is_told_from_an_instruction() {
+        let pauses = Pauses::default().and("Ready for round 1? ");
+        for pause in [
+            "Done.\nPress ENTER to continue...",
+            "(hit <Return>)\n",
+            "[Enter] to start: ",
+            "Ready for round 12?",
+        ] {
+            assert!(pauses.ends_with_one(pause), "{pause}");
+        }
+        for prompt in ["Type a name and press Enter: ", "Enter 1 to continue", "Press Enter to go on\nName? "]
+        {
+            assert!(!pauses.ends_with_one(prompt), "{prompt}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Learns which slots carry which facts, from how a program's numbers were explained.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::output::{Printed, Slot};
+use crate::model::ids::FactId;
+use crate::model::thresholds::{FEW, NEARLY_ALL, SIGHTINGS};
+
+/// What one number says about its slot.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Vote {
+    For(FactId),
+    /// It is an old value, such as a score that has not changed.
+    Neither,
+    Against,
+}
+
+/// What is known of a slot.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Role {
+    /// None, for a banner, an echo or a counter.
+    pub facts: Vec<FactId>,
+    pub varies: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Slots(HashMap<Slot, Role>);
+
+#[derive(Default)]
+struct Tally {
+    seen: usize,
+    against: usize,
+    facts: BTreeMap<FactId, usize>,
+    first: Option<i64>,
+    varies: bool,
+}
+
+impl Slots {
+    pub fn learn(votes: impl Iterator<Item = (Printed, Vote)>) -> Self {
+        let mut tallies: HashMap<Slot, Tally> = HashMap::new();
+        for (number, vote) in votes {
+            let tally = tallies.entry(number.slot).or_default();
+            tally.seen += 1;
+            tally.varies |= *tally.first.get_or_insert(number.value) != number.value;
+            match vote {
+                Vote::For(fact) => *tally.facts.entry(fact).or_default() += 1,
+                Vote::Neither => {}
+                Vote::Against => tally.against += 1,
+            }
+        }
+        let role = |tally: Tally| {
+            let share = |part: usize, whole: usize| part as f64 / whole as f64;
+            let hits: usize = tally.facts.values().sum();
+            let carries = share(hits, hits + tally.against) >= NEARLY_ALL;
+            let facts = tally.facts.iter().filter(|&(_, &count)| carries && share(count, tally.seen) >= FEW);
+            Role { facts: facts.map(|(&fact, _)| fact).collect(), varies: tally.varies }
+        };
+        let known = tallies.into_iter().filter(|(_, tally)| tally.seen >= SIGHTINGS);
+        Self(known.map(|(slot, tally)| (slot, role(tally))).collect())
+    }
+
+    /// `None` for a slot that has not been seen often enough.
+    pub fn role(&self, slot: Slot) -> Option<&Role> {
+        self.0.get(&slot)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::read::output::Output;
+
+    #[test]
+    fn an_echo_that_is_often_the_fact_does_not_carry_it() {
+        let (change, mut votes) = (Vote::For(FactId(0)), Vec::new());
+        for (bet, points) in [(8, 8), (5, 5), (9, 2), (7, 7), (3, 2)] {
+            let numbers = Output::new(format!("bet {bet}\npoints {points}").as_bytes(), &[]).numbers;
+            votes.extend([
+                (numbers[0], if bet == points { change } else { Vote::Against }),
+                (numbers[1], change),
+            ]);
+        }
+        let slots = Slots::learn(votes.iter().copied());
+        assert!(slots.role(votes[0].0.slot).unwrap().facts.is_empty());
+        assert_eq!(slots.role(votes[1].0.slot).unwrap().facts, [FactId(0)]);
+        assert_eq!(Slots::learn(votes[..4].iter().copied()).role(votes[1].0.slot), None);
+    }
+}

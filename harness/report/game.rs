@@ -1,0 +1,243 @@
+//! Says what went wrong in a built-in game, and shows the screens.
+
+use super::diff::diff;
+use super::endings::ending;
+use super::screens::excerpt;
+use crate::judge::compare::Comparison;
+use crate::judge::referee::misses::{Miss, Problem};
+use crate::judge::referee::observed::{Mark, Shown};
+use crate::judge::referee::verdicts::Finding;
+use crate::judge::referee::{Record, expected};
+use crate::model::ids::{CaseId, EventId};
+use crate::model::report::Evidence;
+use crate::model::transcript::{Ending, Exchange, Input};
+use crate::model::verdict::Explanation;
+use crate::model::visible::visible;
+use crate::suite::Suite;
+use crate::suite::format::Compare;
+
+pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation {
+    let (suite, miss) = (record.referee.suite, &finding.miss);
+    let mistake = finding.mistake.map(|id| suite[id].says.clone());
+    let symptom = mistake.clone().unwrap_or_else(|| symptom(suite, finding));
+    let told = match suite[case].hidden {
+        true => "It goes wrong in a hidden case.".to_owned(),
+        false => visible(sentences(record, miss).as_bytes()),
+    };
+    Explanation {
+        message: mistake
+            .into_iter()
+            .chain([told])
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n"),
+        evidence: (miss.problem != Problem::NotReached).then(|| evidence(record, case, miss)),
+        mistake: finding.mistake,
+        cause: finding.cause,
+        symptom: Some(symptom),
+        question: miss.marks().iter().find_map(|mark| question(suite, mark)),
+        is_crash: matches!(miss.problem, Problem::Ended(Ending::Crashed(_))),
+    }
+}
+
+fn sentences(record: &Record, miss: &Miss) -> String {
+    let suite = record.referee.suite;
+    if miss.problem == Problem::NotReached {
+        return "No run of your program got to this.".into();
+    }
+    let (steps, reading, at) = (&record.runs[miss.run].steps, &record.readings[miss.run], miss.at.step);
+    let line = steps[at].typed();
+    let after = if at == 0 { "At the start".to_owned() } else { format!("After \"{line}\"") };
+    let is_refusal =
+        |step: usize| reading[step].happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+    let what = |kind: Option<EventId>| suite.declared(kind).what.as_deref();
+    match &miss.problem {
+        Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks)),
+        Problem::TookBadLine if steps[at].ending.is_some() => {
+            format!("\"{line}\" should be refused, but your program ended instead of asking again.")
+        }
+        Problem::TookBadLine => format!("\"{line}\" should be refused, but your program took it and went on."),
+        Problem::RefusedValidLine if at > 1 && steps[at - 1].is_own() && is_refusal(at - 1) => {
+            format!("After the bad line \"{}\", your program should go on from the valid line \"{line}\", but it did not.", steps[at - 1].typed())
+        }
+        Problem::RefusedValidLine => format!("\"{line}\" is valid, but your program did not go on from it."),
+        Problem::NoReply => format!("\"{line}\" should be refused with some words, but your program printed nothing."),
+        Problem::NoMessage => format!("\"{line}\" should get an error message, but your program only repeated its prompt."),
+        Problem::Branch { expected, observed } => match (what(*expected), what(*observed)) {
+            (Some(expected), Some(observed)) => format!("{after}, the rules call for {expected}, but your program went on with {observed}."),
+            (Some(expected), None) => format!("{after}, the rules call for {expected}, but your program left that out."),
+            (None, Some(observed)) => format!("{after}, your program went on with {observed}, which the rules do not call for here."),
+            (None, None) => format!("{after}, your program did not go on as the rules say."),
+        },
+        Problem::Ended(Ending::Exited(_)) if is_refusal(at) => format!("{after}, your program exited early, where it should ask again."),
+        Problem::Ended(how @ Ending::Exited(0)) => format!("{after}, your program {}, though the game is not over.", ending(*how)),
+        Problem::Ended(how) => format!("{after}, your program {}.", ending(*how)),
+        Problem::Waits => format!("{after}, your program should end, but it waits for input that never comes."),
+        Problem::Lost => format!("{after}, your program showed nothing of what should follow, and did not get back into step."),
+        Problem::OtherDraws => "With these lines, your program's random numbers are not the ones that this seed gives it otherwise.".into(),
+        Problem::Printed(text) => format!("{after}, your program should not print {text}."),
+        Problem::Wording => format!("{after}, the output is worded differently."),
+        Problem::OutOfRange(fact, value, [low, high]) => {
+            format!("{after}, {} is {value}. It has to be from {low} to {high} here.", suite[*fact].what())
+        }
+        Problem::ShortOfRange(fact, gaps, count) => {
+            let ends = gaps.iter().zip(["lowest", "highest"]).filter(|(gap, _)| **gap > 0);
+            let ends = ends.map(|(&gap, end)| if gap == 1 { format!("its {end} value") } else { format!("any of its {gap} {end} values") });
+            format!("In {count} tries, {} never had {}.", suite[*fact].what(), ends.collect::<Vec<_>>().join(" or "))
+        }
+        Problem::DrawsDoNotVary(fact) => format!("Within a run, {} keeps to the same few values.", suite[*fact].what()),
+        Problem::DrawsDoNotRepeat(fact) => format!("These lines were typed twice, and {} was not the same both times. The seed should decide it.", suite[*fact].what()),
+        Problem::SeedIgnored(_, other) => format!("This seed and the seed {other} gave the same random numbers."),
+        Problem::Follows(_) | Problem::NotReached => String::new(),
+    }
+}
+
+/// A fact's value, in words if it has any.
+fn value(suite: &Suite, mark: &Mark, value: i64) -> String {
+    let words = suite[mark.fact].words.as_deref().and_then(|name| suite.words(name));
+    words.map_or_else(|| value.to_string(), |words| words.what(&value.to_string()))
+}
+
+/// What is wrong with the facts of one event, to follow "After "8", ".
+fn facts(suite: &Suite, marks: &[Mark]) -> String {
+    let moved = marks
+        .iter()
+        .find_map(|mark| Some((mark.value() - mark.before?).abs()).filter(|_| mark.number.is_some()));
+    // A wrong change that the running value follows is one thing, and is said once.
+    let said = marks
+        .iter()
+        .filter(|mark| mark.before.is_some() || mark.number.is_none() || Some(mark.value().abs()) != moved);
+    let sentence = |mark: &Mark| {
+        let (fact, what) = (&suite[mark.fact], suite[mark.fact].what());
+        let size = |n: i64| if fact.unsigned && mark.before.is_none() { n.abs() } else { n };
+        let expected = value(suite, mark, size(mark.expected));
+        match (&mark.shown, mark.before) {
+            (&Shown::Instead(shown), Some(before)) => {
+                format!(
+                    "{what} should be {expected}, but it is {shown}: from {before}, your program {}.",
+                    change(shown - before, mark.expected - before)
+                )
+            }
+            (&Shown::Instead(shown) | &Shown::InsteadOrGiven(shown), _) => {
+                format!(
+                    "{what} should be {expected}, but in your program it is {}.",
+                    value(suite, mark, size(shown))
+                )
+            }
+            (&Shown::Also(other), _) => format!(
+                "{what} should be {expected}, but your program says {} as well.",
+                value(suite, mark, other)
+            ),
+            (Shown::Unread(words), _) if words.is_empty() => {
+                format!("the output does not say which number is {what} ({expected}).")
+            }
+            (Shown::Unread(words), _) => {
+                format!("the harness cannot read \"{words}\". {}", question(suite, mark).unwrap_or_default())
+            }
+            _ if fact.matches.is_some() || mark.is_guessed() => format!("your program should show {what}."),
+            _ => format!("your program should show {what} ({expected})."),
+        }
+    };
+    let mut sentences: Vec<String> = said.map(sentence).collect();
+    sentences.iter_mut().skip(1).for_each(|it| {
+        *it = it.chars().take(1).flat_map(char::to_uppercase).chain(it.chars().skip(1)).collect()
+    });
+    sentences.join(" ")
+}
+
+/// "adds 3, not 2".
+fn change(made: i64, right: i64) -> String {
+    let verb = |n: i64| if n < 0 { "deducts" } else { "adds" };
+    match made {
+        0 => format!("{} nothing, not {}", verb(right), right.abs()),
+        _ if verb(made) == verb(right) => format!("{} {}, not {}", verb(made), made.abs(), right.abs()),
+        _ => format!("{} {}, where the rule {} {}", verb(made), made.abs(), verb(right), right.abs()),
+    }
+}
+
+fn question(suite: &Suite, mark: &Mark) -> Option<String> {
+    let (Shown::Unread(words), fact) = (&mark.shown, &suite[mark.fact]) else { return None };
+    let words = visible(words.as_bytes());
+    Some(match &fact.words {
+        _ if words.is_empty() => format!("Does the output give {}?", fact.what()),
+        Some(_) if !fact.optional => format!("Does \"{words}\" mean {}?", value(suite, mark, mark.expected)),
+        _ => format!("Does \"{words}\" give {} rightly?", fact.what()),
+    })
+}
+
+/// How the program goes wrong, in none of its own words and with no number that differs from run to run.
+fn symptom(suite: &Suite, finding: &Finding) -> String {
+    let of_mark = |mark: &Mark| match (&mark.shown, suite[mark.fact].what()) {
+        (Shown::Missing, what) => format!("{what} is not shown"),
+        (Shown::Unread(_), what) => format!("{what} cannot be read"),
+        (Shown::Instead(shown), what) if finding.is_constant && mark.before.is_some() => {
+            format!("{what} is off by {:+}", shown - mark.expected)
+        }
+        (_, what) => format!("{what} is wrong"),
+    };
+    match &finding.miss.problem {
+        Problem::Facts(marks) => return marks.iter().map(of_mark).collect::<Vec<_>>().join(", and "),
+        Problem::Ended(how) => return format!("the program {}", ending(*how)),
+        Problem::Branch { expected, .. } => {
+            return format!(
+                "{} does not come when it should",
+                suite.declared(*expected).what.as_deref().unwrap_or("the next step")
+            );
+        }
+        Problem::TookBadLine => "a bad line is taken",
+        Problem::RefusedValidLine => "a valid line is not taken",
+        Problem::NoReply | Problem::NoMessage => "a bad line gets no message",
+        Problem::Waits => "the program does not end",
+        Problem::Lost | Problem::NotReached => "the program does not get there",
+        Problem::Printed(_) | Problem::Wording => "the output differs",
+        Problem::OutOfRange(..) => "a random number is outside its range",
+        Problem::ShortOfRange(..) | Problem::Follows(_) => "the random numbers do not cover their range",
+        Problem::DrawsDoNotVary(_) => "the random numbers do not vary",
+        Problem::OtherDraws | Problem::DrawsDoNotRepeat(_) | Problem::SeedIgnored(..) => {
+            "the seed does not decide the random numbers"
+        }
+    }
+    .to_owned()
+}
+
+fn evidence(record: &Record, case: CaseId, miss: &Miss) -> Evidence {
+    let (suite, run, reading) = (record.referee.suite, &record.runs[miss.run], &record.readings[miss.run]);
+    let (last, comparison) = (miss.at.step, Comparison::new(record.compare(case), suite, &suite[case]));
+    // It starts with the line that began the turn, or with the bad line that led here.
+    let leads_on = |step: usize| {
+        let mut events = reading[step].happened();
+        reading[step].after.held.is_some()
+            || events.any(|it| {
+                suite.declared(it.kind).late
+                    && Some(it.kind) == reading[step].events.iter().rev().nth(1).map(|it| it.kind)
+            })
+            || run.steps[step].is_own() && reading[step].happened().any(|it| suite.is_refusal(it.kind))
+    };
+    let first = last - usize::from(last > 0 && leads_on(last - 1));
+    let exchange = |step: usize| {
+        let is_alike =
+            miss.problem == Problem::Wording && expected::is_worded(record, &comparison, miss.run, step);
+        let own = run.transcript.exchanges[run.steps[step].exchanges.clone()]
+            .iter()
+            .flat_map(|it| it.output.clone());
+        let ruled = expected::events(record, miss.run, step)
+            .into_iter()
+            .flat_map(|event| event.to_string().into_bytes());
+        let input = run.steps[step].line.as_ref().map(|line| Input::Line(line.text.clone()));
+        Exchange { input, output: if is_alike { own.collect() } else { ruled.collect() } }
+    };
+    let reference: Vec<Exchange> = (0..=last).map(exchange).collect();
+    let (as_printed, end) = (comparison.compare == Compare::Exact, run.steps[last].exchanges.end);
+    Evidence {
+        case: suite[case].name.clone(),
+        hidden: suite[case].hidden,
+        stdin: Input::lines(&run.inputs(last)),
+        entropy: Some(run.entropy),
+        reference: excerpt(&reference, first..last + 1, as_printed),
+        program: excerpt(&run.transcript.exchanges, run.steps[first].exchanges.start..end, as_printed),
+        diff: (miss.problem == Problem::Wording)
+            .then(|| diff(&comparison, &reference, &run.transcript.exchanges[..end]))
+            .flatten(),
+        ..Evidence::default()
+    }
+}
