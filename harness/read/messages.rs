@@ -171,6 +171,7 @@ impl<'a> Messages<'a> {
                 _ if !meanings.is_empty() && !meanings.iter().copied().any(is_other) => {
                     Said::Just(value.into())
                 }
+                _ if values.len() == 1 && self.known(at) == Some((value, false)) => Said::Just(value.into()),
                 _ if own.is_some() && meanings.is_empty() && is_left_over => Said::Just(value.into()),
                 Some(other) if own.is_none() => Said::Just(other.into()),
                 None if meanings.is_empty()

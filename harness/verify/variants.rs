@@ -68,17 +68,13 @@ impl Verifier<'_> {
                 }
             };
             judgement.rules.retain(|result| self.has_case(result));
-            if readings {
-                of_reading(variant, &judgement)
-            } else {
-                of_mistake(variant, &judgement, self.suite.game().is_some())
-            }
+            if readings { of_reading(variant, &judgement) } else { of_mistake(variant, &judgement) }
         });
         Ok((!wanted.is_empty()).then(|| remarks.into_iter().flatten().collect()))
     }
 }
 
-fn of_mistake(mistake: &Variant, judgement: &Judgement, is_built_in: bool) -> Vec<Remark> {
+fn of_mistake(mistake: &Variant, judgement: &Judgement) -> Vec<Remark> {
     let (flag, origin) = (&mistake.flag, &mistake.origin);
     let (own, others): (Vec<_>, Vec<_>) =
         judgement.rules.iter().partition(|result| mistake.breaks.contains(&result.id));
@@ -94,8 +90,7 @@ fn of_mistake(mistake: &Variant, judgement: &Judgement, is_built_in: bool) -> Ve
     let has_failing_case = |result: &RuleResult| {
         judgement.cases.iter().any(|case| case.rule == result.id && case.status == Status::Fail)
     };
-    let fails =
-        |result: &RuleResult| result.status == Status::Fail && (is_built_in || has_failing_case(result));
+    let fails = |result: &RuleResult| result.status == Status::Fail && has_failing_case(result);
     let missed: Vec<String> =
         own.iter().filter(|result| !fails(result)).map(|r| format!("`{}`", r.id)).collect();
     let is_caught = missed.len() < own.len();

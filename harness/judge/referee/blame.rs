@@ -272,11 +272,14 @@ fn occurrence(
                 && event.marks.iter().all(|it| it.fact != fact)
         })
     };
+    let Observed { kind, skipped, .. } = reading[last].events[span.end().event];
+    let is_skipped = skipped.is_some();
     let is_right = is_seen_through
-        && !reading[last]
-            .events
-            .iter()
-            .any(|it| it.skipped.is_some() && it.kind == reading[last].events[span.end().event].kind)
+        && !reading[last].events.iter().any(|it| {
+            it.skipped.is_some_and(|skipped| {
+                it.kind == kind && (skipped.is_first || skipped.rule == suite.event_rule(kind) || is_skipped)
+            })
+        })
         && wanted.clone().all(|(_, mark)| mark.shown == Shown::Right)
         && !marks.clone().any(|(_, mark)| mark.is_guessed())
         && !(first == last && inside.clone().any(is_unmarked));

@@ -42,6 +42,8 @@ pub struct Explanation<'a> {
     others: Vec<(u32, usize, usize)>,
     /// From this question on, the rules are followed whatever the output is.
     by_the_rules_from: usize,
+    /// At this cost it has lost, and is worked out no further.
+    bound: u32,
     used: Vec<bool>,
     last_used: usize,
     pending: Vec<Mark>,
@@ -61,8 +63,11 @@ impl<'a> Scene<'a> {
     /// The cheapest explanation, with the events that the rules call for where the program went another way.
     pub fn explain(&'a self) -> (Explanation<'a>, Session) {
         let mut queue = BinaryHeap::new();
-        let mut tried = self.play(Vec::new(), usize::MAX);
+        let mut tried = self.play(Vec::new(), usize::MAX, u32::MAX);
         let mut best: Option<(Explanation, Session)> = None;
+        if tried.0.is_plain() {
+            return tried;
+        }
         for _ in 0..MOST_EXPLANATIONS {
             let bound = best.as_ref().map_or(u32::MAX, |(best, _)| best.cost).min(tried.0.cost);
             for &(cost, question, option) in tried.0.others.iter().filter(|(cost, ..)| *cost < bound) {
@@ -72,11 +77,11 @@ impl<'a> Scene<'a> {
             let Some(Reverse((_, given))) = queue.pop().filter(|Reverse((cost, _))| *cost < bound) else {
                 break;
             };
-            tried = self.play(given, usize::MAX);
+            tried = self.play(given, usize::MAX, bound);
         }
         let (mut best, session) = best.expect("the loop runs at least once");
         for (question, before, about) in best.branches.clone().into_iter().rev() {
-            let mut events = self.play(best.taken.clone(), question).0.events.split_off(before);
+            let mut events = self.play(best.taken.clone(), question, u32::MAX).0.events.split_off(before);
             let suite = self.referee.suite;
             let kind = about.map_or(events.first().and_then(|first| first.kind), |tag| suite.event_id(tag));
             let rule = suite.event_rule(kind);
@@ -88,13 +93,14 @@ impl<'a> Scene<'a> {
         (best, session)
     }
 
-    fn play(&'a self, given: Vec<usize>, by_the_rules_from: usize) -> (Explanation<'a>, Session) {
+    fn play(&'a self, given: Vec<usize>, by_the_rules_from: usize, bound: u32) -> (Explanation<'a>, Session) {
         let mut it = Explanation {
             scene: self,
             given,
             taken: Vec::new(),
             others: Vec::new(),
             by_the_rules_from,
+            bound,
             used: vec![false; self.numbers.len()],
             last_used: 0,
             pending: Vec::new(),
@@ -120,9 +126,11 @@ impl<'a> Scene<'a> {
                 OUT_OF_STEP * u32::from(at > 0 && prompt != self.state.prompt.as_ref().map(Event::tag));
             session.feed_beside(line, &mut it);
         }
-        it.match_other_facts();
-        it.charge_for_leftovers();
         it.check_end(session.is_over());
+        if it.cost < bound {
+            it.match_other_facts();
+            it.charge_for_leftovers();
+        }
         (it, session)
     }
 
@@ -151,8 +159,26 @@ impl Explanation<'_> {
         options.swap_remove(option).1
     }
 
+    /// Whether it assumes nothing but wrong constants, each of which the program both announces and follows.
+    /// No other explanation is then looked for.
+    fn is_plain(&self) -> bool {
+        let is_constant = |event: &&Observed| {
+            let mut wrong = event.marks.iter().filter(|mark| matches!(mark.shown, Shown::Instead(_)));
+            let sizes = [wrong.next(), wrong.next()]
+                .map(|mark| mark.map(|it| (it.value() - it.before.unwrap_or(0)).abs()));
+            sizes[0].is_some() && sizes[0] == sizes[1]
+        };
+        let constants = self.events.iter().filter(is_constant).count() as u32;
+        let draws = self.events.iter().flat_map(|event| &event.marks).filter_map(|mark| mark.draw.as_ref());
+        let unforetold = if self.scene.state.is_foretold { 0 } else { draws.count() as u32 };
+        let could_be_drawn = |(at, _): (usize, i64)| {
+            self.scene.referee.wording.draws.iter().any(|&fact| self.scene.slot_cost(at, fact).is_some())
+        };
+        self.cost <= constants * (MISS + 2 * DOUBT) + unforetold * DOUBT && !self.free().any(could_be_drawn)
+    }
+
     fn is_reading(&self) -> bool {
-        self.taken.len() < self.by_the_rules_from
+        self.taken.len() < self.by_the_rules_from && self.cost < self.bound
     }
 
     fn free(&self) -> impl Iterator<Item = (usize, i64)> {
@@ -272,6 +298,7 @@ impl Explanation<'_> {
             Some(_) => OUT_OF_STEP,
             // With nothing to go by, one fact is likelier to be missing than a valid line to be refused.
             None if is_unseen && is_refusal && !self.branches.is_empty() => 2 * MINOR,
+            None if is_refusal && !self.branches.is_empty() => DOUBT,
             None => 0,
         };
         if let [.., last, _] = &self.events[..] {
@@ -332,7 +359,8 @@ impl Umpire for Explanation<'_> {
         for (at, value) in self.free() {
             let value = if -value == foretold { foretold } else { value };
             let role = scene.numbers[at].1;
-            let is_old = scene.is_typed(value) || self.running.iter().any(|running| running.value == value);
+            let is_old = scene.is_typed(value)
+                || self.running.iter().chain(&scene.state.running).any(|running| running.value == value);
             let (cost, shown) = match scene.slot_cost(at, fact) {
                 _ if role.is_some_and(|role| !role.varies) && value != foretold => continue,
                 Some(0) => (DOUBT * u32::from(!range.contains(&value)), Shown::Right),
@@ -354,7 +382,9 @@ impl Umpire for Explanation<'_> {
             options.push((cost, (value, shown, Some(at))));
         }
         options.push((self.omission(), (foretold, Shown::Missing, None)));
-        let spread = (0..=4).map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
+        let spread = (0..=4)
+            .filter(|_| !self.is_foretold || !scene.referee.wording.draws.contains(&fact))
+            .map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
         options.extend(spread.map(|value| (self.omission() + surprise, (value, Shown::Missing, None))));
         let (value, shown, number) = self.pick(options);
         self.is_foretold = value == foretold && (self.is_foretold || number.is_some());
@@ -386,7 +416,11 @@ impl Umpire for Explanation<'_> {
         }
         let (shown, number) = self.pick(options);
         let mark = Mark { before: running.map(|running| running.value), ..Mark::new(fact, expected, shown) };
-        let value = mark.value();
+        let is_announced = |(_, printed): (usize, i64)| {
+            mark.before.is_some_and(|it| printed.abs() == (mark.value() - it).abs())
+        };
+        let is_misprint = scene.referee.wording.misprinted.contains(&fact) && !self.free().any(is_announced);
+        let value = if is_misprint { expected } else { mark.value() };
         self.note(mark, number);
         value
     }

@@ -1,16 +1,15 @@
 //! Learns a program's wording from the steps that have been explained.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::Reading;
 use super::observed::{Mark, Shown, StepReading};
 use super::run::{Run, Step};
 use super::texts::Sayings;
-use super::{Reading, Referee};
 use crate::model::ids::FactId;
-use crate::read::output::{Printed, Slot};
+use crate::read::output::{Output, Printed, Slot};
 use crate::read::prompts::{Cue, Prompts};
 use crate::read::slots::{Slots, Vote};
-use crate::read::tokens::tokens;
 use crate::suite::Suite;
 
 /// How one program says things.
@@ -25,10 +24,12 @@ pub struct Wording {
     pub is_foretold: bool,
     /// Where it shows its own value of a fact that is set once, such as the height of a net.
     pub settings: BTreeSet<(FactId, Slot)>,
+    /// The running values that it sometimes prints wrongly, and yet goes on from rightly.
+    pub misprinted: BTreeSet<FactId>,
 }
 
 impl Wording {
-    /// What the readings teach. The settings are kept.
+    /// What the readings teach. The settings and misprints are kept.
     pub fn learn<'a>(
         &self,
         suite: &Suite,
@@ -45,7 +46,23 @@ impl Wording {
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
             settings: self.settings.clone(),
+            misprinted: self.misprinted.clone(),
         }
+    }
+
+    /// Whether a run would be read in the same way by both.
+    pub fn agrees_on(&self, other: &Self, run: &Run) -> bool {
+        let is_alike = |output: &Output| {
+            self.prompts.cue(output) == other.prompts.cue(output)
+                && output
+                    .numbers
+                    .iter()
+                    .all(|number| self.slots.role(number.slot) == other.slots.role(number.slot))
+        };
+        let rest = |it: &Self| (it.draws.len(), it.is_foretold, it.settings.clone(), it.misprinted.clone());
+        rest(self) == rest(other)
+            && self.sayings == other.sayings
+            && run.steps.iter().all(|step| is_alike(&step.output))
     }
 }
 
@@ -59,19 +76,20 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
         }
         let before = at.checked_sub(1).map(|at| &reading[at].after);
         let first = at - usize::from(before.is_some_and(|before| before.held.is_some()));
-        let old = before.into_iter().flat_map(|it| {
-            it.running.iter().map(|it| it.value).chain(it.late.iter().map(|(_, value)| *value))
-        });
+        let totals = before.into_iter().flat_map(|it| &it.running).map(|it| it.value);
+        let late = before.map_or(&[][..], |it| &it.late);
         // A wrong running value is the program's own if the next one follows from it.
         let is_borne_out = |mark: &Mark| {
             let later = reading[at + 1..].iter().flat_map(StepReading::marks).find(|it| it.fact == mark.fact);
             later.is_some_and(|later| later.shown == Shown::Right)
         };
         // Where the explanation had to stretch, a number that it left out may be a fact all the same.
-        let is_stretched =
-            |mark: &Mark| mark.shown != Shown::Right && (mark.number.is_some() || mark.draw.is_some());
-        let is_plain =
-            !step.marks().any(is_stretched) && step.events.iter().all(|event| event.skipped.is_none());
+        let is_stretched = |mark: &Mark| {
+            mark.shown != Shown::Right
+                && (mark.number.is_some() || mark.draw.is_some() || mark.before.is_some())
+        };
+        let is_straight = step.events.iter().all(|event| event.skipped.is_none());
+        let is_plain = !step.marks().any(is_stretched) && is_straight;
         for &number in run.steps[first..=at].iter().flat_map(|step| &step.output.numbers) {
             let own = step.marks().find(|mark| mark.number == Some(number));
             let is_known = |mark: &&Mark| !mark.is_guessed() && suite[mark.fact].is_plain_number();
@@ -80,15 +98,17 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
                     .filter(is_known)
                     .find(|mark| suite[mark.fact].is_shown_as(mark.value(), number.value))
             };
+            let is_old = totals.clone().any(|value| value == number.value);
             let vote = match own.or_else(alike) {
                 Some(mark)
                     if mark.before.is_some() && mark.value() != mark.expected && !is_borne_out(mark) =>
                 {
                     Vote::Neither
                 }
+                Some(mark) if mark.draw.is_some() && (is_old || !is_straight) => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact),
                 None if !is_plain => continue,
-                None if old.clone().any(|value| value == number.value) => Vote::Neither,
+                None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
                 None => Vote::Against,
             };
             votes.push((number, vote));
@@ -102,7 +122,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
     let is_refusal =
         |step: &StepReading| step.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
-    let is_repeated = |step: &Step, again: &crate::read::output::Output| again.tails == step.output.tails;
+    let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
     let mut prompts = Prompts::default();
     for (run, reading) in runs.clone() {
         let last = run.steps.len() - 1;
@@ -138,60 +158,3 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
     }
     prompts
 }
-
-/// Where a fact that is set once is not shown as it should be, finds the slot that holds the program's own value:
-/// the one whose number explains the rest of the runs best.
-pub fn settings<'a>(
-    referee: &Referee,
-    runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone,
-) -> BTreeSet<(FactId, Slot)> {
-    let mut values: BTreeMap<(FactId, Slot), BTreeSet<i64>> = BTreeMap::new();
-    let mut sample: Vec<&Run> = Vec::new();
-    for (run, reading) in runs {
-        for (step, own) in reading.iter().zip(&run.steps).filter(|(step, _)| step.slip.is_none()) {
-            let is_setting =
-                |mark: &&Mark| referee.suite[mark.fact].is_plain_number() && step.marks().count() == 1;
-            for mark in step
-                .marks()
-                .filter(is_setting)
-                .filter(|mark| mark.shown == Shown::Missing && mark.draw.is_none())
-            {
-                let typed: Vec<f64> =
-                    tokens(own.typed()).iter().filter_map(|it| Some(it.number()?.value)).collect();
-                for number in
-                    own.output.numbers.iter().filter(|number| !typed.contains(&(number.value as f64)))
-                {
-                    values.entry((mark.fact, number.slot)).or_default().insert(number.value);
-                }
-                sample.push(run);
-            }
-        }
-    }
-    sample.sort_by_key(|run| run.steps.len().abs_diff(SAMPLE_STEPS));
-    sample.truncate(crate::model::thresholds::SIGHTINGS);
-    let misses = |settings: &BTreeSet<(FactId, Slot)>| {
-        let wording = Wording { settings: settings.clone(), ..referee.wording.clone() };
-        let steps = sample.iter().flat_map(|run| Referee { wording: &wording, ..*referee }.read(run));
-        let count = |step: StepReading| {
-            let outside = step
-                .marks()
-                .filter(|mark| mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected)));
-            let branches = step.events.iter().filter(|it| it.skipped.is_some_and(|it| it.is_first));
-            step.marks().filter(|mark| mark.is_miss()).count() + outside.count() + branches.count()
-        };
-        steps.map(count).sum::<usize>()
-    };
-    let known = &referee.wording.settings;
-    // On a tie, a number that varies with the input is taken for the program's own, and a constant is not.
-    let with = values.into_iter().map(|(setting, values)| {
-        (known.iter().copied().chain([setting]).collect(), if values.len() > 1 { 0 } else { 2 })
-    });
-    let options: Vec<(BTreeSet<_>, u8)> = with.chain([(known.clone(), 1)]).collect();
-    let best = options
-        .iter()
-        .min_by_key(|(settings, rank)| (if options.len() > 1 { misses(settings) } else { 0 }, *rank));
-    best.map(|(settings, _)| settings.clone()).unwrap_or_default()
-}
-
-/// Runs of about this length show whether a setting explains them, and are quick to read again.
-const SAMPLE_STEPS: usize = 20;

@@ -120,7 +120,16 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let before =
                 before.filter(|&event| step.events[event].marks.iter().any(|mark| mark.before.is_some()));
             let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
-            add(at, other_branch(referee, expected, observed), suspects.chain(before).collect());
+            let problem = other_branch(referee, expected, observed);
+            // A program that takes no line after its running values were set anew may have set them wrongly.
+            let is_stuck = problem == Problem::RefusedValidLine
+                && reading[at.step..].iter().all(|step| step.marks().next().is_none());
+            let earlier =
+                events(&reading[..at.step]).rev().filter(|(_, it)| is_stuck && it.skipped.is_none());
+            let mut earlier =
+                earlier.filter(|(_, it)| it.resets || it.marks.iter().any(|mark| mark.before.is_some()));
+            let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
+            add(at, problem, reset.into_iter().chain(suspects).chain(before).collect());
         }
         let mut wrong: Vec<Mark> = event.marks.iter().filter(|mark| mark.is_miss()).cloned().collect();
         if suite.declared(event.kind).late {

@@ -11,7 +11,10 @@ pub mod learn;
 pub mod misses;
 pub mod observed;
 pub mod run;
+#[cfg(test)]
+mod tests;
 mod texts;
+pub mod trust;
 pub mod variants;
 pub mod verdicts;
 
@@ -181,6 +184,10 @@ fn excuse(suite: &Suite, events: &mut [Observed], running: &mut [Running]) {
             let is_announced =
                 others.iter().any(|other| other.number.is_some() && other.value().abs() == moved);
             match mark.shown {
+                // The game went on from the right value, so it was only printed wrongly.
+                Shown::Instead(_) if event.event.value(&suite[mark.fact].name) == Some(mark.expected) => {
+                    continue;
+                }
                 Shown::Instead(value) if running[own].is_doubted && !is_announced => {
                     mark.shown = Shown::Excused(value)
                 }

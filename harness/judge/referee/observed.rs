@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use reference::{Event, Session};
 
 use crate::model::ids::{EventId, FactId, RuleId};
+use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
@@ -149,9 +150,14 @@ impl StepReading {
         let exact = self
             .marks()
             .filter(|mark| mark.shown == Shown::Right && mark.draw.as_ref().is_none_or(|it| it.is_foretold));
-        let needed = self.marks().count().min(crate::model::thresholds::REPEATS);
+        // A single number can be a draw by chance.
+        let needed = if self.marks().count() == 1 && self.marks().all(|mark| mark.draw.is_none()) {
+            1
+        } else {
+            REPEATS
+        };
         let has_ended = self.after.prompt.is_none();
-        self.slip.is_none() && (has_ended || needed > 0 && exact.count() >= needed)
+        self.slip.is_none() && (has_ended || exact.count() >= needed)
     }
 
     /// Whether the program is known to be in step at its end.

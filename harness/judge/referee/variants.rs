@@ -61,41 +61,37 @@ fn differences<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> Vec<Diff
     all
 }
 
-/// The steps in which one of these rules has a part.
-fn steps_about<'a>(
+/// The tag of the prompt that a step's line was typed at.
+fn prompt(record: &Record, run: usize, step: usize) -> Option<&'static str> {
+    record.runs[run].steps[step].line.as_ref().map(|line| line.prompt)
+}
+
+/// The steps whose lines were typed at one of these prompts.
+fn steps_at<'a>(
     record: &'a Record,
-    rules: &'a BTreeSet<RuleId>,
+    prompts: &'a BTreeSet<Option<&str>>,
 ) -> impl Iterator<Item = (usize, usize)> + 'a {
-    let suite = record.referee.suite;
-    // A branch may be the business of a rule that has no event in the step, so the kinds of the step's events decide.
-    let owner = |kind| {
-        suite
-            .event_rule(kind)
-            .into_iter()
-            .chain(suite.facts_of(kind).filter_map(|fact| suite.fact_rule(fact)))
-    };
     let all = record
         .readings
         .iter()
         .enumerate()
-        .flat_map(|(run, reading)| reading.iter().enumerate().map(move |(at, step)| (run, at, step)));
-    all.filter(move |(.., step)| {
-        step.events.iter().flat_map(|event| owner(event.kind)).any(|rule| rules.contains(&rule))
-    })
-    .map(|(run, at, _)| (run, at))
+        .flat_map(|(run, reading)| (0..reading.len()).map(move |at| (run, at)));
+    all.filter(|&(run, at)| prompts.contains(&prompt(record, run, at)))
 }
 
 /// The first mistake against a rule that explains every one of its misses, and spoils no step that was right.
 pub fn name(record: &Record, variants: &[VariantId], rule: RuleId, misses: &[&Miss]) -> Option<VariantId> {
     let suite = record.referee.suite;
-    let owners = misses.iter().flat_map(|miss| suite.event_rule(record.event(miss.run, miss.at).kind));
-    let rules: BTreeSet<RuleId> = owners.chain([rule]).collect();
+    let prompts = misses.iter().map(|miss| prompt(record, miss.run, miss.at.step)).collect();
+    let others: Vec<_> = steps_at(record, &prompts).collect();
     let rights = |steps: &[StepReading]| {
         steps.iter().flat_map(StepReading::marks).filter(|mark| mark.shown == Shown::Right).count()
     };
     // It has to mend `mended` differences, and to account for each number that was read.
     let is_as_good =
         |game: &Game, run: usize, steps: RangeInclusive<usize>, mended: usize, more_right: usize| {
+            // In a game with no draws a mistake may hide in the state, and the runs are short enough to read whole.
+            let steps = if record.referee.wording.draws.is_empty() { 0..=*steps.end() } else { steps };
             let (old, new) =
                 (&record.readings[run][steps.clone()], Vec::from_iter(again(record, game, run, steps)));
             let (before, after) = (differences(old), differences(&new));
@@ -120,7 +116,7 @@ pub fn name(record: &Record, variants: &[VariantId], rule: RuleId, misses: &[&Mi
     suite.variant_ids().filter(is_candidate).find(|&id| {
         game::under(suite, &with(record, variants, id)).is_ok_and(|game| {
             misses.iter().all(|miss| explains(&game, miss))
-                && steps_about(record, &rules).all(|(run, at)| is_as_good(&game, run, at..=at, 0, 0))
+                && others.iter().all(|&(run, at)| is_as_good(&game, run, at..=at, 0, 0))
         })
     })
 }
@@ -145,22 +141,28 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
         let rule = suite.rule_id(suite[id].rule.as_ref()?).filter(|rule| doubtful.contains(rule))?;
         let variants = with(record, variants, id);
         let game = game::under(suite, &variants).ok()?;
-        // Its branch can come at any prompt that it has been seen to come at.
-        let is_skipped = |step: &StepReading| {
-            step.events.iter().any(|it| it.skipped.is_some_and(|it| it.rule == Some(rule)))
+        // The steps that it can change are those where the run ends or should, and others at their prompts with no facts.
+        let is_about = |step: &StepReading| {
+            step.events
+                .iter()
+                .any(|it| it.skipped.is_some_and(|it| it.rule == Some(rule)) || suite.declared(it.kind).ends)
         };
-        let events = record
+        let all = record
             .readings
             .iter()
-            .flatten()
-            .filter(|step| is_skipped(step))
-            .flat_map(|step| step.events.iter().rev().take(SIGHTINGS));
-        let rules = events
-            .filter(|event| event.marks.is_empty())
-            .filter_map(|event| suite.event_rule(event.kind))
-            .chain([rule])
+            .enumerate()
+            .flat_map(|(run, reading)| reading.iter().enumerate().map(move |(at, step)| (run, at, step)));
+        let kinds: BTreeSet<_> = all
+            .clone()
+            .filter(|(.., step)| is_about(step))
+            .filter_map(|(run, at, _)| prompt(record, run, at))
             .collect();
-        let gains = steps_about(record, &rules).map(|(run, at)| {
+        let steps = all.filter(|&(run, at, step)| {
+            is_about(step)
+                || step.marks().next().is_none()
+                    && prompt(record, run, at).is_some_and(|it| kinds.contains(it))
+        });
+        let gains = steps.map(|(run, at, _)| {
             let new = Vec::from_iter(again(record, &game, run, at..=at));
             differences([&record.readings[run][at]]).len() as i64 - differences(&new).len() as i64
         });
@@ -199,7 +201,9 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
                 let mut new = again(record, &game, *run, steps.clone());
                 old.iter().all(|old| {
                     new.next().is_some_and(|new| {
-                        draws(&new).all(|it| it) && draws(&new).count() >= draws(old).count()
+                        draws(&new).all(|it| it)
+                            && differences([&new]).len() <= differences([old]).len()
+                            && draws(&new).count() >= draws(old).count()
                     })
                 })
             };

@@ -7,11 +7,11 @@ use reference::Game;
 
 use super::route::{self, Route};
 use super::typist::{Move, Typist};
-use crate::judge::referee::learn::{self, Wording};
+use crate::judge::referee::learn::Wording;
 use crate::judge::referee::misses::breaking_point;
 use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Run, Step};
-use crate::judge::referee::{Reading, Record, Referee, variants};
+use crate::judge::referee::{Reading, Record, Referee, trust, variants};
 use crate::model::ids::{CaseId, VariantId};
 use crate::model::thresholds::{MOST, REPEATS, SIGHTINGS};
 use crate::oracle::{game, with_defaults};
@@ -176,29 +176,47 @@ impl<'a> Table<'a> {
     /// Learns from all runs and reads them again, up to `rounds` times or until nothing changes.
     pub fn learn(&mut self, rounds: usize) -> Result<()> {
         for _ in 0..rounds {
-            let all = self.runs.iter().zip(&self.readings);
-            let mut wording = self.wording.learn(self.suite, all.clone());
-            wording.settings = learn::settings(&Referee { wording: &wording, ..self.referee() }, all);
-            if wording == self.wording {
+            let learnt = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+            let record = self.record();
+            let wording =
+                trust::decide(&Record { referee: Referee { wording: &learnt, ..record.referee }, ..record });
+            let stale: Vec<usize> = (0..self.runs.len())
+                .filter(|&run| !wording.agrees_on(&self.wording, &self.runs[run]))
+                .collect();
+            self.wording = wording;
+            if stale.is_empty() {
                 break;
             }
-            self.wording = wording;
-            self.read_again();
+            let readings = parallel::map(&stale, self.jobs, |&run| self.referee().read(&self.runs[run]));
+            stale.into_iter().zip(readings).for_each(|(run, reading)| self.readings[run] = reading);
         }
-        let mut tried = BTreeSet::from([self.variants.clone()]);
-        while let Some(better) = self.better_variants().filter(|better| tried.insert(better.clone())) {
-            (self.game, self.variants, self.wording.is_foretold) =
-                (game::under(self.suite, &better)?, better, true);
-            self.read_again();
-            self.wording = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+        if self.runs.iter().filter(|run| run.second_reply.is_none()).count() < SIGHTINGS {
+            return Ok(());
         }
+        while let Some(better) = variants::better_forecast(&self.record(), &self.variants) {
+            let (old, surprises) = (self.variants.clone(), self.unforetold_draws());
+            self.switch_to(better)?;
+            // A variant can fit a few draws by chance, so it has to foretell most of those that were left.
+            if 2 * self.unforetold_draws() >= surprises {
+                self.switch_to(old)?;
+                break;
+            }
+        }
+        variants::better_reading(&self.record(), &self.variants)
+            .map_or(Ok(()), |better| self.switch_to(better))
+    }
+
+    fn switch_to(&mut self, variants: Vec<VariantId>) -> Result<()> {
+        (self.game, self.variants, self.wording.is_foretold) =
+            (game::under(self.suite, &variants)?, variants, true);
+        self.read_again();
+        self.wording = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
         Ok(())
     }
 
-    fn better_variants(&self) -> Option<Vec<VariantId>> {
-        let record = self.record();
-        variants::better_forecast(&record, &self.variants)
-            .or_else(|| variants::better_reading(&record, &self.variants))
+    fn unforetold_draws(&self) -> usize {
+        let marks = self.readings.iter().flatten().flat_map(StepReading::marks);
+        marks.filter(|mark| mark.draw.as_ref().is_some_and(|draw| !draw.is_foretold)).count()
     }
 
     fn read_again(&mut self) {

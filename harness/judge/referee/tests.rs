@@ -1,0 +1,151 @@
+//! Each rule of the referee, on a short transcript.
+
+use super::blame::Blame;
+use super::learn::Wording;
+use super::misses::{Problem, misses};
+use super::observed::Shown;
+use super::run::{Line, Run, Step};
+use super::{Reading, Record, Referee};
+use crate::model::transcript::{Ending, Transcript};
+use crate::oracle::game;
+use crate::read::output::Output;
+use crate::suite::Suite;
+
+const SET_UP: &str = "welcome\nname?<Jim>seed?<1>net?<3ft 3in>39 inches\nbet?";
+
+/// A run from a screen in which each typed line stands in angle brackets.
+fn run(screen: &str) -> Run {
+    let mut prompts = ["ask-name", "ask-seed", "ask-net"].into_iter();
+    let step = |part: &str| {
+        let (line, output) = part.split_once('>').map_or((None, part), |(line, output)| (Some(line), output));
+        let line = line.map(|text| {
+            let prompt =
+                prompts.next().unwrap_or(if text.parse::<i64>().is_ok() { "ask-bet" } else { "ask-throw" });
+            Line { text: text.into(), prompt, is_own: false }
+        });
+        Step { line, output: Output::new(output.as_bytes(), &[]), ..Step::default() }
+    };
+    let steps = format!("{SET_UP}{screen}").split('<').map(step).collect();
+    Run {
+        case: None,
+        entropy: 0,
+        transcript: Transcript::new(Vec::new(), Ending::Waiting),
+        steps,
+        second_reply: None,
+    }
+}
+
+/// A round in which both sides throw once: the height, the change and the total of each.
+fn round(bet: i64, [a, b, c]: [i64; 3], [d, e, f]: [i64; 3]) -> String {
+    format!("<{bet}>you bet {bet}\nyou threw {a}, {b:+}, now {c}\ncpu threw {d}, {e:+}, now {f}\nbet?")
+}
+
+/// Reads runs with the wording that a tidy run teaches.
+fn read<T>(runs: &[Run], look: impl FnOnce(&Record) -> T) -> T {
+    let suite = Suite::open("gehntoo").unwrap();
+    let game = game::under(&suite, &[]).unwrap();
+    let rounds = [
+        round(8, [50, -8, 67], [41, -9, 66]),
+        round(5, [30, 2, 69], [25, 4, 70]),
+        round(7, [21, 2, 71], [47, -9, 61]),
+    ];
+    let (tidy, blank) = (run(&(rounds.concat() + &round(3, [33, 2, 73], [28, 4, 65]))), Wording::default());
+    let first = Referee { suite: &suite, game: &game, wording: &blank }.read(&tidy);
+    let wording = blank.learn(&suite, [(&tidy, &first)].into_iter());
+    let referee = Referee { suite: &suite, game: &game, wording: &wording };
+    let readings: Vec<Reading> = runs.iter().map(|run| referee.read(run)).collect();
+    look(&Record { referee, runs, readings: &readings, compare: None })
+}
+
+/// Each miss, as its step, the rule that is suspected first, and its problem.
+fn found(screen: &str) -> Vec<(usize, String, Problem)> {
+    read(&[run(screen)], |record| {
+        let all = misses(&record.referee, 0, &record.runs[0], &record.readings[0]).into_iter();
+        all.map(|miss| (miss.at.step, record.referee.suite[miss.rule().unwrap()].id.clone(), miss.problem))
+            .collect()
+    })
+}
+
+fn rules(screen: &str) -> Vec<String> {
+    found(screen).into_iter().map(|(_, rule, _)| rule).collect()
+}
+
+/// The rules that the misses of some runs are surely charged to.
+fn charged(screens: &[String]) -> Vec<String> {
+    read(&screens.iter().map(|screen| run(screen)).collect::<Vec<_>>(), |record| {
+        let all = (0..screens.len())
+            .flat_map(|id| misses(&record.referee, id, &record.runs[id], &record.readings[id]));
+        let blame = Blame::new(record, all.collect());
+        let mut rules: Vec<_> = blame
+            .established
+            .iter()
+            .map(|&id| record.referee.suite[blame.charges[id].unwrap()].id.clone())
+            .collect();
+        rules.dedup();
+        rules
+    })
+}
+
+#[test]
+fn the_draws_are_the_programs_own() {
+    assert_eq!(found(&round(4, [55, -4, 71], [39, 4, 79])), []);
+}
+
+#[test]
+fn a_wrong_constant_is_one_miss_and_the_game_goes_on_from_the_programs_total() {
+    let found = found(&(round(4, [30, 3, 78], [40, -9, 66]) + &round(4, [50, -4, 74], [40, -9, 57])));
+    let [(4, rule, Problem::Facts(marks))] = &found[..] else { panic!("{found:?}") };
+    let shown: Vec<_> = marks.iter().map(|mark| (mark.expected, mark.shown.clone())).collect();
+    assert_eq!(
+        (rule.as_str(), shown),
+        ("player-under", vec![(77, Shown::Instead(78)), (2, Shown::Instead(3))])
+    );
+}
+
+#[test]
+fn an_echo_does_not_stand_in_for_a_fact() {
+    assert_eq!(rules("<8>you bet 8\nyou threw 50, now 67\ncpu threw 41, -9, now 66\nbet?"), ["player-over"]);
+}
+
+#[test]
+fn another_branch_is_charged_to_the_rule_that_decides_it() {
+    assert_eq!(rules(&round(4, [19, 2, 77], [40, -9, 66])), ["player-half"]);
+    assert_eq!(rules(&round(4, [20, 2, 77], [19, 4, 79])), ["computer-half"]);
+    assert!(matches!(found("<4>no\nbet?")[..], [(4, _, Problem::RefusedValidLine)]));
+    assert!(matches!(found(&round(12, [50, -12, 63], [40, -9, 66]))[..], [(4, _, Problem::TookBadLine)]));
+}
+
+#[test]
+fn after_a_miss_a_running_value_is_not_judged_until_it_has_been_shown_again() {
+    // The computer's 4 points go to the player.
+    let screen = round(4, [30, 2, 77], [30, 4, 75]) + &round(4, [30, 2, 83], [40, -9, 66]);
+    assert_eq!(rules(&screen), ["computer-under"]);
+}
+
+#[test]
+fn a_first_throw_may_be_shown_with_the_second() {
+    assert_eq!(
+        found("<4>too low, again?<Y>first 5, then 45, -4, now 71\ncpu threw 40, -9, now 66\nbet?"),
+        []
+    );
+}
+
+#[test]
+fn a_fault_has_to_repeat() {
+    let wrong = round(4, [30, 3, 78], [40, -9, 66]);
+    assert!(charged(std::slice::from_ref(&wrong)).is_empty());
+    assert_eq!(charged(&[wrong.clone(), wrong]), ["player-under"]);
+}
+
+#[test]
+fn a_wrong_total_is_charged_to_the_event_that_always_comes_before_it() {
+    let from_100 = [
+        round(4, [30, 2, 102], [40, -9, 91])
+            + &round(4, [50, -4, 98], [30, 4, 95])
+            + &round(4, [30, 2, 100], [40, -9, 86]),
+        round(4, [50, -4, 96], [30, 4, 104])
+            + &round(4, [30, 2, 98], [40, -9, 95])
+            + &round(4, [50, -4, 94], [30, 4, 99]),
+    ];
+    assert_eq!(charged(&[from_100.clone(), from_100].concat()), ["replay"]);
+}
