@@ -27,6 +27,8 @@ const STUCK_FOR: Duration = Duration::from_millis(250);
 const READ_AHEAD_GRACE: Duration = Duration::from_millis(400);
 /// An event loop's timer that is longer than this is housekeeping, not a pause between turns.
 const LONGEST_PAUSE_TIMER: Duration = Duration::from_secs(5);
+/// A program that announces its reads, and is asleep this long, may be reading in another way.
+const UNANNOUNCED_READ: Duration = Duration::from_secs(4);
 /// A program that prints between its pauses, as a typewriter does, may be idle so many times as long.
 const TRICKLE_FACTOR: u32 = 3;
 /// So many times the wall limit without a read or a verdict means that the machine is overloaded.
@@ -55,6 +57,7 @@ pub fn play(
         turn: Turn::default(),
         restless: false,
     };
+    watch.talk.announced = ready.program.announces_reads.then_some(false);
     let stopped = watch.until_over()?;
     watch.conclude(stopped)
 }
@@ -180,7 +183,7 @@ impl Watch<'_> {
         turn.silent = if spoke { Duration::ZERO } else { turn.silent + idle };
         turn.stuck = if activity == Activity::Stuck && !spoke { turn.stuck + gap } else { Duration::ZERO };
         if !unread && !spoke && !self.talk.flooded() {
-            if self.wants_input(activity) {
+            if self.talk.announced == Some(true) || self.wants_input(activity) {
                 (self.eager, *typed) = (true, true);
                 if let Some(ending) = self.measure() {
                     return Ok(Some(ending));
@@ -189,6 +192,7 @@ impl Watch<'_> {
                 return Ok((!going_on).then_some(Ending::Waiting));
             }
             if activity == Activity::Asleep
+                && (self.talk.announced.is_none() || self.turn.silent > UNANNOUNCED_READ)
                 && guess::is_due(self.turn.silent, self.turn.idle, self.turn.offered_at)
             {
                 let (system, pid) = (&self.ready.system, self.running.started.pid);

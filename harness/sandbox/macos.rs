@@ -67,6 +67,10 @@ impl System {
         false
     }
 
+    pub fn slowdown(&self) -> u32 {
+        1
+    }
+
     pub fn changes_user(&self) -> bool {
         false
     }

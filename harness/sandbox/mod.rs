@@ -75,6 +75,8 @@ pub struct Program {
     pub sanitized: bool,
     /// It was linked with the harness's hooks, which flush its output on `SIGXCPU` and count its lines of input.
     pub has_hooks: bool,
+    /// It prints the byte ENQ just before it reads. That is no part of its output.
+    pub announces_reads: bool,
     /// [`Setup::entropy`] has its effect on it.
     pub fixes_entropy: bool,
     /// The scratch folder of the scripts that it runs, whose path must not show in a report.
@@ -172,6 +174,11 @@ impl Runner {
         self.system.read_detection()
     }
 
+    /// Whether this system shows only that a program is asleep, and not that it reads.
+    pub fn guesses_reads(&self) -> bool {
+        self.read_detection() == guess::DESCRIPTION
+    }
+
     /// A private folder that is removed when dropped, and when the harness is interrupted.
     pub fn scratch(&self) -> Result<Scratch> {
         Scratch::new()
@@ -199,7 +206,7 @@ impl Runner {
             system: Arc::clone(&self.system),
             program: program.clone(),
             access: Access::of(program, &self.allowed, &self.secret, janitor::get()?.root()),
-            budget,
+            budget: Budget { cpu: budget.cpu * self.system.slowdown(), ..budget },
             idle: Mutex::default(),
         })
     }
@@ -220,6 +227,7 @@ impl Ready {
         let workspace = spare.map_or_else(|| Workspace::new(self), Ok)?;
         workspace.put_files(&setup.files)?;
         let (mut transcript, cpu) = dialogue::play(self, &workspace, setup, typist)?;
+        let cpu = cpu / self.system.slowdown();
         match ledger {
             Some(ledger) => ledger.enter(setup, &transcript, cpu),
             None => self.references.add(cpu),

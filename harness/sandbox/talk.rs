@@ -11,6 +11,8 @@ const FLOOD_KEPT: usize = 8 * 1024;
 /// So many ends of input are queued at once, so that a loop that ignores them reaches its limit soon.
 const ENDS_AT_ONCE: usize = 200;
 
+const ANNOUNCEMENT: u8 = 0x05;
+
 pub struct Talk<'a> {
     pub terminal: &'a Terminal,
     typist: Typist<'a>,
@@ -28,6 +30,8 @@ pub struct Talk<'a> {
     limit: usize,
     /// The program's hooks move a fixed clock on with each line, so they are told how many there have been.
     counts_lines: bool,
+    /// Whether a read has been announced and not yet served. `None` if the program announces none.
+    pub announced: Option<bool>,
 }
 
 impl<'a> Talk<'a> {
@@ -46,6 +50,7 @@ impl<'a> Talk<'a> {
             printed: 0,
             limit,
             counts_lines,
+            announced: None,
         }
     }
 
@@ -53,6 +58,11 @@ impl<'a> Talk<'a> {
     pub fn listen(&mut self) -> io::Result<bool> {
         let count = self.terminal.drain(&mut self.current.output, self.limit.saturating_sub(self.printed))?;
         self.printed += count;
+        let output = &mut self.current.output;
+        if self.announced.is_some() && output[output.len() - count..].contains(&ANNOUNCEMENT) {
+            output.retain(|&byte| byte != ANNOUNCEMENT);
+            self.announced = Some(true);
+        }
         Ok(count > 0)
     }
 
@@ -64,6 +74,7 @@ impl<'a> Talk<'a> {
     /// The terminal, in order to type on it.
     pub fn keyboard(&mut self) -> &'a Terminal {
         self.queued = true;
+        self.announced = self.announced.and(Some(false));
         self.terminal
     }
 

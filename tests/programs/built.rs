@@ -69,6 +69,8 @@ fn java_in_packages_under_any_file_name() {
         )
         .write("p/test/GreeterTest.java", "import org.junit.Test;\nclass GreeterTest { app.Greeter g; }")
         .assert_full_marks(&["p"]);
+    // Where reads cannot be seen, the program is started through a class that announces them.
+    student.run().args(["p", "--compare", "exact"]).env("HARNESS_FALLBACK", "portable").assert().success();
 }
 
 #[test]

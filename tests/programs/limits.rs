@@ -83,3 +83,14 @@ fn the_stack_can_be_made_larger() {
     suite.set_suite("echo done", &[], "[limits]\nstack-mb = 64");
     suite.run(0, &["work/program"]);
 }
+
+#[test]
+fn what_is_left_when_the_submissions_time_is_spent_is_undecided() {
+    let more = "[[rule]]\nid = 'later'\ntext = 'x'\npoints = 1\n[[case]]\nname = 'next'\nrule = 'later'\nstdin = ['2']\n\
+                [limits]\nsubmission-seconds = 0.000001";
+    let suite = ShellSuite::new("read x; echo done", &["1"], more);
+    let report = suite.run(1, &["--jobs", "1", "--format", "json", "sh", "--", "-c", "read x; echo done"]);
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(report["score"].as_f64().unwrap() + report["undecided"].as_f64().unwrap(), 2.0, "{report:#}");
+    assert!(crate::common::rule(&report, "later")["message"].to_string().contains("CPU time"), "{report:#}");
+}

@@ -15,6 +15,7 @@ mod waits;
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -31,6 +32,8 @@ pub use tree::{members, usage};
 
 /// The first version of Landlock that keeps signals in.
 const SCOPED_SIGNALS: i32 = 6;
+/// Under gVisor on a busy host, the start of a Java program alone can pass the usual limit.
+const GVISOR_SLOWDOWN: u32 = 5;
 
 #[derive(Debug)]
 pub struct System {
@@ -64,6 +67,15 @@ impl System {
         let namespaces = (confine && native).then(|| Namespaces::create(scratch)).flatten();
         let changes_user = confine && native && landlock.is_none() && spawn::can_change_user(scratch);
         Self { confine, landlock, filter, namespaces, sees_calls, changes_user }
+    }
+
+    /// How many times as much CPU time a program is charged here as on a plain kernel. gVisor counts its own
+    /// work, and time spent waiting for the host. It is known by the fixed date of its version.
+    pub fn slowdown(&self) -> u32 {
+        static IS_GVISOR: LazyLock<bool> = LazyLock::new(|| {
+            tree::read("/proc/version").is_ok_and(|text| text.contains("Jan 10 15:06:54 PST 2016"))
+        });
+        if *IS_GVISOR { GVISOR_SLOWDOWN } else { 1 }
     }
 
     pub fn changes_user(&self) -> bool {

@@ -22,6 +22,8 @@ use crate::submission::sources::{Hint, Sources, is_named_main, is_test, narrow};
 /// For a quick start: one collector thread, and no file of statistics.
 const QUICK: [&str; 2] = ["-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
+const STARTER: &str = "HarnessStart";
+
 const MEANINGS: [(&str, &str); 9] = [
     ("ArithmeticException", "divides by zero"),
     ("ArrayIndexOutOfBoundsException", "uses an index that is outside its array"),
@@ -105,6 +107,14 @@ impl Toolchain for Java {
             copies.push((copy, name));
             file_names.push((proper, name.to_owned()));
         }
+        let main = Unit::read(&sources.files[&entry].text);
+        let announces_reads =
+            site.runner.guesses_reads() && main.main.as_ref().is_some_and(|around| !around.is_empty());
+        if announces_reads {
+            let copy = format!("{PRODUCTS}/{STARTER}.java");
+            write(&folder.join(&copy), include_str!("java/HarnessStart.java"))?;
+            args.push(copy);
+        }
         std::fs::create_dir(&classes).context("cannot write to the scratch folder")?;
         let tool =
             Program { path: javac, args: args.into_iter().map(Into::into).collect(), ..Program::default() };
@@ -117,20 +127,15 @@ impl Toolchain for Java {
             finished.output = copies.iter().fold(said, |said, (copy, name)| said.replace(copy, name)).into();
             return Ok(Err(diagnostics::of_build(&finished, folder, |_| None)));
         }
-        let Some(class) = Unit::read(&sources.files[&entry].text).main_class(stem(&entry)) else {
+        let Some(class) = main.main_class(stem(&entry)) else {
             return Ok(Err("error: the program has no `public static void main(String[] args)`".into()));
         };
-        let args = options(&site.suite.limits).into_iter().chain([
-            "-cp".into(),
-            classes.display().to_string(),
-            class,
-        ]);
-        let program = Program {
-            path: java,
-            args: args.map(Into::into).collect(),
-            readable: vec![classes],
-            ..Program::default()
-        };
+        let mut args = options(&site.suite.limits);
+        args.extend(["-cp".into(), classes.display().to_string()]);
+        args.extend(announces_reads.then(|| STARTER.into()).into_iter().chain([class]));
+        let args = args.into_iter().map(Into::into).collect();
+        let program =
+            Program { path: java, args, readable: vec![classes], announces_reads, ..Program::default() };
         Ok(Ok(Compiled { program, notes: note.into_iter().collect(), file_names, native: None }))
     }
 
