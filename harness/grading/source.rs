@@ -55,6 +55,6 @@ impl SourceGrader<'_> {
     fn verdict(&self, check: &SourceCheck, outline: &Outline) -> Result<SourceVerdict> {
         let calls = examples::wanted(check, outline);
         let returned = self.submission.call(&calls, self.suite, self.runner)?;
-        Ok(rules::check_with_calls(check, outline, &Vec::from_iter(calls.into_iter().zip(returned))))
+        Ok(rules::check(check, outline, &Vec::from_iter(calls.into_iter().zip(returned))))
     }
 }

@@ -129,6 +129,7 @@ pub fn prepare(target: &Target, suite: &Suite, runner: &Runner) -> Result<Built>
         if let Some(native) = &submission.native {
             submission.outline = native.outline(site)?.map(Box::new);
             submission.notes.extend(native.unset_variables(submission.outline.as_deref()));
+            submission.notes.extend(native.flushed_input());
         }
     }
     Ok(built)

@@ -86,3 +86,9 @@ fn the_memory_check_plays_hidden_cases_and_keeps_them_hidden() {
          It happens in a run that is not shown."
     );
 }
+
+#[test]
+fn flushing_the_input_gets_a_note() {
+    let notes = notes("// fflush(stdin)", &format!("{GREETS}\nfflush( stdin );"));
+    assert!(notes.starts_with("At a.c:5, `fflush(stdin)` throws no input away on Linux"), "{notes}");
+}

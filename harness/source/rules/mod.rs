@@ -31,13 +31,8 @@ enum Answer {
     Unsure(String),
 }
 
-/// Judges all that a rule asks but its examples, which take a build.
-pub fn check(check: &SourceCheck, outline: &Outline) -> SourceVerdict {
-    check_with_calls(&SourceCheck { examples: Vec::new(), ..check.clone() }, outline, &[])
-}
-
 /// `results` are those of the calls that [`examples::wanted`] asks for.
-pub fn check_with_calls(check: &SourceCheck, outline: &Outline, results: Results) -> SourceVerdict {
+pub fn check(check: &SourceCheck, outline: &Outline, results: Results) -> SourceVerdict {
     if let Some(why) = &outline.unreadable {
         let message = format!("The source could not be read here, so a person has to check this: {why}");
         return SourceVerdict { status: Status::Unclear, share: 0.0, message };

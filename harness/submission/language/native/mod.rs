@@ -17,6 +17,7 @@ use super::{Compiled, PRODUCTS, Site, diagnostics, succeeded, write};
 use crate::model::language::Language;
 use crate::sandbox::{Finished, Program};
 use crate::source::files::reach;
+use crate::source::lex::Token;
 use crate::source::outline::Outline;
 use crate::source::{self, unset};
 use crate::submission::sources::Sources;
@@ -147,6 +148,22 @@ impl Native {
         };
         let all: Vec<_> = outline.map_or_else(in_cpp, |outline| outline.unset.clone());
         all.into_iter().take(MOST_UNSET).map(note).collect()
+    }
+
+    /// A note on the first `fflush(stdin)`, which empties the input only on Windows.
+    pub fn flushed_input(&self) -> Option<String> {
+        let files = &self.sources.files;
+        let mut own =
+            self.units.needed.iter().flat_map(|unit| reach(files, unit)).filter(|name| !files[*name].support);
+        own.find_map(|name| {
+            let tokens = source::lex::live_tokens(&files[name].text);
+            let is_call = |three: &&[Token]| three.iter().map(|token| token.text).eq(["fflush", "(", "stdin"]);
+            let line = tokens.windows(3).find(is_call)?[0].line;
+            Some(format!(
+                "At {name}:{line}, `fflush(stdin)` throws no input away on Linux, so the rest of a line is read at the next prompt. \
+                 To skip the rest, write `for (int c = 0; c != '\\n' && c != EOF;) c = getchar();`."
+            ))
+        })
     }
 
     pub fn sanitized(&self, site: Site) -> Result<Option<Program>> {
