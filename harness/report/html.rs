@@ -130,6 +130,7 @@ mod tests {
             reference: vec![text.into()],
             program: vec![text.into()],
             diff: Some(text.into()),
+            entropy: None,
         };
         let rule = RuleResult {
             id: text.into(),

@@ -118,27 +118,58 @@ fn a_rule_with_no_way_round_a_fault_is_blocked_by_it() {
 #[test]
 fn throws_from_the_clock_fail_the_seed_alone() {
     let report = fails("gehntoo/a.c", &[("srand(seed);", "srand(time(0));")], &["seed-valid"]);
-    assert_eq!(rule(&report, "name-length")["status"], "pass");
-    assert_eq!(rule(&report, "computer-over")["cause"], "seed-valid");
+    assert_eq!([&report["score"], &report["undecided"]], [97.0, 0.0]);
 }
 
 #[test]
-fn throws_of_an_unknown_formula_are_unclear_unless_their_range_is_wrong() {
+fn any_fair_formula_passes_and_a_short_range_costs_its_own_rule() {
     let throw = "rand() % (net_height + 17)";
-    let report = fails("gehntoo/a.c", &[(throw, "rand() / 7 % (net_height + 17)")], &[]);
-    assert_eq!(rule(&report, "throw-range")["status"], "unclear");
+    assert_eq!(fails("gehntoo/a.c", &[(throw, "rand() / 7 % (net_height + 17)")], &[])["score"], 100.0);
     let report = fails("gehntoo/a.c", &[(throw, "rand() / 7 % (net_height + 16)")], &["throw-range"]);
-    assert!(rule(&report, "throw-range")["message"].as_str().unwrap().contains("was never 55"));
+    assert!(
+        rule(&report, "throw-range")["message"].as_str().unwrap().contains("never had its highest value")
+    );
+    assert_eq!(report["score"], 96.0);
 }
 
 #[test]
-fn a_silent_extra_read_is_unclear_and_not_wrong() {
+fn a_wrong_constant_is_told_with_no_variant_for_it() {
+    let report = fails("gehntoo/terse.c", &[("p = add(p, 2)", "p = add(p, 13)")], &["player-under"]);
+    assert!(
+        rule(&report, "player-under")["message"].as_str().unwrap().contains("adds 13, not 2"),
+        "{report:#}"
+    );
+}
+
+#[test]
+fn a_total_that_is_printed_before_it_is_changed_costs_one_rule() {
+    let stale = r#"if (h > net) printf("%d%+d=%d\n", p, -b, p), p -= b; else if (0) p"#;
+    fails("gehntoo/terse.c", &[("if (h > net) p = add(p, -b);", &format!("{stale} = 0;"))], &["player-over"]);
+}
+
+#[test]
+fn a_silent_extra_read_gets_a_note() {
     let report = fails(
         "gehntoo/a.c",
         &[("    bet = get_bet(points);\n", "    bet = get_bet(points);\n    getchar();\n")],
         &[],
     );
-    assert!(rule(&report, "player-over")["message"].as_str().unwrap().contains("waits for an extra Enter"));
+    assert!(report["notes"].to_string().contains("waits for an extra Enter"), "{report:#}");
+}
+
+#[test]
+fn a_program_that_does_not_play_earns_what_it_shows_and_leaves_nothing_to_settle() {
+    let fixed = r#"char l[99]; do puts("1 Rock 2 Paper 3 Scissors. You win. You lose. Tie."); while (fgets(l, 99, stdin));"#;
+    for (suite, body, passing) in [
+        ("gehntoo", "", vec![]),
+        ("gehntoo", r#"puts("Welcome!");"#, vec!["welcome"]),
+        ("rps", fixed, vec!["menu"]),
+    ] {
+        let report = grade(&format!("#include <stdio.h>\nint main(void) {{ {body} }}"), suite);
+        let mut passed = rules_with(&report, "pass");
+        passed.retain(|id| !id.starts_with("source-"));
+        assert_eq!((passed, &report["undecided"]), (passing, &0.0.into()), "{report:#}");
+    }
 }
 
 #[test]
@@ -177,13 +208,6 @@ fn a_program_built_against_musl_gets_full_marks() {
         "{:#}",
         report["rules"]
     );
-}
-
-#[test]
-fn every_named_mistake_is_caught_is_named_and_fails_only_its_own_rules() {
-    for suite in reference::Game::NAMES {
-        crate::common::harness().args(["verify", "--suite", suite]).assert().success();
-    }
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn one_cause_is_reported_once_with_what_it_blocks() {
 }
 
 #[test]
-fn a_hidden_pick_and_a_wrong_result_share_the_loss() {
+fn a_wrong_result_beside_a_hidden_pick_costs_one_rule() {
     insta::assert_snapshot!(report(
         "rps/d.c",
         "if (u == P && c == R) return 0;",
@@ -82,6 +82,13 @@ fn each_way_to_go_wrong_is_called_by_name() {
     assert!(early.contains("exited early, where it should ask again"), "{early}");
     let waiting = report("rps/a.c", "printf(\"Goodbye.\\n\");", "printf(\"Sure? \"); scanf(\"%d\", &again);");
     assert!(waiting.contains("waits for input that never comes") && waiting.contains("Sure?"), "{waiting}");
+}
+
+#[test]
+fn a_long_run_can_be_replayed() {
+    let source = changed("gehntoo/terse.c", &[("won, lost);", "won, lost + 1);")]);
+    let screen = report_with(&source, "gehntoo", &["--replay", "statistics"], &[]);
+    assert!(screen.starts_with("hi, name: Jim\nseed: ") && screen.contains("\nYou won "), "{screen}");
 }
 
 #[test]

@@ -72,13 +72,7 @@ fn a_wrong_pick_is_charged_to_its_own_rule_in_each_wording() {
     for wording in WORDINGS {
         let report =
             graded(*wording, &[("c = u % 3 + 1;\n    }", "c = u == SCISSORS ? PAPER : u + 1;\n    }")]);
-        let shows_pick = !wording[0].is_empty();
-        let failing = rules_with(&report, "fail");
-        assert!(
-            failing == ["hannah"] || !shows_pick && failing == ["winner", "hannah"],
-            "{wording:?}: {:#}",
-            report["rules"]
-        );
+        assert_eq!(rules_with(&report, "fail"), ["hannah"], "{wording:?}: {:#}", report["rules"]);
     }
 }
 

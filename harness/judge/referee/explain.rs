@@ -48,7 +48,7 @@ pub struct Explanation<'a> {
     last_used: usize,
     pending: Vec<Mark>,
     /// Each branch that went the other way: its question, how many events came before it, and what it is about.
-    branches: Vec<(usize, usize, Option<&'static str>)>,
+    pub branches: Vec<(usize, usize, Option<&'static str>)>,
     has_broken_off: bool,
     pub cost: u32,
     pub events: Vec<Observed>,
@@ -159,7 +159,7 @@ impl Explanation<'_> {
         options.swap_remove(option).1
     }
 
-    /// Whether it assumes nothing but wrong constants, each of which the program both announces and follows.
+    /// Whether it assumes nothing but one wrong constant, which the program both announces and follows.
     /// No other explanation is then looked for.
     fn is_plain(&self) -> bool {
         let is_constant = |event: &&Observed| {
@@ -174,7 +174,8 @@ impl Explanation<'_> {
         let could_be_drawn = |(at, _): (usize, i64)| {
             self.scene.referee.wording.draws.iter().any(|&fact| self.scene.slot_cost(at, fact).is_some())
         };
-        self.cost <= constants * (MISS + 2 * DOUBT) + unforetold * DOUBT && !self.free().any(could_be_drawn)
+        self.cost <= constants.min(1) * (MISS + 2 * DOUBT) + unforetold * DOUBT
+            && !self.free().any(could_be_drawn)
     }
 
     fn is_reading(&self) -> bool {
@@ -339,8 +340,10 @@ impl Umpire for Explanation<'_> {
         if !self.is_reading() || self.scene.is_cut_short {
             return by_the_rules;
         }
-        // Of two branches that explain as much, the earlier is taken.
-        let is_other = self.pick(vec![(0, false), (MISS + DOUBT.min(self.taken.len() as u32) / 2, true)]);
+        // Of two branches that explain as much, one that the run has taken before is likelier, and else the earlier.
+        let is_habit = about.is_some() && about == self.scene.state.habit;
+        let cost = if is_habit { MISS - 1 } else { MISS + DOUBT.min(self.taken.len() as u32) / 2 };
+        let is_other = self.pick(vec![(0, false), (cost, true)]);
         self.branches.extend(is_other.then_some((self.taken.len() - 1, self.events.len(), about)));
         by_the_rules != is_other
     }

@@ -80,6 +80,7 @@ impl Referee<'_> {
             running: carried.map(|fact| Running { fact, value: 0, is_doubted: false }).collect(),
             is_foretold: self.wording.is_foretold,
             late: Vec::new(),
+            habit: None,
             read_to: 0,
         }
     }
@@ -132,6 +133,7 @@ impl Referee<'_> {
             events.iter().flat_map(|event| &event.marks).filter_map(|mark| Some(mark.number?.end)).max();
         let read_to = read_to.filter(|&end| step.output.text.is_char_boundary(end)).unwrap_or(0);
         texts::mark(self, &mut events, steps, [state.read_to, read_to]);
+        let habit = explanation.branches.last().and_then(|(.., about)| *about).or(state.habit);
         let mut running = explanation.running;
         excuse(self.suite, &mut events, &mut running);
         let unfinished = events.iter().rev().nth(1).filter(|event| self.suite.declared(event.kind).late);
@@ -144,6 +146,7 @@ impl Referee<'_> {
             running,
             is_foretold: explanation.is_foretold,
             late,
+            habit,
             read_to,
         };
         Some(StepReading { events, cue: scene.cue, slip, after })

@@ -24,6 +24,8 @@ pub struct State {
     pub is_foretold: bool,
     /// The facts of a turn that the last step left unfinished, which a program may show again.
     pub late: Vec<(FactId, i64)>,
+    /// What the last branch that went the other way was about.
+    pub habit: Option<&'static str>,
     /// Where the last step's last fact ends in its text.
     pub read_to: usize,
 }

@@ -66,7 +66,7 @@ fn prompt(record: &Record, run: usize, step: usize) -> Option<&'static str> {
     record.runs[run].steps[step].line.as_ref().map(|line| line.prompt)
 }
 
-/// The steps whose lines were typed at one of these prompts.
+/// The steps whose lines were typed at one of these prompts, and those that end a run.
 fn steps_at<'a>(
     record: &'a Record,
     prompts: &'a BTreeSet<Option<&str>>,
@@ -76,7 +76,8 @@ fn steps_at<'a>(
         .iter()
         .enumerate()
         .flat_map(|(run, reading)| (0..reading.len()).map(move |at| (run, at)));
-    all.filter(|&(run, at)| prompts.contains(&prompt(record, run, at)))
+    let ends = |run: usize, at: usize| record.readings[run][at].after.session.is_over();
+    all.filter(move |&(run, at)| prompts.contains(&prompt(record, run, at)) || ends(run, at))
 }
 
 /// The first mistake against a rule that explains every one of its misses, and spoils no step that was right.
