@@ -19,7 +19,7 @@ use crate::class::results::{self, Results};
 use crate::class::saved::{self, Earlier, GradebookFlags, Saved};
 use crate::class::time::Moment;
 use crate::class::unpack::Unpacker;
-use crate::grading::{self, Options};
+use crate::grading::{self, Judge, Options};
 use crate::parallel;
 use crate::sandbox::{Runner, SandboxArgs};
 use crate::submission::Target;
@@ -91,6 +91,11 @@ pub fn execute(args: Args) -> Result<Outcome> {
     let grader = format!("{} {} {:?}", results::this_harness()?, suite.fingerprint(), args.sandbox);
     // One for the whole class, so that the reference is built and played once.
     let options = Options { jobs: 1, ..Options::default() };
+    // A broken suite is refused here, and not blamed on each student. One that graded this folder is sound.
+    let before = Saved::read(&out).ok().map(|saved| (saved.grader, saved.blank));
+    if before.as_ref().is_none_or(|(earlier, _)| *earlier != grader) {
+        Judge::new(&suite, &runner, &options).key()?;
+    }
     let batch = Batch {
         unpacker: Unpacker { download: &download, layout: roster.layout, prefer: &suite.build.prefer },
         results: &Results { folder: &out, grader: &grader },
@@ -113,9 +118,7 @@ pub fn execute(args: Args) -> Result<Outcome> {
     let submissions = handins.into_iter().zip(done).collect();
     let mut warnings: Vec<_> =
         strays.iter().map(|it| format!("{it} is in the download, and is no student's.")).collect();
-    warnings.extend(
-        Saved::read(&out).iter().flat_map(|before| decisions.with_another_maximum(&before.blank, &blank)),
-    );
+    warnings.extend(before.iter().flat_map(|(_, before)| decisions.with_another_maximum(before, &blank)));
     let saved = Saved { blank, grader, layout, submissions, warnings, knows_lateness, gradebook };
     saved.write(&out)?;
     let outputs = Outputs::write(&out, saved, &Decisions::text(&out)?)?;

@@ -2,6 +2,8 @@
 const table = byId("class");
 const heads = [...table.tHead.rows[0].cells];
 const view = recall("view", { column: 0, sign: 1, search: "", show: "" });
+// A browser needs seconds to lay out thousands of rows.
+const FIRST_ROWS = 400;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 // So that "zoe" finds Zoë.
@@ -24,12 +26,15 @@ function sort() {
 function filter() {
   const rows = [...table.tBodies[0].rows];
   const wanted = plain(view.search).split(/\s+/);
-  for (const row of rows) {
+  const shown = rows.filter((row) => {
     const name = plain(`${linkOf(row).textContent} ${row.dataset.name}`);
     const isChosen = !view.show || row.dataset.has.split("|").includes(view.show);
-    row.hidden = !(isChosen && wanted.every((word) => name.includes(word)));
-  }
-  const shown = rows.filter((row) => !row.hidden);
+    return isChosen && wanted.every((word) => name.includes(word));
+  });
+  const drawn = new Set(view.isWhole ? shown : shown.slice(0, FIRST_ROWS));
+  rows.forEach((row) => (row.hidden = !drawn.has(row)));
+  byId("more").hidden = drawn.size === shown.length;
+  byId("more").textContent = `Show the other ${shown.length - drawn.size}`;
   byId("shown").textContent = shown.length < rows.length ? `Showing ${shown.length} of ${rows.length}.` : "";
   remember("view", view);
   remember("order", shown.map((row) => linkOf(row).href));
@@ -52,6 +57,12 @@ addEventListener("click", ({ target }) => target.dataset?.show && choose("", tar
 for (const id of ["search", "show"]) {
   byId(id).addEventListener("input", () => choose(byId("search").value, byId("show").value));
 }
+function showAll() {
+  view.isWhole = true;
+  filter();
+}
+byId("more").addEventListener("click", showAll);
+addEventListener("beforeprint", showAll);
 function restore() {
   sort();
   choose(view.search, view.show);

@@ -8,7 +8,7 @@ use assert_cmd::assert::OutputAssertExt;
 use predicates::str::contains;
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::course::{Course, capped, right};
+use super::course::{Course, capped, program, right};
 
 #[test]
 fn only_what_changed_is_graded_again() {
@@ -87,4 +87,13 @@ fn a_missing_compiler_is_nobodys_mark() {
     course.command().env("CC", "/no/such/compiler").assert().code(2).stderr(contains("compiler"));
     assert!(!course.path("out/grades.csv").exists());
     course.grade(&[]).code(0);
+}
+
+#[test]
+fn a_broken_suite_is_nobodys_mark() {
+    let course = Course::new();
+    course.write("in/ada.c", right());
+    course.write("suite/solution.c", program("*(volatile int *)0"));
+    course.grade(&[]).code(2).stderr(contains("reference"));
+    assert!(!course.path("out/grades.csv").exists());
 }
