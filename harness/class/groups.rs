@@ -113,7 +113,10 @@ fn bug(report: &Report, sign: &Sign, rules: &[&RuleResult]) -> Bug {
 fn says(report: &Report, sign: &Sign, rules: &[&RuleResult]) -> String {
     let first = rules[0];
     match *sign {
-        Sign::Question(text) | Sign::Symptom(text) => sentence(text),
+        Sign::Question(text) => sentence(text),
+        Sign::Symptom(text) => {
+            sentence(&format!("{}{}", text.trim_end_matches('.'), in_cases(report, rules)))
+        }
         Sign::Mistake(id) => {
             let named = report.mistakes.iter().find(|mistake| mistake.id == id);
             named.map_or_else(|| format!("It makes the mistake {id}."), |mistake| sentence(&mistake.says))
@@ -125,17 +128,23 @@ fn says(report: &Report, sign: &Sign, rules: &[&RuleResult]) -> String {
             first.text
         ),
         Sign::Cases(status) => {
-            let own = report.cases.iter().filter(|case| rules.iter().any(|rule| rule.id == case.rule));
-            let cases: Vec<_> = own.filter(|case| case.status == status).collect();
-            let mut names: Vec<_> =
-                cases.iter().filter(|it| !it.hidden).map(|it| format!("“{}”", it.name)).collect();
-            let hidden = cases.len() - names.len();
-            names.extend((hidden > 0).then(|| count(hidden, "hidden case")));
             let ids: Vec<_> =
                 rules.iter().filter(|rule| rule.status == status).map(|rule| &rule.id).collect();
             let what = if status == Status::Fail { "It fails" } else { "The harness can't judge" };
-            format!("{what} {}, in {}.", some_of(&ids), some_of(&names))
+            format!("{what} {}{}.", some_of(&ids), in_cases(report, rules))
         }
+    }
+}
+
+/// `, in “a mean of 5” and 2 more cases`. It tells apart groups that have one symptom.
+fn in_cases(report: &Report, rules: &[&RuleResult]) -> String {
+    let own = report.cases.iter().filter(|case| rules.iter().any(|rule| rule.id == case.rule));
+    let cases: Vec<_> = own.filter(|case| case.status == rules[0].status).collect();
+    match (cases.iter().find(|case| !case.hidden), cases.len()) {
+        (_, 0) => String::new(),
+        (None, hidden) => format!(", in {}", count(hidden, "hidden case")),
+        (Some(case), 1) => format!(", in “{}”", case.name),
+        (Some(case), all) => format!(", in “{}” and {}", case.name, count(all - 1, "more case")),
     }
 }
 

@@ -52,7 +52,10 @@ pub fn for_submission((handin, done): &(Handin, Done), max_score: f64) -> String
 
 fn for_group(Group { bug, members }: &Group) -> String {
     let (about, keys) = match bug.is_question {
-        true => ("For yes, give undecided = \"full\". For no, \"zero\".".into(), "# undecided =".into()),
+        true => (
+            "If the program is right, give undecided = \"full\". If not, \"zero\".".into(),
+            "# undecided =".into(),
+        ),
         false => {
             let [earned, open, most] = [bug.points, bug.undecided, bug.max_points].map(points);
             let about = format!("{earned} earned and {open} undecided, out of {most}.");
