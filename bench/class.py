@@ -122,7 +122,7 @@ def measure(command: list[str]) -> Cost:
     return Cost(seconds, megabytes)
 
 
-def review(harness: Path, out: Path) -> list[float]:
+def time_review(harness: Path, out: Path) -> list[float]:
     """The seconds to start, to show the class, to show a student, and to decide for one and for the largest group."""
     results = json.loads((out / "results.json").read_bytes())
     student, group = results["students"][0], results["groups"][0]
@@ -167,7 +167,7 @@ def main() -> None:
             command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
             students = json.loads((out / "results.json").read_bytes())["students"]
-            cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in review(args.harness, out))
+            cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in time_review(args.harness, out))
             reviews.append(f"| {size} | {' | '.join(cells)} |")
         if len(students) != size:
             sys.exit(f"{len(students)} of {size} students got a row")
