@@ -117,12 +117,8 @@ pub fn difference(reference: &Printout, program: &Printout, is_grid: bool) -> Op
     };
     let inks: BTreeSet<char> =
         drawings.iter().flatten().flat_map(|row| row.chars()).map(ink).chain([' ']).collect();
-    let own: BTreeSet<String> = reference
-        .steps
-        .iter()
-        .flat_map(lines)
-        .filter(|line| !drawings.iter().any(|it| it.contains(line)))
-        .collect();
+    let rows = BTreeSet::from_iter(drawings.iter().flatten());
+    let own = BTreeSet::from_iter(reference.steps.iter().flat_map(lines).filter(|line| !rows.contains(line)));
     let is_row = |line: &String| match drawings.is_empty() {
         true => !line.contains(char::is_alphabetic),
         false => !is_caption(line) && line.chars().all(|c| inks.contains(&ink(c))),

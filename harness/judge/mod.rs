@@ -2,7 +2,9 @@
 
 pub mod cases;
 pub mod compare;
+pub mod dice;
 pub mod drawing;
 pub mod lesson;
+pub mod likeness;
 pub mod referee;
 pub mod score;

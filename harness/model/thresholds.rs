@@ -86,3 +86,20 @@ pub mod cost {
     /// Another prompt or ending than the program is seen to be at, which outweighs any two misses.
     pub const OUT_OF_STEP: u32 = 3 * MISS;
 }
+
+// Games of chance
+
+/// Each test of a die fails a fair one at most this often. With up to eight dice, and the tests of the seed
+/// and of twins, that is less than once in a million gradings.
+pub const FALSE_ALARM: f64 = 1e-7;
+
+/// Each route is played at least this often. A bug that shows on a third of the draws then slips through ten
+/// routes of one draw each less than once in a million times.
+pub const ROUNDS: usize = 4;
+
+/// The most runs that are spent on one question: on seeing every face, or on the hidden draws of one game. At a
+/// few milliseconds each, that is about a second.
+pub const MOST_RUNS: usize = 300;
+
+/// A formula or a range has to fit this many draws. A wrong one fits each by a chance of a half at most.
+pub const FEWEST_SAMPLES: usize = 12;

@@ -1,5 +1,6 @@
 //! What says what is right: a built-in game, an instructor's program, or expected outputs.
 
+pub mod draws;
 pub mod game;
 mod process;
 mod recorded;
@@ -11,6 +12,7 @@ use crate::model::transcript::{Transcript, Typist};
 use crate::sandbox::Runner;
 use crate::suite::Suite;
 use crate::suite::case::Case;
+use draws::{Drawn, Draws};
 pub use process::{Builds, setup, unpack};
 
 pub trait Reference: Sync {
@@ -26,6 +28,11 @@ pub trait Reference: Sync {
         typist: Typist,
     ) -> Result<Transcript> {
         self.play(variants, case, typist)
+    }
+
+    /// The same, with its random numbers supplied. `None` if it cannot take them.
+    fn play_with_draws(&self, _: &[VariantId], _: &Case, _: &Draws, _: Typist) -> Result<Option<Drawn>> {
+        Ok(None)
     }
 
     /// Builds now what would be built when it is first played.

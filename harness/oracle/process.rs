@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Reference;
+use super::draws::{self, Drawn, Draws};
 use crate::model::ids::VariantId;
 use crate::model::language::Language;
 use crate::model::transcript::{Transcript, Typist};
@@ -21,7 +22,7 @@ use crate::suite::values::Reference as Named;
 
 /// A suite's programs, each built when it is first played.
 #[derive(Debug, Default)]
-pub struct Builds(Mutex<HashMap<String, Arc<Prepared>>>);
+pub struct Builds(Mutex<HashMap<String, Option<Arc<Prepared>>>>);
 
 #[derive(Debug)]
 struct Prepared {
@@ -48,34 +49,62 @@ impl Reference for Process<'_> {
         entropy: Option<u64>,
         typist: Typist,
     ) -> Result<Transcript> {
-        let suite = self.suite;
-        let variants = || variants.iter().map(|&id| &suite[id]);
-        let other = variants().find_map(|variant| variant.reference.as_ref());
-        let named = other.or(suite.reference.as_ref()).context("the suite has no reference")?;
-        let flags = variants().filter(|variant| variant.reference.is_none() && !variant.default);
-        let mut setup = Setup { entropy, ..setup(suite, case) };
-        setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
-        let needs = suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
-        setup.files.extend(needs.filter_map(|name| Some((name.clone(), suite.file(name)?.to_vec()))));
-        self.prepared(named)?.player.play(&setup, typist)
+        let (named, setup) = self.start(variants, case)?;
+        self.prepared(named, false)?
+            .context("the reference is not built")?
+            .player
+            .play(&Setup { entropy, ..setup }, typist)
+    }
+
+    fn play_with_draws(
+        &self,
+        variants: &[VariantId],
+        case: &Case,
+        given: &Draws,
+        typist: Typist,
+    ) -> Result<Option<Drawn>> {
+        let (named, mut setup) = self.start(variants, case)?;
+        setup.files.push((draws::FILE.into(), given.file()));
+        setup.entropy = Some(given.seed.into());
+        self.prepared(named, true)?.map(|it| Ok(draws::read(it.player.play(&setup, typist)?))).transpose()
     }
 
     fn build(&self) -> Result<()> {
         let others = self.suite.variants.iter().filter_map(|variant| variant.reference.as_ref());
-        self.suite.reference.iter().chain(others).try_for_each(|named| self.prepared(named).map(drop))
+        self.suite.reference.iter().chain(others).try_for_each(|named| self.prepared(named, false).map(drop))
     }
 }
 
 impl Process<'_> {
-    fn prepared(&self, reference: &Named) -> Result<Arc<Prepared>> {
+    /// Which program plays these variants, and how it is started.
+    fn start(&self, variants: &[VariantId], case: &Case) -> Result<(&Named, Setup)> {
+        let suite = self.suite;
+        let variants = || variants.iter().map(|&id| &suite[id]);
+        let other = variants().find_map(|variant| variant.reference.as_ref());
+        let flags = variants().filter(|variant| variant.reference.is_none() && !variant.default);
+        let mut setup = setup(suite, case);
+        setup.args.splice(0..0, flags.map(|variant| format!("--{}", variant.flag)));
+        let needs = suite.needs.iter().filter(|name| !case.files.0.contains_key(*name));
+        setup.files.extend(needs.filter_map(|name| Some((name.clone(), suite.file(name)?.to_vec()))));
+        Ok((other.or(suite.reference.as_ref()).context("the suite has no reference")?, setup))
+    }
+
+    /// `None` if it is to take draws, and cannot: one with a `rand` of its own does not build with the harness's.
+    fn prepared(&self, named: &Named, takes_draws: bool) -> Result<Option<Arc<Prepared>>> {
         let mut known = self.builds.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = format!("{reference:?}");
+        let key = format!("{named:?} {takes_draws}");
         if !known.contains_key(&key) {
-            // What is wrong with the reference is never the submission's fault, so the error's type is dropped.
-            let prepared = self
-                .prepare(reference)
-                .map_err(|error| anyhow!("the suite's reference cannot be run: {error:#}"))?;
-            known.insert(key.clone(), Arc::new(prepared));
+            let prepared = match takes_draws {
+                true => draws::with_supplier(self.suite, named).and_then(|(suite, main)| {
+                    Process { suite: &suite, ..*self }.prepare(&Named::Source(main)).ok()
+                }),
+                // What is wrong with the reference is never the submission's fault, so the error's type is dropped.
+                false => Some(
+                    self.prepare(named)
+                        .map_err(|error| anyhow!("the suite's reference cannot be run: {error:#}"))?,
+                ),
+            };
+            known.insert(key.clone(), prepared.map(Arc::new));
         }
         Ok(known[&key].clone())
     }

@@ -38,6 +38,8 @@ pub struct Fault {
     pub compare: Compare,
     pub reference: Printout,
     pub program: Printout,
+    /// What fixed the program's clock and entropy.
+    pub entropy: Option<u64>,
     /// The named mistake under which the miss is none.
     pub mistake: Option<VariantId>,
 }
@@ -220,6 +222,7 @@ impl Examiner<'_> {
                     compare: trials[at].compare,
                     reference: trials[at].reference.clone(),
                     program: trials[at].program.clone(),
+                    entropy: key.entropy(suite, at),
                     mistake: cause.or(own.first().copied()).filter(|_| judged_in(marked) < judged_in(judged)),
                 };
                 let verdict = match &verdicts[at] {

@@ -20,6 +20,7 @@ use crate::model::verdict::Verdict;
 use crate::oracle::{self, Reference};
 use crate::parallel;
 use crate::read::printout::{Printout, traceback};
+use crate::read::prompts::Pauses;
 use crate::read::screen;
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -121,7 +122,7 @@ impl Key {
         let variants = oracle::with_defaults(suite, Vec::new());
         let chance = Chance::find(examiner, &routes)?;
         let runs = match &chance {
-            Some(chance) => chance.first_runs(),
+            Some(chance) => chance.probes().take(routes.len()).map(|it| it.1.clone()).collect(),
             None => play_all(suite, &routes, jobs, |case, typist| reference.play(&variants, case, typist))?,
         };
         if let Some((route, run)) =
@@ -138,9 +139,14 @@ impl Key {
         // In a game of chance, other draws may get there.
         let kept = if chance.is_some() { vec![true; kept.len()] } else { kept };
         (plain.runs, plain.lesson.runs) = (keep(plain.runs, &kept), keep(plain.lesson.runs, &kept));
-        let key =
+        let mut key =
             Self { routes: keep(routes, &kept), plain: Arc::new(plain), chance, varied: Mutex::default() };
         if key.chance.is_some() {
+            key.chance.iter_mut().for_each(|chance| chance.is_rehearsal = true);
+            let is_untraceable = key.rehearse(examiner, None)?.is_some();
+            key.chance
+                .iter_mut()
+                .for_each(|it| (it.is_rehearsal, it.is_untraceable) = (false, is_untraceable));
             return Ok(Ok(key));
         }
         // Another clock shows at once whether the reference goes by it. Only then is a real second waited for.
@@ -190,6 +196,14 @@ impl Key {
             expected.values.iter_mut().for_each(|it| it.is_judged = true);
         }
         Ok(varied().entry(variants.to_vec()).or_insert(Arc::new(answers)).clone())
+    }
+
+    /// The entropy of a program's run in a game of chance, by the run's place among all rounds of all routes.
+    pub(super) fn entropy(&self, suite: &Suite, run: usize) -> Option<u64> {
+        let (round, at) = (run / self.routes.len(), run % self.routes.len());
+        let case = self.routes[at].case;
+        let turn = self.routes[..at].iter().filter(|it| it.case == case).count();
+        self.chance.as_ref().map(|_| entropy(&format!("{turn} {}", suite[case].name), round))
     }
 
     /// Plays a program on a route. Where the reference has ended, a program that still reads gets the end of input.
@@ -243,8 +257,8 @@ pub fn entropy(case: &str, round: usize) -> u64 {
     hash.iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
-fn is_pause(_: &str) -> bool {
-    false
+fn is_pause(text: &str) -> bool {
+    Pauses::default().ends_with_one(text)
 }
 
 /// The reference in the place of a program.

@@ -7,9 +7,6 @@ use super::tokens::{Kind, tokens};
 use super::words::is_near;
 use crate::model::thresholds::SHORTEST_TYPO;
 
-/// What every negation reads as.
-pub const NOT: &str = "not";
-
 const NEGATIONS: &[&str] =
     &["not", "no", "non", "never", "cannot", "isnt", "neither", "nor", "nao", "não", "nicht", "kein", "pas"];
 /// Words that tell no verdict or label from another.
@@ -101,7 +98,6 @@ pub fn phrases(text: &str, echoes: &BTreeSet<String>) -> Vec<Said> {
                         }
                         match part.to_lowercase() {
                             word if echoes.contains(&word) => {}
-                            word if is_negation(&word) => words.push(NOT.into()),
                             word => words.push(if part == "A" { part.into() } else { word }),
                         }
                     }
@@ -141,7 +137,7 @@ mod tests {
     fn phrases_end_at_marks_and_glued_capitals() {
         let found = phrases("A 5 day isn't warmCold: grade A, Al", &["al".to_owned()].into());
         let found = Vec::from_iter(found.iter().map(|it| it.phrase.words.join(" ")));
-        assert_eq!(found, ["a day not warm", "cold", "grade A"]);
+        assert_eq!(found, ["a day isn't warm", "cold", "grade A"]);
     }
 
     #[test]

@@ -209,7 +209,12 @@ fn nature(shown: &BTreeMap<At, Vec<Shown>>, may_count: bool, inputs: &[Inputs]) 
         return Nature::Once;
     }
     let reach = MOST_COLUMNS as isize;
-    let echoes = |&from: &isize| shown.iter().all(|(&(run, step), all)| inputs[run].is_echo(step, from, all));
+    let echoes = |&from: &isize| {
+        shown.iter().all(|(&(run, step), all)| {
+            let is_echo = |part: &[Shown]| inputs[run].is_echo(step, from, part);
+            is_echo(all) || all.chunk_by(|a, b| a.row == b.row).all(is_echo)
+        })
+    };
     let mut runs: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
     shown
         .iter()

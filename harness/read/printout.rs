@@ -91,6 +91,13 @@ impl Printout {
         self.typed.iter().flat_map(|line| words_of(line)).collect()
     }
 
+    /// The text without any typed sentence that it repeats.
+    pub fn without_echo(&self, text: String) -> String {
+        let is_sentence = |line: &&str| words_of(line).nth(1).is_some();
+        let ends = self.typed.first().into_iter().chain(self.typed.last());
+        ends.map(|line| line.trim()).filter(is_sentence).fold(text, |text, line| text.replacen(line, "", 1))
+    }
+
     /// The words of the prompt that a step ends with.
     pub fn question(&self, step: usize) -> String {
         let prompt = self.steps.get(step).and_then(|step| Some(&step.text[step.prompts.first()?.clone()]));

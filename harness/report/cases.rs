@@ -176,17 +176,18 @@ fn difference(suite: &Suite, case: &Case, fault: &Fault) -> String {
         (Problem::NeverDrawn, _) => format!("In {shown} draws, your program never drew {expected}."),
         (Problem::NotRandom, _) if miss.is_doubt => "Your program drew the same in every run. The harness cannot set its clock, so a person has to look at how it is seeded.".into(),
         (Problem::NotRandom, _) => "Your program draws the same in every run. Seed the generator once, from the clock.".into(),
-        (Problem::Contradiction, _) => format!("{when}, no value that can be drawn explains all that your program has said. The reference is shown with the closest one."),
+        (Problem::Contradiction, _) => "No value that can be drawn explains all that your program said in this run. The reference is shown with the closest one.".into(),
         (Problem::Untraceable, _) => format!("{when}, the harness cannot tell what your program drew, so a person has to look at this run."),
     }
 }
 
 fn evidence(suite: &Suite, case: &Case, fault: &Fault) -> Evidence {
     let Fault { miss, reference, program, compare, .. } = fault;
-    let is_whole = case.eof
-        && (miss.step >= reference.last()
-            || *compare != Compare::Behaviour
-            || miss.problem == Problem::Crash);
+    let is_whole = miss.problem == Problem::Contradiction
+        || case.eof
+            && (miss.step >= reference.last()
+                || *compare != Compare::Behaviour
+                || miss.problem == Problem::Crash);
     let (first, last) = match is_whole {
         true => (0, usize::MAX),
         false => (
@@ -218,7 +219,7 @@ fn evidence(suite: &Suite, case: &Case, fault: &Fault) -> Evidence {
         program.transcript.exchanges[..part(program).end].iter().filter_map(|it| it.input.clone()),
     );
     Evidence {
-        entropy: None,
+        entropy: fault.entropy,
         case: case.name.clone(),
         hidden: case.hidden,
         stdin: if is_whole { reference.typed[reference.arguments..].to_vec() } else { Input::lines(&typed) },

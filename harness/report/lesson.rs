@@ -5,25 +5,22 @@ use std::collections::BTreeSet;
 use super::layout::wrap;
 use crate::judge::lesson::{Expected, Fact, Kind};
 use crate::play::key::Key;
+use crate::read::phrases::is_filler;
+use crate::read::rows::Label;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
 
 /// What a report calls a fact.
 pub fn what(suite: &Suite, fact: &Fact) -> String {
-    let label = match (fact.label.before.trim(), fact.label.after.as_str()) {
-        ("", "") => String::new(),
-        (before, _) if before.contains(char::is_alphabetic) => format!(" after \"{before}\""),
-        (_, "") => String::new(),
-        (_, after) => format!(" before \"{after}\""),
-    };
+    let words = Vec::from_iter(fact.label.words().filter(|word| !is_filler(word)));
+    let label = if words.is_empty() { String::new() } else { format!(" for \"{}\"", words.join(" ")) };
     match (fact.declared, fact.kind, fact.column) {
         (Some(id), ..) => suite[id].what(),
         (_, Kind::Verdict, _) => "the verdict".into(),
         (_, Kind::Text, _) => format!("the text{label}"),
-        (_, Kind::Echo, _) => format!("the input, as the reference repeats it{label}"),
-        (_, _, Some((at, width))) => format!("number {} of {width}{label}", at + 1),
-        _ if label.is_empty() => "the answer".into(),
-        _ => format!("the answer that the reference has{label}"),
+        (_, Kind::Echo, _) => format!("the input unchanged, where it repeats it{label}"),
+        (_, _, Some((at, width))) => format!("number {} of the {width}{label}", at + 1),
+        _ => format!("the answer{label}"),
     }
 }
 
@@ -55,16 +52,38 @@ pub fn section(suite: &Suite, key: &Key, width: usize) -> Vec<String> {
     lines
 }
 
+fn place(label: &Label) -> String {
+    match (label.before.trim(), label.after.as_str()) {
+        (before, _) if before.contains(char::is_alphabetic) => format!(" after `{before}`"),
+        (_, "") => " with no label".into(),
+        (_, after) => format!(" before `{after}`"),
+    }
+}
+
 /// A line for each thing that a program has to show.
 fn learnt(suite: &Suite, key: &Key) -> Vec<String> {
     let lesson = &key.plain.lesson;
     let mut lines = Vec::new();
-    for (at, fact) in lesson.facts.iter().enumerate().filter(|(_, it)| it.column.is_none_or(|it| it.0 == 0)) {
-        let place = match (fact.label.before.trim(), fact.label.after.as_str()) {
-            (before, _) if before.contains(char::is_alphabetic) => format!(" after `{before}`"),
-            (_, "") => " with no label".into(),
-            (_, after) => format!(" before `{after}`"),
+    for shown in key.chance.iter().flat_map(|chance| &chance.dice) {
+        let range = match Vec::from_iter(BTreeSet::from_iter(shown.dice.values().map(|die| die.bounds())))[..]
+        {
+            [(least, most)] => format!("from {least} to {most}"),
+            _ => "whose range comes from the input".into(),
         };
+        let line = format!("the solution draws at random: a number{} is a die {range}", place(&shown.label));
+        lines.extend((!lines.contains(&line)).then_some(line));
+    }
+    lines.extend(key.chance.iter().flat_map(|chance| &chance.hidden).map(|range| match range {
+        Some(range) => format!("the solution draws one of {} values unseen, and some value has to explain each run", range.size),
+        None => "the solution draws a value unseen, whose range the harness cannot tell. A run that it cannot explain goes to a person".into(),
+    }));
+    let is_die = |fact: &Fact| {
+        fact.kind.is_number() && key.chance.iter().flat_map(|it| &it.dice).any(|die| die.label == fact.label)
+    };
+    for (at, fact) in
+        lesson.facts.iter().enumerate().filter(|(_, it)| it.column.is_none_or(|it| it.0 == 0) && !is_die(it))
+    {
+        let place = place(&fact.label);
         let is_list = values(key, at).any(|it| it.1.numbers().len() > 1);
         let runs: Vec<usize> = values(key, at).map(|it| it.0).collect();
         let is_running = runs.windows(2).any(|pair| pair[0] == pair[1]);
@@ -76,7 +95,7 @@ fn learnt(suite: &Suite, key: &Key) -> Vec<String> {
             (Kind::Verdict, _) => {
                 let shown = values(key, at).filter(|it| !suite[key.routes[it.0].case].hidden);
                 let name = |it: (usize, &Expected)| {
-                    it.1.texts().first().map_or("none".into(), |text| format!("`{text}`"))
+                    it.1.texts().first().map_or("no message".into(), |text| format!("`{text}`"))
                 };
                 let (all, shown) =
                     (BTreeSet::from_iter(values(key, at).map(name)), BTreeSet::from_iter(shown.map(name)));
@@ -118,6 +137,9 @@ fn warnings(suite: &Suite, key: &Key) -> Vec<String> {
         )];
     }
     let mut warnings = Vec::new();
+    if key.chance.as_ref().is_some_and(|chance| chance.is_untraceable) {
+        warnings.push("The solution's draws cannot be followed from what it prints, so no program is failed for an answer: a person decides. Print each draw as a number, or read a seed from the input.".into());
+    }
     for (at, fact) in lesson.facts.iter().enumerate() {
         let what = what(suite, fact);
         let mut texts = Vec::from_iter(

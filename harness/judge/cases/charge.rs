@@ -94,6 +94,7 @@ impl Charging<'_> {
                 let (theirs, own) = (&self.checks[other], &self.checks[run]);
                 theirs.is_subset(own) && theirs != own || fact.declared.is_some() && comes_first(other, rule)
             }
+            _ if miss.check == Check::Dice => rank(other) < rank(run),
             _ => miss.check == Check::Crash && comes_first(other, rule),
         };
         self.failing_elsewhere(run, miss.check).filter(pays).map(|it| it.1).min()
@@ -115,7 +116,7 @@ impl Charging<'_> {
         let Some(&first) = own.iter().find(|it| !it.is_doubt).or(own.first()) else {
             let is_all_excused = self.checks[run].iter().all(|check| excused.contains_key(check));
             return match excused.values().next() {
-                Some(&payer) if is_all_excused && !excused.contains_key(&Check::Crash) => {
+                Some(&payer) if is_all_excused && excused.keys().all(|it| matches!(it, Check::Fact(_))) => {
                     Verdict::Blocked(payer)
                 }
                 _ => Verdict::Right,

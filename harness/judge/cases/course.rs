@@ -89,7 +89,7 @@ pub fn others(suite: &Suite, trial: &Trial) -> Vec<Miss> {
         Some(number) => {
             tokens(last).iter().filter_map(|it| it.number()).any(|it| has_value(it, &number, 0.0))
         }
-        None => texts::has_words(last, text),
+        None => texts::WordIndex::new(last).has(text),
     };
     let unwanted = case.absent.iter().find(is_shown);
     misses.extend(
@@ -141,6 +141,12 @@ mod tests {
     use crate::judge::cases::tests::problems;
 
     const MONTHS: [&str; 2] = ["Month? «13»Invalid.\nMonth? «4»30 days", "Month? «2»28 days"];
+
+    #[test]
+    fn the_only_message_before_the_same_prompt_is_a_refusal() {
+        let reference = ["Age? «-1»No age.\nAge? «7»Child", "Age? «40»Adult"];
+        assert_eq!(problems(&reference, &["«-1»«7»child", "«40»adult"]), "- -");
+    }
 
     #[test]
     fn asking_again_is_a_refusal_and_giving_up_or_answering_is_not() {

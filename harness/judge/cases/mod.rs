@@ -4,6 +4,7 @@
 pub mod charge;
 mod course;
 mod numbers;
+mod slots;
 mod texts;
 mod verdicts;
 mod vocabulary;

@@ -1,34 +1,14 @@
-//! Finds the place where a program shows each number, and judges it there.
+//! Judges each number in the place where the program shows it.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::slots::{Slot, Wanted};
 use super::{Check, Marking, Miss, Problem, Trial};
 use crate::judge::compare::has_value;
 use crate::judge::lesson::{Expected, Kind};
-use crate::read::phrases::{are_alike, is_filler};
 use crate::read::places::{At, Nature, Place, Shown, places, repeats};
 use crate::read::printout::Printout;
 use crate::read::tokens::{Number, tokens};
-
-/// A place, or one of its columns.
-#[derive(Clone, Copy)]
-struct Slot<'a> {
-    place: &'a Place,
-    whole: &'a Place,
-    column: Option<usize>,
-}
-
-/// A fact that is a number, with its values by run, and the slots that carry it. No two of those show together.
-struct Wanted<'a> {
-    fact: usize,
-    values: BTreeMap<usize, Vec<&'a Expected>>,
-    /// The words that tell its label from those of the facts beside it.
-    words: Vec<&'a str>,
-    slots: Vec<Slot<'a>>,
-    /// The steps in which one of the slots answers for it.
-    covered: BTreeSet<At>,
-}
 
 pub fn mark(marking: &mut Marking) {
     let numeric = (0..marking.facts.len()).filter(|&at| marking.facts[at].kind.is_number());
@@ -41,7 +21,7 @@ pub fn mark(marking: &mut Marking) {
     marking.choose_slots(&mut all, &places);
     for run in 0..marking.trials.len() {
         let mut misses = marking.swaps(&all, run);
-        if !marking.shows_just_the_facts(&places, run) {
+        if ![false, true].iter().any(|&with_idle| marking.shows_just_the_facts(&places, run, with_idle)) {
             all.iter().for_each(|wanted| misses.extend(marking.wrong_values(wanted, &all, run)));
             if misses.is_empty() {
                 misses.extend(marking.wrong_order(&all, run));
@@ -64,184 +44,22 @@ fn as_text(number: &Number) -> String {
     format!("{:.*}", number.decimals.max(0) as usize, number.value)
 }
 
-impl<'a> Wanted<'a> {
-    fn at(&self, at: At) -> Option<(Slot<'a>, &'a [Shown])> {
-        self.slots.iter().find_map(|slot| Some((*slot, &slot.place.shown.get(&at)?[..])))
-    }
-
-    /// The first slot that shows in a run.
-    fn slot_in(&self, run: usize) -> Option<Slot<'a>> {
-        self.slots.iter().copied().find(|slot| slot.place.in_run(run).next().is_some())
-    }
-
-    fn in_run(&self, run: usize) -> Vec<(usize, &'a Shown)> {
-        let steps = self.slots.iter().flat_map(|slot| slot.place.in_run(run));
-        let mut all: Vec<_> = steps.flat_map(|(step, all)| all.iter().map(move |it| (step, it))).collect();
-        all.sort_by_key(|(step, it)| (*step, it.span.start));
-        all
-    }
-}
-
 impl<'a> Marking<'a> {
-    fn wanted(&self, fact: usize) -> Wanted<'a> {
-        let mut values: BTreeMap<usize, Vec<&Expected>> = BTreeMap::new();
-        self.values(fact).into_iter().for_each(|(run, it)| values.entry(run).or_default().push(it));
-        let others =
-            self.facts.iter().enumerate().filter(|&(at, other)| at != fact && other.kind.is_number());
-        let taken: BTreeSet<&str> = others.flat_map(|(_, other)| other.label.words()).collect();
-        let words =
-            self.facts[fact].label.words().filter(|word| !is_filler(word) && !taken.contains(word)).collect();
-        Wanted { fact, values, words, slots: Vec::new(), covered: BTreeSet::new() }
-    }
-
-    /// How many words of a slot's label speak for a fact.
-    fn affinity(&self, wanted: &Wanted, slot: Slot) -> usize {
-        let label = &slot.place.label;
-        let declared = self.declared(wanted.fact);
-        match declared.and_then(|it| self.suite.sides.get(it.side.as_ref()?)) {
-            Some(side) => {
-                let mut patterns = [side].into_iter().chain(declared.and_then(|it| it.implied.as_ref()));
-                usize::from(patterns.any(|it| it.is_match(&format!("{} {}", label.before, label.after))))
-            }
-            None => label.words().filter(|word| wanted.words.iter().any(|own| are_alike(word, own))).count(),
-        }
-    }
-
-    fn is_right(&self, fact: usize, run: usize, expected: &Number, shown: &Number) -> bool {
-        let declared = self.declared(fact);
-        let tolerance = declared.and_then(|it| it.tolerance).or(self.trials[run].case.tolerance);
-        let fits = |shown: &Number| has_value(shown, expected, tolerance.unwrap_or(self.suite.tolerance));
-        let negated = || {
-            let mut negated = shown.clone();
-            negated.value = -shown.value;
-            negated
-        };
-        fits(shown)
-            || declared.is_some_and(|it| {
-                it.unsigned && fits(&negated())
-                    || it.zero_if_negative && expected.value < 0.0 && shown.value == 0.0
-            })
-    }
-
-    /// Whether the shown numbers are the expected ones, as this kind of fact compares them.
-    fn are_right<'n>(
-        &self,
-        fact: usize,
-        run: usize,
-        expected: &[&Expected],
-        shown: impl Iterator<Item = &'n Shown>,
-    ) -> bool {
-        let mut expected: Vec<&Number> =
-            expected.iter().flat_map(|it| it.numbers()).map(|it| &it.0).collect();
-        let kind = self.facts[fact].kind;
-        let most = if kind == Kind::Part { usize::MAX } else { expected.len() + 1 };
-        let mut shown: Vec<&Number> = shown.take(most).map(|it| &it.number).collect();
-        if kind != Kind::Part && shown.len() != expected.len() {
-            return false;
-        }
-        if matches!(kind, Kind::Items | Kind::Part) {
-            [&mut expected, &mut shown]
-                .into_iter()
-                .for_each(|all| all.sort_by(|a, b| a.value.total_cmp(&b.value)));
-        }
-        let mut shown = shown.into_iter();
-        expected.iter().all(|expected| shown.any(|it| self.is_right(fact, run, expected, it)))
-    }
-
-    /// The steps in which a place answers for a fact, and in how many of them it is right.
-    fn hits(&self, wanted: &Wanted, place: &Place) -> (Vec<At>, usize) {
-        let (mut steps, mut hits) = (Vec::new(), 0);
-        for (&run, values) in &wanted.values {
-            let is_free = self.trials[run].case.eof && place.in_run(run).next().is_some();
-            let is_whole =
-                is_free && self.are_right(wanted.fact, run, values, place.in_run(run).flat_map(|it| it.1));
-            for &expected in values {
-                let late = || place.shown.get(&(run, expected.step + 1)).filter(|_| expected.is_late);
-                let shown = place.shown.get(&(run, expected.step)).or_else(late);
-                hits += usize::from(
-                    is_whole
-                        || shown.is_some_and(|it| self.are_right(wanted.fact, run, &[expected], it.iter())),
-                );
-                if is_whole
-                    || shown.is_some()
-                    || is_free && values.len() == 1 && place.in_run(run).any(|it| it.0 > 0)
-                {
-                    steps.push((run, expected.step));
-                }
-            }
-        }
-        (steps, hits)
-    }
-
-    /// Gives each fact the slots that carry it best. A banner, an echo or a counter counts only if it is always
-    /// right, or if nothing else is shown.
-    fn choose_slots<'p>(&self, all: &mut [Wanted<'p>], places: &'p [Place]) {
-        let mut pairs = Vec::new();
-        for whole in places {
-            let columns =
-                whole.columns.iter().zip(0..).map(|(place, at)| Slot { place, whole, column: Some(at) });
-            for slot in [Slot { place: whole, whole, column: None }].into_iter().chain(columns) {
-                for (at, wanted) in all.iter().enumerate() {
-                    let (steps, hits) = self.hits(wanted, slot.place);
-                    let nature =
-                        if whole.nature == Nature::Prompt { whole.nature } else { slot.place.nature };
-                    let rank = match nature {
-                        _ if steps.is_empty() => continue,
-                        _ if hits == steps.len() || !nature.is_idle() && hits * 2 >= steps.len() => 3,
-                        Nature::Varies | Nature::Once => 2,
-                        Nature::Constant | Nature::Echo(_) if hits > 0 || self.affinity(wanted, slot) > 0 => {
-                            1
-                        }
-                        Nature::Constant if slot.column.is_some() || places.len() == 1 => 1,
-                        _ => continue,
-                    };
-                    let has_its_shape =
-                        self.facts[wanted.fact].column == slot.column.map(|at| (at, whole.columns.len()));
-                    let merit = (
-                        rank,
-                        if rank == 3 { hits } else { 0 },
-                        self.affinity(wanted, slot),
-                        hits,
-                        has_its_shape,
-                        !nature.is_idle(),
-                    );
-                    pairs.push((Reverse(merit), at, slot, steps));
-                }
-            }
-        }
-        pairs.sort_by_key(|&(merit, at, ..)| (merit, at));
-        for (_, at, slot, steps) in pairs {
-            let overlaps = |other: &Slot| {
-                std::ptr::eq(other.whole, slot.whole)
-                    && other.column.zip(slot.column).is_none_or(|(a, b)| a == b)
-            };
-            let is_shared = |other: &Wanted| {
-                [other.fact, all[at].fact].iter().all(|&fact| self.facts[fact].kind == Kind::Part)
-            };
-            let is_taken = |other: &Wanted| {
-                let is_rival =
-                    other.fact == all[at].fact || other.slots.iter().any(overlaps) && !is_shared(other);
-                is_rival && steps.iter().any(|step| other.covered.contains(step))
-            };
-            if !all.iter().any(is_taken) {
-                all[at].slots.push(slot);
-                all[at].covered.extend(steps);
-            }
-        }
-    }
-
-    /// Whether the numbers that vary in a run are the facts and no more, in the reference's order.
-    fn shows_just_the_facts(&self, places: &[Place], run: usize) -> bool {
+    /// Whether the numbers of a run are the facts and no more, in the reference's order: those that vary, or all
+    /// that stand in no prompt.
+    fn shows_just_the_facts(&self, places: &[Place], run: usize, with_idle: bool) -> bool {
         let Trial { case, expected, .. } = self.trials[run];
         let is_plain = |it: &&Expected| self.facts[it.fact].kind.is_number();
         let values = expected.values.iter().filter(is_plain);
         let mut wanted: Vec<_> =
             values.flat_map(|it| it.numbers().iter().map(move |n| (it.step, n.1, it.fact, &n.0))).collect();
         let mut shown: Vec<(usize, &Shown)> = Vec::new();
-        for place in places.iter().filter(|place| !place.nature.is_idle()) {
+        for place in
+            places.iter().filter(|it| !it.nature.is_idle() || with_idle && it.nature != Nature::Prompt)
+        {
             let counts = |column: &&Place| column.nature == Nature::Counter;
             let parts = match place.columns.first().filter(counts) {
-                Some(_) if place.is_regular() => &place.columns[1..],
+                Some(_) if place.is_regular() && !with_idle => &place.columns[1..],
                 _ => std::slice::from_ref(place),
             };
             shown.extend(
@@ -340,7 +158,7 @@ impl<'a> Marking<'a> {
                 matches!(other.nature, Nature::Echo(_) | Nature::Counter) && shown[0].row == own[0].row;
             !is_beside
                 && !all.iter().flat_map(|it| &it.slots).any(|slot| std::ptr::eq(slot.place, other))
-                && !(self.suite.events.len() > 0
+                && !(!self.suite.events.is_empty()
                     && known.iter().any(|it| has_value(&shown[0].number, it, self.suite.tolerance)))
         };
         slot.whole.columns.iter().any(is_rival).then(|| written(program, at.1, &slot.whole.shown[&at]))
@@ -441,6 +259,7 @@ impl<'a> Marking<'a> {
     /// A program that repeats the input under the reference's own label has to repeat it unchanged.
     fn changed_echo(&self, places: &[Place], all: &[Wanted], run: usize) -> Option<Miss> {
         let Trial { program, expected, .. } = self.trials[run];
+        let typed = numbers_in(&program.typed.join(" "));
         expected.values.iter().filter(|it| self.facts[it.fact].kind == Kind::Echo).find_map(|expected| {
             let is_free = |place: &&Place| {
                 !all.iter().flat_map(|it| &it.slots).any(|slot| std::ptr::eq(slot.whole, *place))
@@ -450,7 +269,6 @@ impl<'a> Marking<'a> {
                 .filter(is_free)
                 .find(|it| it.label == self.facts[expected.fact].label && it.nature != Nature::Prompt)?;
             let shown = place.shown.get(&(run, expected.step))?;
-            let typed = numbers_in(&program.typed.join(" "));
             let is_near = |a: &Number, b: &Number| {
                 repeats(a, b.value) || repeats(b, a.value) || a.value == b.value.trunc()
             };
@@ -512,6 +330,18 @@ mod tests {
         assert_eq!(problems(&SUMS, &["«3»3\n«4»7\n", "«5»5\n«-9»-4\n«1»-3\n"]), "- -");
         assert_eq!(problems(&SUMS, &["«3»«4»1. 3\n2. 7", "«5»«-9»«1»1. 5\n2. -4\n3. -3"]), "- -");
         assert_eq!(problems(&SUMS, &["«3»«4»[0, 3, 7]", "«5»«-9»«1»[5, 4, 3]"]), "Instead Instead");
+    }
+
+    #[test]
+    fn every_number_of_a_row_counts_though_one_is_always_the_first_typed() {
+        let reference = ["«6 1 2»1 2 6", "«9 7 3»3 7 9"];
+        assert_eq!(problems(&reference, &["«6 1 2»1\n2\n6", "«9 7 3»3\n7\n0"]), "- Instead");
+    }
+
+    #[test]
+    fn the_input_in_every_row_of_a_table_is_an_echo() {
+        let reference = ["«3»3 x 1 = 3\n3 x 2 = 6", "«7»7 x 1 = 7\n7 x 2 = 14"];
+        assert_eq!(problems(&reference, &["«3»3 6", "«7»7 15"]), "- Instead");
     }
 
     #[test]

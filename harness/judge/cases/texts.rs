@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Marking, Miss, Problem, Trial};
 use crate::judge::lesson::Expected;
+use crate::model::thresholds::MOST_CLAUSES;
 use crate::read::phrases::is_negation;
 use crate::read::printout::{Printout, words_of};
-use crate::read::words::masked;
+use crate::read::words::{masked, meaning_of_value};
 
 /// What stands before and after a text on its line, with numbers and any echo of the input masked.
 type Frame = (String, String);
@@ -21,20 +22,34 @@ fn lines(trial: &Trial, expected: &Expected) -> Vec<String> {
     text.lines().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
 }
 
-fn mask(text: &str, run: &Printout) -> String {
-    let typed = run.typed.iter().take(1).chain(run.typed.last()).map(|line| line.trim());
-    let word_free = |line: &&str| line.contains(char::is_alphabetic) && line.len() > 1;
-    masked(&typed.filter(word_free).fold(text.to_owned(), |text, line| text.replace(line, "…")))
+fn is_glued(a: &str, b: &str) -> bool {
+    a.ends_with(char::is_alphanumeric) && b.starts_with(char::is_alphanumeric)
+}
+
+/// What stands before and after each place where a line holds a text as whole words.
+fn around<'a>(line: &'a str, text: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let parts = line.match_indices(text).map(move |(at, _)| (&line[..at], &line[at + text.len()..]));
+    parts.filter(move |(before, after)| !is_glued(before, text) && !is_glued(text, after))
+}
+
+/// A text with its numbers masked: as it is, and with an echo of the input masked too.
+fn masks(text: &str, run: &Printout) -> [String; 2] {
+    let typed = run.typed.first().into_iter().chain(run.typed.last()).map(|line| line.trim());
+    let mask = |text: String, line: &str| {
+        let masked = around(&text, line).next().map(|(before, after)| format!("{before}…{after}"));
+        masked.unwrap_or(text)
+    };
+    [masked(text), masked(&typed.filter(|it| it.contains(char::is_alphabetic)).fold(text.to_owned(), mask))]
+}
+
+fn likeness(line: &str, text: &str) -> f64 {
+    strsim::sorensen_dice(&line.to_lowercase(), &text.to_lowercase())
 }
 
 /// The frames in which a line holds a text.
 fn frames(line: &str, text: &str, run: &Printout) -> Vec<Frame> {
-    let is_glued =
-        |a: &str, b: &str| a.ends_with(char::is_alphanumeric) && b.starts_with(char::is_alphanumeric);
-    let parts = line.match_indices(text).map(|(at, _)| (&line[..at], &line[at + text.len()..]));
-    parts
-        .filter(|(before, after)| !is_glued(before, text) && !is_glued(text, after))
-        .map(|(a, b)| (mask(a, run), mask(b, run)))
+    around(line, text)
+        .flat_map(|(before, after)| masks(before, run).into_iter().zip(masks(after, run)))
         .collect()
 }
 
@@ -67,16 +82,15 @@ pub fn mark_lines(marking: &mut Marking, fact: usize) {
         .iter()
         .max_by_key(|(frame, count)| (**count, usize::MAX - frame.0.len() - frame.1.len()))
         .map(|it| it.0);
-    let in_all = |line: &String| {
-        due.len() > 1 && printed.iter().all(|lines| lines.iter().any(|it| masked(it) == masked(line)))
-    };
+    let forms = printed.iter().map(|lines| BTreeSet::from_iter(lines.iter().map(|it| masked(it))));
+    let routine = forms.reduce(|a, b| &a & &b).filter(|_| due.len() > 1).unwrap_or_default();
     for ((run, expected, texts), lines) in due.iter().zip(&printed) {
         let program = marking.trials[*run].program;
         let (typed, is_bare) =
             (program.typed_words(), best.is_none_or(|it| it.0.is_empty() && it.1.is_empty()));
         let is_framed = |line: &&String| {
             best.is_none_or(|(a, b)| {
-                mask(line, program).starts_with(a.as_str()) && mask(line, program).ends_with(b.as_str())
+                masks(line, program).iter().any(|it| it.starts_with(a.as_str()) && it.ends_with(b.as_str()))
             })
         };
         let framed: Vec<&String> = lines.iter().filter(is_framed).collect();
@@ -98,22 +112,24 @@ pub fn mark_lines(marking: &mut Marking, fact: usize) {
                 || words_of(line).all(|word| typed.contains(&word)) && line.contains(char::is_alphabetic)
         };
         let is_echo = |line: &str| is_bare && program.typed.iter().any(|it| it.trim() == line);
-        spare.retain(|line| !in_all(&(*line).to_owned()));
+        spare.retain(|line| !routine.contains(&masked(line)));
         let extra = spare.iter().find(|line| {
             could_be_answer(line) && !(texts.len() == 1 && is_echo(line)) && !line.ends_with(':')
         });
-        let joined = |between| Vec::from_iter(texts.iter().map(|it| it.as_str())).join(between);
+        let joined =
+            [" ", ", "].map(|between| Vec::from_iter(texts.iter().map(|it| it.as_str())).join(between));
         let is_on_one_line = |line: &String| {
-            [" ", ", "].iter().any(|between| {
-                line.strip_suffix(&joined(between))
-                    .is_some_and(|it| words_of(it).all(|word| !typed.contains(&word)))
+            joined.iter().any(|all| {
+                line.strip_suffix(all).is_some_and(|it| words_of(it).all(|word| !typed.contains(&word)))
             })
         };
         let miss = match (left.next(), extra) {
             _ if texts.len() > 1 && lines.iter().any(is_on_one_line) => continue,
             (Some(text), _) => {
-                let nearest =
-                    spare.iter().max_by(|a, b| strsim::jaro(a, text).total_cmp(&strsim::jaro(b, text)));
+                let nearest = spare
+                    .iter()
+                    .take(MOST_CLAUSES)
+                    .max_by(|a, b| likeness(a, text).total_cmp(&likeness(b, text)));
                 let problem = if nearest.is_some() { Problem::Instead } else { Problem::Missing };
                 // Words that owe nothing to the input may be right in another language.
                 let is_doubt = counts.is_empty()
@@ -123,7 +139,7 @@ pub fn mark_lines(marking: &mut Marking, fact: usize) {
                     .with(*text, nearest.copied().unwrap_or_default())
                     .doubted(is_doubt)
             }
-            (None, Some(line)) => Miss::of(expected, Problem::Extra).with(joined(", "), *line),
+            (None, Some(line)) => Miss::of(expected, Problem::Extra).with(&joined[1], *line),
             (None, None) => continue,
         };
         marking.misses[*run].push(miss);
@@ -140,18 +156,16 @@ pub fn mark_words(marking: &mut Marking, fact: usize) {
         if declared.matches.is_some() && !trial.case.eof {
             text = trial.program.text(expected.step).to_owned() + "\n" + &text;
         }
+        // An echo of a whole line is no answer, unless the answer is that line.
+        let (all, own) = (WordIndex::new(&text), WordIndex::new(&trial.program.without_echo(text.clone())));
         let is_shown = |value: &String| {
-            let meaning = class.and_then(|it| crate::read::words::meaning_of_value(it, value));
+            let meaning = class.and_then(|it| meaning_of_value(it, value));
             match declared.matches.as_ref().or(meaning.map(|it| &it.pattern)) {
                 Some(pattern) => pattern.is_match(&text),
-                // An echo of a whole line is no answer, unless the answer is that line.
                 None => {
-                    let typed = trial
-                        .program
-                        .typed
-                        .iter()
-                        .filter(|line| has_words(line, value) && !has_words(value, line));
-                    has_words(&typed.fold(text.clone(), |text, line| text.replace(line, "")), value)
+                    own.has(value)
+                        || all.has(value)
+                            && trial.program.typed.iter().any(|it| it.trim().eq_ignore_ascii_case(value))
                 }
             }
         };
@@ -165,22 +179,34 @@ pub fn mark_words(marking: &mut Marking, fact: usize) {
     }
 }
 
-/// Whether `text` holds these words in a row, however they are spaced and punctuated, and does not deny them.
-pub fn has_words(text: &str, words: &str) -> bool {
-    let split = |text: &str| {
-        Vec::from_iter(
-            text.split(|c: char| !c.is_alphanumeric() && c != '\'')
-                .map(|it| it.trim_matches('\'').to_lowercase())
-                .filter(|it| !it.is_empty()),
-        )
-    };
-    let (all, wanted) = (split(text), split(words));
-    match wanted.len() {
-        0 => text.contains(words),
-        count => all
-            .windows(count)
-            .enumerate()
-            .any(|(at, part)| part == wanted && !all[..at].last().is_some_and(|it| is_negation(it))),
+/// A text in which words can be looked up.
+pub struct WordIndex {
+    text: String,
+    words: Vec<String>,
+    positions: BTreeMap<String, Vec<usize>>,
+}
+
+impl WordIndex {
+    pub fn new(text: &str) -> Self {
+        let (words, mut positions) = (Self::split(text), BTreeMap::<_, Vec<_>>::new());
+        words.iter().enumerate().for_each(|(at, word)| positions.entry(word.clone()).or_default().push(at));
+        Self { text: text.into(), words, positions }
+    }
+
+    fn split(text: &str) -> Vec<String> {
+        let parts = text.split(|c: char| !c.is_alphanumeric() && c != '\'');
+        parts.map(|it| it.trim_matches('\'').to_lowercase()).filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Whether it holds these words in a row, however they are spaced and punctuated, and does not deny them.
+    pub fn has(&self, words: &str) -> bool {
+        let wanted = Self::split(words);
+        let Some(first) = wanted.first() else { return self.text.contains(words) };
+        let is_there = |&at: &usize| {
+            self.words[at..].starts_with(&wanted)
+                && !self.words[..at].last().is_some_and(|it| is_negation(it))
+        };
+        self.positions.get(first).is_some_and(|all| all.iter().any(is_there))
     }
 }
 

@@ -53,7 +53,9 @@ pub fn mark(marking: &mut Marking, fact: usize) {
         };
         let groups = || found.iter().filter(|it| it.step == *steps.end()).flat_map(|it| &it.groups);
         let lines = Vec::from_iter(text.lines().filter(|line| !opening.contains(line.trim())));
-        vocabulary.read(&lines.join("\n"), &|name| groups().find(|it| it.0 == name).map(|it| it.1.to_owned()))
+        vocabulary.read(&program.without_echo(lines.join("\n")), &|name| {
+            groups().find(|it| it.0 == name).map(|it| it.1.to_owned())
+        })
     };
     let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
     values.iter().for_each(|(run, _)| *counts.entry(*run).or_default() += 1);
@@ -231,6 +233,10 @@ impl<'a> Usage<'a> {
             Some((if says_it { Problem::Extra } else { Problem::Instead }, false))
         } else if site.items.is_empty() {
             Some((Problem::Missing, false))
+        } else if !says_it
+            && site.items.iter().all(|it| self.is_plain(it) && self.vocabulary.is_about_others(it, wanted))
+        {
+            Some((Problem::Instead, false))
         } else if !says_it && usual != Some(wanted) {
             Some((Problem::SameWords, false))
         } else {
@@ -255,13 +261,14 @@ fn compound(vocabulary: &Vocabulary, sites: &[Site]) -> Vec<(usize, Miss)> {
     let loses_nothing = kinds(&|site| in_order(due(site))) == kinds(&due);
     let unknown = |site: &Site| BTreeSet::from_iter(site.items.iter().flat_map(|it| it.unknown.clone()));
     let usual = sites.iter().map(unknown).reduce(|a, b| &a & &b).unwrap_or_default();
-    let has_own_words = sites.iter().any(|site| unknown(site) != usual);
     let miss = |site: &Site| {
         let (due, said) = (due(site), vocabulary.signs(&site.items));
-        let is_whole = due.iter().all(|it| used.contains(it)) || loses_nothing && !has_own_words;
-        let is_doubt = unknown(site) != usual;
-        let is_right = in_order(due.clone()) == in_order(said.clone()) && (is_whole || loses_nothing);
-        let shown = if is_doubt { Vec::from_iter(&unknown(site) - &usual) } else { said };
+        let is_whole = loses_nothing || due.iter().all(|it| used.contains(it));
+        // A program may name what was typed, in the words that are verdicts elsewhere.
+        let says_more = !is_list && due.len() > 1 && due.iter().all(|it| said.contains(it));
+        let is_doubt = unknown(site) != usual || says_more;
+        let is_right = in_order(due.clone()) == in_order(said.clone()) && is_whole;
+        let shown = if is_doubt && !says_more { Vec::from_iter(&unknown(site) - &usual) } else { said };
         let problem = if is_doubt {
             Problem::OtherWords
         } else if shown.is_empty() {
@@ -309,6 +316,23 @@ mod tests {
         assert_eq!(problems(&leap, &["«4»Leap year", "«5»Common year"]), "- -");
         assert_eq!(problems(&leap, &["«4»Not leap year", "«5»Leap year"]), "Instead Instead");
         assert_eq!(problems(&leap, &["«4»Leap YearNot Leap Year", "«5»Not Leap Year"]), "Extra -");
+    }
+
+    #[test]
+    fn a_word_of_other_verdicts_is_not_the_one_that_is_left_over() {
+        let reference = ["«X»Capital letter", "«x»Small letter", "«6»Digit"];
+        assert_eq!(problems(&reference, &["«X»Capital", "«x»Small", "«6»Letter"]), "- - Instead");
+    }
+
+    #[test]
+    fn a_prompt_before_the_answer_and_an_echo_of_a_sentence_are_no_verdict() {
+        let reference = ["«5»Mark? «9»Pass", "«5 2»Mark? Fail", "«5 7»Mark? Pass"];
+        assert_eq!(problems(&reference, &["«5»«9»PASSED", "«5 2»FAILED", "«5 7»FAILED"]), "- - Instead");
+        let reference = ["«not a ton»Palindrome", "«ab»Not a palindrome"];
+        assert_eq!(
+            problems(&reference, &["«not a ton»not a ton is a palindrome", "«ab»ab is not a palindrome"]),
+            "- -"
+        );
     }
 
     #[test]

@@ -2,10 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use crate::read::phrases::{NOT, Phrase, are_alike, is_filler, is_negation, phrases, unglued};
+use crate::read::phrases::{Phrase, are_alike, is_filler, is_negation, phrases, unglued};
 use crate::read::words::{self, Clause, Values};
 use crate::suite::Suite;
 use crate::suite::fact::Words;
+
+/// What every negation reads as.
+const NOT: &str = "not";
+
+fn plain(word: &str) -> String {
+    if is_negation(word) { NOT.into() } else { word.into() }
+}
 
 pub struct Vocabulary<'a> {
     suite: &'a Suite,
@@ -55,7 +62,8 @@ impl<'a> Vocabulary<'a> {
         };
         let class = |text: String| {
             let said = phrases(&text, &BTreeSet::new());
-            let mut words: Vec<String> = said.iter().flat_map(|it| it.phrase.words.clone()).collect();
+            let mut words: Vec<String> =
+                said.iter().flat_map(|it| &it.phrase.words).map(|it| plain(it)).collect();
             if !words.iter().all(|word| is_filler(word)) {
                 words.retain(|word| !is_filler(word));
             }
@@ -82,16 +90,25 @@ impl<'a> Vocabulary<'a> {
 
     /// What a report calls a verdict.
     pub fn name(&self, class: usize) -> String {
-        let Class { text, own, .. } = &self.classes[class];
+        let Class { text, own, words, .. } = &self.classes[class];
         match self.words {
             Some(words) => words.what(text).trim_matches('"').to_owned(),
-            None if own.len() == 1 && own[0] != NOT && !text.contains(NOT) => own[0].clone(),
+            None if own.len() == 1 && !words.iter().any(|it| it == NOT) => own[0].clone(),
             None => text.clone(),
         }
     }
 
     pub fn is_complaint(&self, class: usize) -> bool {
         self.words.is_none() && self.classes[class].is_complaint
+    }
+
+    /// Whether a phrase has words of other verdicts, and none of this one's.
+    pub fn is_about_others(&self, item: &Item, class: usize) -> bool {
+        let is_other = |word: &String| !self.classes[class].words.contains(word);
+        self.words.is_none()
+            && item.denies.is_empty()
+            && !item.known.is_empty()
+            && item.known.iter().all(is_other)
     }
 
     pub fn is_closed(&self) -> bool {
@@ -140,7 +157,7 @@ impl<'a> Vocabulary<'a> {
         let mut item = Item { is_exact: true, ..Item::default() };
         let all = || self.classes.iter().flat_map(|class| &class.words);
         let mut is_negated = false;
-        for word in &phrase.words {
+        for word in &Vec::from_iter(phrase.words.iter().map(|it| plain(it))) {
             let near = || all().find(|known| !is_filler(word) && are_alike(word, known));
             is_negated |= word == NOT;
             let Some(known) = all().find(|known| *known == word).or_else(near) else {

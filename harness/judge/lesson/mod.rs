@@ -5,11 +5,11 @@ mod numbers;
 mod texts;
 mod verdicts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::drawing;
 use crate::model::ids::{FactId, RuleId};
-use crate::read::printout::Printout;
+use crate::read::printout::{Printout, Step, blanked};
 use crate::read::rows::Label;
 use crate::read::tokens::Number;
 use crate::suite::Suite;
@@ -136,7 +136,15 @@ impl Lesson {
             }
             return;
         }
-        let texts = runs.iter().map(|run| run.steps.iter().map(|step| step.body()).collect()).collect();
+        // Where one line holds the input for two prompts, the second stands right before the answer.
+        let steps = runs.iter().flat_map(|run| &run.steps);
+        let asking = steps.filter_map(|step| step.text[..step.prompts.first()?.end].lines().last());
+        let prompts = BTreeSet::from_iter(asking.filter(|line| !line.contains(char::is_numeric)));
+        let body = |step: &Step| {
+            let prompt = prompts.iter().filter(|it| step.text.starts_with(**it)).map(|it| it.len()).max();
+            blanked(step.body(), 0..prompt.unwrap_or(0))
+        };
+        let texts = runs.iter().map(|run| run.steps.iter().map(body).collect()).collect();
         let mut unread = Unread { runs, texts };
         texts::learn(self, &mut unread, false);
         let places = numbers::learn(self, suite, &mut unread);

@@ -22,8 +22,10 @@ pub fn learn(lesson: &mut Lesson, suite: &Suite, unread: &mut Unread) -> Vec<Pla
         answers = vec![as_one(answers)];
     }
     for place in &answers {
-        take(lesson, place, Kind::Numbers, |column| {
-            !matches!(column.nature, Nature::Echo(_) | Nature::Counter) || is_reversed(place)
+        // A table may number its rows, or start them with the input.
+        let is_table = place.shown.values().any(|all| all.len() > place.columns.len());
+        take(lesson, place, Kind::Numbers, |it| {
+            !is_table || !matches!(it.nature, Nature::Echo(_) | Nature::Counter)
         });
         for (&at, all) in &place.shown {
             for row in all.chunk_by(|a, b| a.row == b.row) {

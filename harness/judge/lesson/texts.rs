@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::{Fact, Kind, Lesson, Unread, Value};
-use crate::model::thresholds::MOST_VERDICTS;
+use crate::model::thresholds::{MOST_FACTS, MOST_VERDICTS};
 use crate::read::places::At;
 use crate::read::printout::{Printout, words_of};
 use crate::read::rows::Label;
@@ -118,6 +118,8 @@ fn strip(lines: &mut [Line]) -> String {
 
 /// Whether the lines are made from the input's letters, or are too many different ones to be verdicts.
 fn is_text(lines: &[Line]) -> bool {
+    // Each line is held against the whole input, so a long output is judged by its start.
+    let lines = &lines[..lines.len().min(MOST_FACTS)];
     let most =
         |holds: &dyn Fn(&Line) -> bool| lines.iter().filter(|line| holds(line)).count() * 2 > lines.len();
     let has_own_number = |line: &Line| {

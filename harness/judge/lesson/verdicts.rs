@@ -20,18 +20,21 @@ struct Reply {
 pub fn learn(lesson: &mut Lesson, unread: &Unread) {
     let mut replies = replies(lesson, unread);
     drop_routine(&mut replies);
-    let has_answers = !lesson.facts.is_empty();
     let message =
         |reply: &Reply| Vec::from_iter(reply.said.iter().map(|it| it.phrase.words.join(" "))).join(", ");
     let mut rivals: BTreeMap<(&str, bool), BTreeSet<String>> = BTreeMap::new();
     for reply in replies.iter().filter(|reply| !reply.said.is_empty()) {
         rivals.entry((&reply.asked, reply.is_final)).or_default().insert(message(reply));
     }
+    let last_words = BTreeSet::from_iter(replies.iter().filter(|it| it.is_final).map(message));
+    let has_answers = !lesson.facts.is_empty() || last_words.len() > 1;
     let mut verdicts: Vec<(&Reply, String)> = Vec::new();
     for reply in replies.iter().filter(|reply| !reply.said.is_empty()) {
         let (run, step) = reply.at;
         let asks_again = unread.runs[run].question(step) == reply.asked;
-        let is_sole = has_answers && rivals[&(reply.asked.as_str(), reply.is_final)].len() == 1;
+        let is_sole = has_answers
+            && !last_words.contains(&message(reply))
+            && rivals[&(reply.asked.as_str(), reply.is_final)].len() == 1;
         let is_complaint = reply.said.iter().any(|it| it.is_complaint);
         if reply.is_final || !is_complaint && !is_sole {
             verdicts.push((reply, message(reply)));
@@ -81,7 +84,7 @@ fn replies(lesson: &Lesson, unread: &Unread) -> Vec<Reply> {
         for (step, text) in texts.iter().enumerate().skip(run.last().min(1)) {
             let facts = answers.remove(&step).unwrap_or_default();
             let lines: Vec<&str> = text.lines().filter(|line| !opening.contains(line.trim())).collect();
-            let mut said = phrases(&lines.join("\n"), &echoes);
+            let mut said = phrases(&run.without_echo(lines.join("\n")), &echoes);
             // Expected outputs hold the prompts and the refusals on the way to an answer too.
             said.retain(|it| it.stop != '?' && (facts.is_empty() || it.stop != ':' && !it.is_complaint));
             let asked = step.checked_sub(1).map(|before| run.question(before)).unwrap_or_default();
