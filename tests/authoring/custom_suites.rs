@@ -224,7 +224,9 @@ fn a_hidden_case_shows_in_nothing_that_a_student_sees() {
         for format in ["json", "junit", "markdown", "html"] {
             seen += &output(&["run", "main.c", "--format", format]);
         }
-        let gradescope = report_in_gradescope(&output(&["run", "main.c", "--format", "gradescope"]));
+        let gradescope = report_in_gradescope(
+            &run_in(place.path(), &["run", "main.c", "--suite", "suite", "--format", "gradescope"]).1,
+        );
         for secret in ["secret", "4892", "2700", "2711"] {
             assert!(!seen.contains(secret) && !gradescope.contains(secret), "{secret} in {seen}{gradescope}");
         }

@@ -103,6 +103,11 @@ fn the_tutorial_works_as_shown() {
 }
 
 #[test]
+fn the_page_on_chance_works_as_shown() {
+    assert!(follow("docs/chance.md") > 0);
+}
+
+#[test]
 fn the_readme_works_as_shown() {
     assert!(follow("README.md") > 0);
 }
