@@ -275,6 +275,14 @@ fn the_built_in_filter_grades_programs_in_their_own_words() {
 }
 
 #[test]
+fn a_crash_before_any_answer_earns_nothing_and_leaves_nothing_to_settle() {
+    for suite in ["rainfall", TILL] {
+        let report = grade("int main(void) { return *(volatile int *)0; }", suite);
+        assert_eq!((&report["score"], &report["undecided"]), (&0.0.into(), &0.0.into()), "{report:#}");
+    }
+}
+
+#[test]
 fn a_number_is_the_same_however_it_is_written() {
     let event = "stdin = [1]\n[[event]]\nname = 'e'\npattern = 'Sum \\$(?<sum>\\S+) Rate (?<rate>\\S+)'";
     let says = |text: &str| format!("read -r n; echo '{text}'");

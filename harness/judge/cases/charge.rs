@@ -100,12 +100,23 @@ impl Charging<'_> {
         self.failing_elsewhere(run, miss.check).filter(pays).map(|it| it.1).min()
     }
 
+    /// The misses of a run before its case's situation.
+    fn before(&self, run: usize) -> impl Iterator<Item = &Miss> {
+        let first = self.trials[run].expected.window.map_or(0, |it| it.0);
+        self.misses[run].iter().filter(move |it| !it.is_doubt && it.step < first)
+    }
+
     fn verdict(&self, run: usize) -> Verdict<Miss> {
         let (trial, all) = (&self.trials[run], &self.misses[run]);
         if trial.program.ending() == Ending::OverBudget {
             return Verdict::OverBudget;
         }
-        let first_step = trial.expected.window.map_or(0, |it| it.0);
+        // A crash before the answer is no fault of the rule that owns the answer.
+        let crash = all.iter().find(|it| it.check == Check::Crash);
+        let is_lost = |it: &Miss| it.is_judged && it.problem == Problem::Missing;
+        if let Some(crash) = crash.filter(|_| trial.case.eof && all.iter().any(is_lost)) {
+            return Verdict::Wrong(crash.clone());
+        }
         let (mut excused, mut own): (BTreeMap<Check, RuleId>, Vec<&Miss>) = Default::default();
         for miss in all.iter().filter(|it| it.is_judged) {
             match excused.get(&miss.check).copied().or_else(|| self.payer(run, miss)) {
@@ -116,15 +127,15 @@ impl Charging<'_> {
         let Some(&first) = own.iter().find(|it| !it.is_doubt).or(own.first()) else {
             let is_all_excused = self.checks[run].iter().all(|check| excused.contains_key(check));
             return match excused.values().next() {
-                Some(&payer) if is_all_excused && excused.keys().all(|it| matches!(it, Check::Fact(_))) => {
+                Some(&payer) if is_all_excused && excused.keys().any(|it| matches!(it, Check::Fact(_))) => {
                     Verdict::Blocked(payer)
                 }
                 _ => Verdict::Right,
             };
         };
         // A run that has gone wrong before the case's situation, by another rule's fault, proves nothing.
-        let before = all.iter().filter(|it| !it.is_doubt && it.step < first_step);
-        if let Some((_, rule)) = before.flat_map(|it| self.failing_elsewhere(run, it.check)).next() {
+        let mut causes = self.before(run).flat_map(|it| self.failing_elsewhere(run, it.check));
+        if let Some((_, rule)) = causes.find(|it| self.before(it.0).next().is_none()) {
             return Verdict::Blocked(rule);
         }
         // A crash or an early end is the reason for what is missing from then on.
