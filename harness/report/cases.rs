@@ -112,7 +112,7 @@ fn difference(suite: &Suite, case: &Case, fault: &Fault) -> String {
     let line = miss.step.checked_sub(1).and_then(|at| reference.typed.get(reference.arguments + at));
     let line =
         line.map(|line| if line.is_empty() { "an empty line".into() } else { format!("\"{}\"", cut(line)) });
-    let is_last = case.eof && miss.step >= reference.last() || case.eof && miss.problem == Problem::Crash;
+    let is_last = case.eof && (miss.step >= reference.last() || miss.problem == Problem::Crash);
     let when = match &line {
         _ if is_last => "On this input".into(),
         Some(line) => format!("After {line}"),

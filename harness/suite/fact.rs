@@ -79,8 +79,9 @@ pub struct Fact {
     /// It is a running value: once it is wrong, what follows proves nothing until it is right again.
     #[serde(default)]
     pub carried: bool,
-    /// Routes are chosen so that its number can't come from anywhere else.
+    /// Older suites have it. It is no longer needed.
     #[serde(default)]
+    #[allow(dead_code)]
     pub distinct: bool,
     #[serde(skip)]
     pub origin: Origin,

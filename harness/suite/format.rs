@@ -148,8 +148,9 @@ pub struct Variant {
     pub rule: Option<String>,
     /// The one fact that is enough to show it.
     pub shown_by: Option<String>,
-    /// It shows only in where a whole run ends.
+    /// Older suites have it. It is no longer needed.
     #[serde(default)]
+    #[allow(dead_code)]
     pub whole_run: bool,
     #[serde(skip)]
     pub origin: Origin,

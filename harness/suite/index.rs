@@ -25,6 +25,7 @@ macro_rules! indexed {
                 (0..self.$list.len()).map($id)
             }
 
+            #[allow(dead_code)]
             pub fn $find(&self, name: &str) -> Option<$id> {
                 self.$all().find(|&id| self[id].$name == name)
             }

@@ -20,7 +20,6 @@ pub mod values;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
@@ -151,17 +150,6 @@ impl Suite {
             let stop = if near.is_empty() { "." } else { &near };
             anyhow::anyhow!("the suite {} has no rule `{id}`{stop} `harness list` shows the rules", self.name)
         })
-    }
-
-    /// What is declared about events of this kind: nothing, for those of no kind.
-    pub fn event(&self, kind: Option<usize>) -> &Event {
-        static PLAIN: LazyLock<Event> = LazyLock::new(Event::default);
-        kind.map_or(&PLAIN, |kind| &self.events[kind])
-    }
-
-    /// The place of a fact among the suite's.
-    pub fn fact(&self, name: &str) -> Option<usize> {
-        self.facts.iter().position(|fact| fact.name == name)
     }
 
     pub fn words(&self, name: &str) -> Option<&Words> {

@@ -46,7 +46,7 @@ fn as_text(number: &Number) -> String {
 
 impl<'a> Marking<'a> {
     /// Whether the numbers of a run are the facts and no more, in the reference's order: those that vary, or all
-    /// that stand in no prompt.
+    /// but the prompts' and the echoes.
     fn shows_just_the_facts(&self, places: &[Place], run: usize, with_idle: bool) -> bool {
         let Trial { case, expected, .. } = self.trials[run];
         let is_plain = |it: &&Expected| self.facts[it.fact].kind.is_number();
@@ -54,9 +54,9 @@ impl<'a> Marking<'a> {
         let mut wanted: Vec<_> =
             values.flat_map(|it| it.numbers().iter().map(move |n| (it.step, n.1, it.fact, &n.0))).collect();
         let mut shown: Vec<(usize, &Shown)> = Vec::new();
-        for place in
-            places.iter().filter(|it| !it.nature.is_idle() || with_idle && it.nature != Nature::Prompt)
-        {
+        for place in places.iter().filter(|it| {
+            !it.nature.is_idle() || with_idle && matches!(it.nature, Nature::Constant | Nature::Counter)
+        }) {
             let counts = |column: &&Place| column.nature == Nature::Counter;
             let parts = match place.columns.first().filter(counts) {
                 Some(_) if place.is_regular() && !with_idle => &place.columns[1..],
@@ -156,10 +156,11 @@ impl<'a> Marking<'a> {
             let Some(shown) = other.shown.get(&at) else { return false };
             let is_beside =
                 matches!(other.nature, Nature::Echo(_) | Nature::Counter) && shown[0].row == own[0].row;
-            !is_beside
-                && !all.iter().flat_map(|it| &it.slots).any(|slot| std::ptr::eq(slot.place, other))
-                && !(!self.suite.events.is_empty()
-                    && known.iter().any(|it| has_value(&shown[0].number, it, self.suite.tolerance)))
+            let is_claimed = all.iter().flat_map(|it| &it.slots).any(|slot| std::ptr::eq(slot.place, other));
+            // A suite's events may leave out some of the reference's numbers.
+            let is_left_out = !self.suite.events.is_empty()
+                && known.iter().any(|it| has_value(&shown[0].number, it, self.suite.tolerance));
+            !(is_beside || is_claimed || is_left_out)
         };
         slot.whole.columns.iter().any(is_rival).then(|| written(program, at.1, &slot.whole.shown[&at]))
     }
@@ -342,6 +343,12 @@ mod tests {
     fn the_input_in_every_row_of_a_table_is_an_echo() {
         let reference = ["«3»3 x 1 = 3\n3 x 2 = 6", "«7»7 x 1 = 7\n7 x 2 = 14"];
         assert_eq!(problems(&reference, &["«3»3 6", "«7»7 15"]), "- Instead");
+    }
+
+    #[test]
+    fn an_echo_does_not_stand_in_for_an_answer_that_is_left_out() {
+        let reference = ["«12»21", "«345»543", "«0»0"];
+        assert_eq!(problems(&reference, &["«12»Of 12: 21", "«345»Of 345: 543", "«0»Of 0:"]), "- - Elsewhere");
     }
 
     #[test]

@@ -40,8 +40,11 @@ pub struct Chance {
     pub is_untraceable: bool,
     /// One round is enough while the reference itself is tried.
     pub(super) is_rehearsal: bool,
-    replays: Mutex<HashMap<(Vec<VariantId>, usize, Draws), Arc<Played>>>,
+    replays: Mutex<HashMap<Replay, Arc<Played>>>,
 }
+
+/// The variants, the route and the draws of a run.
+type Replay = (Vec<VariantId>, usize, Draws);
 
 /// One run of the reference.
 #[derive(Debug)]

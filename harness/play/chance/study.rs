@@ -106,7 +106,8 @@ impl Study<'_> {
     /// The die of a place under one layout of the draws, and the sites that draw it.
     fn fit(&self, place: &Place, first: usize, stride: usize) -> Option<(Shown, BTreeSet<i64>)> {
         let probes = &self.chance.probes;
-        let (mut samples, mut sites): (BTreeMap<usize, Vec<(u32, i64)>>, BTreeSet<i64>) = Default::default();
+        let mut samples: BTreeMap<usize, Vec<(u32, i64)>> = BTreeMap::new();
+        let mut sites = BTreeSet::new();
         let mut counts: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
         for (&(run, step), all) in &place.shown {
             counts.entry((probes[run].route, step)).or_default().push(all.len());
