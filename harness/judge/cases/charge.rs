@@ -125,11 +125,12 @@ impl Charging<'_> {
             }
         }
         let Some(&first) = own.iter().find(|it| !it.is_doubt).or(own.first()) else {
-            let is_all_excused = self.checks[run].iter().all(|check| excused.contains_key(check));
-            return match excused.values().next() {
-                Some(&payer) if is_all_excused && excused.keys().any(|it| matches!(it, Check::Fact(_))) => {
-                    Verdict::Blocked(payer)
-                }
+            let has_lost_a_fact = excused.keys().any(|it| matches!(it, Check::Fact(_)));
+            let is_all_excused =
+                has_lost_a_fact && self.checks[run].iter().all(|check| excused.contains_key(check));
+            let is_cut_short = trial.expected.window.is_some_and(|it| trial.program.last() < it.1);
+            return match excused.iter().find(|it| *it.0 != Check::Dice) {
+                Some((_, &payer)) if is_all_excused || is_cut_short => Verdict::Blocked(payer),
                 _ => Verdict::Right,
             };
         };
