@@ -43,7 +43,8 @@ impl Rand {
                 }
                 Self::Additive { words, oldest: 3 }
             }
-            Library::MacOs => Self::Lehmer(i64::from(seed)),
+            // From 0 it would give nothing but zeros, so macOS starts from another number.
+            Library::MacOs => Self::Lehmer(if seed == 0 { 123_459_876 } else { i64::from(seed) }),
             Library::Musl => Self::Congruential(u64::from(seed.wrapping_sub(1))),
         }
     }

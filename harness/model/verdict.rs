@@ -50,8 +50,6 @@ pub struct Explanation {
     pub symptom: Option<String>,
     /// See [`super::report::RuleResult::question`].
     pub question: Option<String>,
-    /// The program was killed by a signal in this run.
-    pub is_crash: bool,
 }
 
 impl<F> Examination<F> {

@@ -39,7 +39,7 @@ impl Prompts {
     }
 
     /// Whether output that ends in just these lines has come before a question.
-    pub fn has_seen(&self, output: &Output) -> bool {
+    fn has_seen(&self, output: &Output) -> bool {
         output.tails.last().is_some_and(|tail| self.tails.contains_key(tail))
     }
 

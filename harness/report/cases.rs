@@ -46,7 +46,6 @@ pub fn explain(suite: &Suite, id: CaseId, fault: &Fault) -> Explanation {
         question: question(suite, fault)
             .filter(|_| miss.is_doubt && !case.hidden)
             .map(|it| visible(it.as_bytes())),
-        is_crash: miss.problem == Problem::Crash && matches!(fault.program.ending(), Ending::Crashed(_)),
     }
 }
 

@@ -36,7 +36,6 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
         cause: finding.cause,
         symptom: Some(symptom),
         question: miss.marks().iter().find_map(|mark| question(suite, mark)),
-        is_crash: matches!(miss.problem, Problem::Ended(Ending::Crashed(_))),
     }
 }
 

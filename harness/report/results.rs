@@ -24,8 +24,6 @@ pub struct Judgement {
 pub struct DecidingRun {
     pub case: CaseId,
     pub inputs: Vec<Input>,
-    /// The rule whose evidence it is, if the program crashed in it.
-    pub crash_of: Option<String>,
 }
 
 pub fn judgement(suite: &Suite, examination: Examination<Explanation>) -> Judgement {
@@ -33,15 +31,10 @@ pub fn judgement(suite: &Suite, examination: Examination<Explanation>) -> Judgem
     for (id, rule) in suite.rule_ids().map(|id| (id, &suite[id])) {
         let cases: Vec<_> = examination.cases.iter().filter(|it| suite[it.case].rule == rule.id).collect();
         if rule.points > 0.0 && rule.source.is_none() {
-            let (result, crashed) = rule_result(suite, id, &cases);
-            judgement.rules.push(result);
+            judgement.rules.push(rule_result(suite, id, &cases));
             let runs =
                 cases.iter().filter(|it| !matches!(it.verdict, Verdict::Blocked(_) | Verdict::OverBudget));
-            judgement.runs.extend(runs.map(|it| DecidingRun {
-                case: it.case,
-                inputs: it.inputs.clone(),
-                crash_of: (crashed == Some(it.case)).then(|| rule.id.clone()),
-            }));
+            judgement.runs.extend(runs.map(|it| DecidingRun { case: it.case, inputs: it.inputs.clone() }));
         }
     }
     let graded = examination.cases.iter().filter(|it| suite.graded_rule(&suite[it.case].rule).is_ok());
@@ -66,12 +59,7 @@ fn case_result(suite: &Suite, it: &CaseVerdict<Explanation>) -> CaseResult {
     CaseResult { name, rule: case.rule.clone(), stdin, status: status(&it.verdict), hidden: case.hidden }
 }
 
-/// A rule's result, and the case that it shows if the program crashed there.
-fn rule_result(
-    suite: &Suite,
-    id: RuleId,
-    cases: &[&CaseVerdict<Explanation>],
-) -> (RuleResult, Option<CaseId>) {
+fn rule_result(suite: &Suite, id: RuleId, cases: &[&CaseVerdict<Explanation>]) -> RuleResult {
     let rule = &suite[id];
     let statuses: Vec<Status> = cases.iter().map(|it| status(&it.verdict)).collect();
     let Score { status: worst, points, undecided } = score(rule.points, &statuses);
@@ -84,7 +72,7 @@ fn rule_result(
             _ => None,
         })
     };
-    let Some((case, why)) = explained().min_by_key(|(case, why)| {
+    let Some((_, why)) = explained().min_by_key(|(case, why)| {
         (suite[*case].hidden, why.mistake.is_none(), why.evidence.as_ref().map(|it| it.stdin.len()))
     }) else {
         result.message = match alike().next().map(|it| &it.verdict) {
@@ -100,7 +88,7 @@ fn rule_result(
             Some(_) => String::new(),
             None => "The suite has no case that gets to this. `harness verify` says more.".into(),
         };
-        return (result, None);
+        return result;
     };
     result.message = why.message.clone();
     result.mistake = why.mistake.map(|id| suite[id].flag.clone());
@@ -114,5 +102,5 @@ fn rule_result(
     for other in others.into_iter().filter(|&other| Some(other) != why.mistake) {
         result.message += &format!("\nAlso: {}", suite[other].says);
     }
-    (result, why.is_crash.then_some(case))
+    result
 }

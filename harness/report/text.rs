@@ -60,7 +60,7 @@ pub fn render(report: &Report, width: usize, colour: bool) -> String {
 /// Renders one rule's fault by itself.
 pub fn render_rule(rule: &RuleResult, width: usize, colour: bool) -> String {
     let mut page = Page { text: String::new(), width: width.max(30), colour };
-    page.body(rule, &[]);
+    page.body(rule, &[], false);
     page.text
 }
 
@@ -108,14 +108,14 @@ impl Page {
             0,
             &[(style.bold(), &status), (Style::new(), " "), (BOLD, &rule.id), (Style::new(), &marks)],
         );
-        self.body(rule, followers);
+        self.body(rule, followers, true);
     }
 
-    fn body(&mut self, rule: &RuleResult, followers: &[&RuleResult]) {
+    fn body(&mut self, rule: &RuleResult, followers: &[&RuleResult], can_replay: bool) {
         self.prose(2, FAINT, &rule.text);
         self.prose(2, Style::new(), &rule.message);
         if let Some(evidence) = &rule.evidence {
-            self.evidence(&rule.id, evidence);
+            self.evidence(can_replay.then_some(&rule.id), evidence);
         }
         let (failing, waiting): (Vec<&RuleResult>, Vec<_>) =
             followers.iter().partition(|other| other.status == Status::Fail);
@@ -137,14 +137,14 @@ impl Page {
         }
     }
 
-    fn evidence(&mut self, rule: &str, evidence: &Evidence) {
+    fn evidence(&mut self, replay: Option<&str>, evidence: &Evidence) {
         self.text.push('\n');
         match &evidence.diff {
             Some(diff) => self.diff(diff),
             None => self.screens(evidence),
         }
         let keys = keys(evidence);
-        if keys.len() > MOST_KEYS {
+        if let Some(rule) = replay.filter(|_| keys.len() > MOST_KEYS) {
             self.text.push('\n');
             let count = evidence.stdin.len();
             return self.prose(

@@ -89,7 +89,8 @@ impl Session {
         let lowest = ROCK - i64::from(flags.on(F::ChoiceZeroAllowed));
         let highest = SCISSORS + i64::from(flags.on(F::ChoiceFourAllowed));
         let unchecked = flags.on(F::ChoiceUnchecked) || self.just_refused && flags.on(F::ChoiceCheckedOnce);
-        if !out.decide(None, unchecked || (lowest..=highest).contains(&choice)) {
+        let is_taken = unchecked || (lowest..=highest).contains(&choice);
+        if !out.decide(Some("ask-choice"), is_taken) {
             return Some(Event::BadChoice);
         }
         let results = [ROCK, PAPER, SCISSORS].map(|pick| rules::winner(choice, pick, flags));

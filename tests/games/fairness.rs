@@ -106,7 +106,7 @@ fn a_rule_with_no_way_round_a_fault_is_blocked_by_it() {
     let report = fails("gehntoo/a.c", &[("line[strcspn(line, \"\\n\")] = '\\0';", "")], &["name-valid"]);
     assert_eq!(
         rule(&report, "name-valid")["message"],
-        "\"Jim\" is valid, but your program did not take it, and kept asking."
+        "\"Jim\" is valid, but your program did not go on from it."
     );
     let blocked = rule(&report, "player-over");
     assert_eq!(

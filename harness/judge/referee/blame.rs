@@ -261,7 +261,7 @@ fn occurrence(
     let is_shown = |fact| {
         later.clone().flat_map(|(_, it)| &it.marks).any(|mark| mark.fact == fact && mark.number.is_some())
     };
-    let is_seen_through = reading[last..].iter().any(|step| step.is_in_step())
+    let is_seen_through = (last == 0 || reading[last..].iter().any(|step| step.is_in_step()))
         && breaking_point(reading).is_none_or(|end| *span.end() < end)
         && (!inside.clone().any(|(_, event)| event.resets)
             || reading[last].after.running.iter().all(|it| is_shown(it.fact)));
@@ -274,7 +274,11 @@ fn occurrence(
     };
     let Observed { kind, skipped, .. } = reading[last].events[span.end().event];
     let is_skipped = skipped.is_some();
+    // What a program does in place of another branch says nothing about its own situation.
+    let is_instead = span.start() == span.end()
+        && reading[last].events[..span.end().event].last().is_some_and(|it| it.skipped.is_some());
     let is_right = is_seen_through
+        && !is_instead
         && !reading[last].events.iter().any(|it| {
             it.skipped.is_some_and(|skipped| {
                 it.kind == kind && (skipped.is_first || skipped.rule == suite.event_rule(kind) || is_skipped)

@@ -299,7 +299,7 @@ impl Explanation<'_> {
             Some(_) => OUT_OF_STEP,
             // With nothing to go by, one fact is likelier to be missing than a valid line to be refused.
             None if is_unseen && is_refusal && !self.branches.is_empty() => 2 * MINOR,
-            None if is_refusal && !self.branches.is_empty() => DOUBT,
+            None if is_refusal && !self.branches.is_empty() => 2 * DOUBT,
             None => 0,
         };
         if let [.., last, _] = &self.events[..] {
@@ -342,7 +342,7 @@ impl Umpire for Explanation<'_> {
         }
         // Of two branches that explain as much, one that the run has taken before is likelier, and else the earlier.
         let is_habit = about.is_some() && about == self.scene.state.habit;
-        let cost = if is_habit { MISS - 1 } else { MISS + DOUBT.min(self.taken.len() as u32) / 2 };
+        let cost = MISS + (self.taken.len() as u32).min(DOUBT - 1) - DOUBT * u32::from(is_habit);
         let is_other = self.pick(vec![(0, false), (cost, true)]);
         self.branches.extend(is_other.then_some((self.taken.len() - 1, self.events.len(), about)));
         by_the_rules != is_other

@@ -105,8 +105,8 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
                 {
                     Vote::Neither
                 }
-                Some(mark) if mark.draw.is_some() && is_old => Vote::Neither,
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
+                Some(mark) if is_old && (mark.draw.is_some() || own.is_none()) => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact),
                 None if !is_plain => continue,
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,

@@ -172,7 +172,7 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             && suite.is_refusal(event.kind)
             && run.steps[at.step].is_own()
         {
-            reply_problem(referee, run, at.step)
+            reply_problem(referee, run, reading, at.step)
                 .into_iter()
                 .for_each(|it| add(at, it, Vec::from_iter(own((at, event)))));
         }
@@ -235,15 +235,19 @@ fn other_branch(referee: &Referee, expected: &[Observed], observed: &[Observed])
 }
 
 /// What is wrong with the reply to a bad line, if anything.
-fn reply_problem(referee: &Referee, run: &Run, step: usize) -> Option<Problem> {
+fn reply_problem(referee: &Referee, run: &Run, reading: &Reading, step: usize) -> Option<Problem> {
     let (reply, prompt) = (&run.steps[step].output, &run.steps[step - 1].output);
     if run.steps[step].ending.is_some() {
         return None;
     }
     if reply.text.trim().is_empty() {
-        // A program that does not flush its prompts shows the reply with what it prints next.
-        let next = run.steps[step + 1..].iter().find(|step| !step.output.tails.is_empty())?;
-        return referee.wording.prompts.has_seen(&next.output).then_some(Problem::NoReply);
+        // A program that does not flush its prompts is silent after valid lines too, and shows its reply later.
+        let is_late = run.steps[1..].iter().zip(&reading[1..]).any(|(own, step)| {
+            own.output.text.is_empty()
+                && own.ending.is_none()
+                && step.happened().next().is_some_and(|it| !referee.suite.is_refusal(it.kind))
+        });
+        return (!is_late).then_some(Problem::NoReply);
     }
     let wants_message = run.case.is_some_and(|case| referee.suite[case].message);
     (wants_message && prompt.words().ends_with(&reply.words())).then_some(Problem::NoMessage)

@@ -298,7 +298,8 @@ impl Basis {
             let value: i64 = value.parse().ok()?;
             // Where what follows is as the reference has it, a misreading is likelier than two faults that cancel.
             let cancels = said(at).is_some() && said(at) == sample.event.value(name);
-            let is_borne_out = !is_guess || said(at) == if_given(sample.event, name, value);
+            let is_borne_out =
+                !is_guess || said(at).is_none() || said(at) == if_given(sample.event, name, value);
             (sample.event.value(&suite[given].name) == Some(value) || !cancels && is_borne_out)
                 .then_some(value)
         };

@@ -208,7 +208,7 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
                     })
                 })
             };
-            !samples.is_empty() && samples.iter().all(fits)
+            2 * samples.iter().filter(|sample| fits(sample)).count() > samples.len()
         })
     };
     let others = suite.variant_ids().filter(|&id| !variants.contains(&id) && is_about_draws(record, id));

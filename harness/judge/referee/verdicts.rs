@@ -288,7 +288,9 @@ impl<'a> Sheet<'a> {
         misses.sort_by_key(|miss| (miss.at.step, miss.run, miss.at.event));
         misses.dedup_by_key(|miss| (miss.run, miss.at));
         let adopted = variants.iter().copied().find(|&id| suite[id].breaks.contains(&suite[rule].id));
-        let mistake = adopted.or_else(|| variants::name(record, variants, rule, &misses));
+        let is_cut_short = misses.iter().any(|miss| matches!(miss.problem, Problem::Ended(_)));
+        let mistake =
+            adopted.or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &misses))?);
         let omitted = |miss: &Miss| {
             let facts = miss.marks().iter().map(|mark| (mark.shown == Shown::Missing).then_some(mark.fact));
             facts.collect::<Option<Vec<_>>>().filter(|facts| !facts.is_empty())
@@ -335,7 +337,8 @@ fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {
     match (shortest, unread.iter().min_by_key(|(_, at)| at.step)) {
         (Some(it), _) if suite[id].any => Standing::Right(it.run, it.span.end().step),
         _ if (wrong.len() >= REPEATS || wrong.iter().any(is_sure)) && wrong.len() > right.len() => {
-            Standing::Wrong(wrong.iter().map(|&at| blame.misses[at].clone()).collect())
+            let all = occurrences.iter().flat_map(|it| &it.misses).filter(|&&at| blame.charges[at] == rule);
+            Standing::Wrong(all.map(|&at| blame.misses[at].clone()).collect())
         }
         (Some(it), _) if right.len() > wrong.len() + open + unread.len() => {
             Standing::Right(it.run, it.span.end().step)

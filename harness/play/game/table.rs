@@ -125,22 +125,27 @@ impl<'a> Table<'a> {
     /// A prompt is a pause if the run gets further when it is answered with Enter.
     fn find_pauses(&mut self, plan: Plan) -> Result<()> {
         // A pause puts the lines out of step, so that one seems to be refused or to show nothing.
-        let is_out_of_step = |reading: &Reading| {
-            breaking_point(reading).is_some()
-                || reading.iter().any(|step| step.events.first().is_some_and(|first| first.skipped.is_some()))
-        };
-        let reach = |reading: &Reading| {
-            let is_off = |step: &StepReading| step.events.iter().any(|event| event.skipped.is_some());
-            let first = reading
+        let out_of_step = |run: &Run, reading: &Reading| {
+            let is_off = |(step, own): (&StepReading, &Step)| {
+                step.events.first().is_some_and(|first| first.skipped.is_some())
+                    || step.after.held.is_some() && own.output.text.is_empty()
+            };
+            reading
                 .iter()
+                .zip(&run.steps)
                 .position(is_off)
                 .into_iter()
                 .chain(breaking_point(reading).map(|at| at.step))
-                .min();
+                .min()
+        };
+        let reach = |run: &Run, reading: &Reading| {
+            let branch =
+                reading.iter().position(|step| step.events.iter().any(|event| event.skipped.is_some()));
+            let first = branch.into_iter().chain(out_of_step(run, reading)).min();
             (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
         };
-        while let (Some(step), proofs) = reach(&self.readings[0])
-            && is_out_of_step(&self.readings[0])
+        while let (Some(step), proofs) = reach(&self.runs[0], &self.readings[0])
+            && out_of_step(&self.runs[0], &self.readings[0]).is_some()
         {
             let texts = self.runs[0].steps[..=step]
                 .iter()
@@ -152,7 +157,7 @@ impl<'a> Table<'a> {
                 texts.map(|step| self.pauses.and(&step.output.text)).filter(|_| !self.runs[0].is_slow())
             {
                 let played = self.run(plan, &pauses)?;
-                let (first, more) = reach(&played.1);
+                let (first, more) = reach(&played.0, &played.1);
                 if first.is_none_or(|first| first > step) && more > proofs {
                     better = Some((pauses, played));
                     break;
@@ -176,19 +181,9 @@ impl<'a> Table<'a> {
     /// Learns from all runs and reads them again, up to `rounds` times or until nothing changes.
     pub fn learn(&mut self, rounds: usize) -> Result<()> {
         for _ in 0..rounds {
-            let learnt = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
-            let record = self.record();
-            let wording =
-                trust::decide(&Record { referee: Referee { wording: &learnt, ..record.referee }, ..record });
-            let stale: Vec<usize> = (0..self.runs.len())
-                .filter(|&run| !wording.agrees_on(&self.wording, &self.runs[run]))
-                .collect();
-            self.wording = wording;
-            if stale.is_empty() {
+            if !self.learn_wording() {
                 break;
             }
-            let readings = parallel::map(&stale, self.jobs, |&run| self.referee().read(&self.runs[run]));
-            stale.into_iter().zip(readings).for_each(|(run, reading)| self.readings[run] = reading);
         }
         if self.runs.iter().filter(|run| run.second_reply.is_none()).count() < SIGHTINGS {
             return Ok(());
@@ -206,21 +201,31 @@ impl<'a> Table<'a> {
             .map_or(Ok(()), |better| self.switch_to(better))
     }
 
+    /// Says whether any run had to be read again.
+    fn learn_wording(&mut self) -> bool {
+        let learnt = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+        let record = self.record();
+        let wording =
+            trust::decide(&Record { referee: Referee { wording: &learnt, ..record.referee }, ..record });
+        let stale: Vec<usize> =
+            (0..self.runs.len()).filter(|&run| !wording.agrees_on(&self.wording, &self.runs[run])).collect();
+        self.wording = wording;
+        let readings = parallel::map(&stale, self.jobs, |&run| self.referee().read(&self.runs[run]));
+        stale.iter().zip(readings).for_each(|(&run, reading)| self.readings[run] = reading);
+        !stale.is_empty()
+    }
+
     fn switch_to(&mut self, variants: Vec<VariantId>) -> Result<()> {
         (self.game, self.variants, self.wording.is_foretold) =
             (game::under(self.suite, &variants)?, variants, true);
-        self.read_again();
-        self.wording = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+        self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
+        self.learn_wording();
         Ok(())
     }
 
     fn unforetold_draws(&self) -> usize {
         let marks = self.readings.iter().flatten().flat_map(StepReading::marks);
         marks.filter(|mark| mark.draw.as_ref().is_some_and(|draw| !draw.is_foretold)).count()
-    }
-
-    fn read_again(&mut self) {
-        self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
     }
 
     /// The tags of the events at which the program has broken off.

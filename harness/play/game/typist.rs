@@ -9,7 +9,7 @@ use crate::judge::referee::{Reading, Referee};
 use crate::model::transcript::{Ending, Input};
 use crate::play::executor::Executor;
 use crate::read::output::Output;
-use crate::read::prompts::Pauses;
+use crate::read::prompts::{Cue, Pauses};
 use crate::read::screen;
 use crate::suite::case::Case;
 
@@ -70,6 +70,25 @@ impl Progress {
         input
     }
 
+    /// A program that ends in silence, after a line at a prompt that is not known, was only pausing before its end.
+    fn take_back_last_pause(&mut self, referee: &Referee) {
+        let ([_, _, .., before, last], [.., asked, read]) = (&mut self.steps[..], &self.reading[..]) else {
+            return;
+        };
+        let is_off = read.slip.is_some() || read.events.iter().any(|event| event.skipped.is_some());
+        if is_off
+            && asked.cue == Cue::Unknown
+            && last.output.tails.is_empty()
+            && matches!(last.ending, Some(Ending::Exited(_)))
+        {
+            (before.exchanges.end, before.ending) = (last.exchanges.end, last.ending);
+            self.steps.pop();
+            self.reading.truncate(self.steps.len() - 1);
+            let step = self.reading.last().and_then(|last| referee.step(&last.after, &self.steps));
+            self.reading.extend(step);
+        }
+    }
+
     fn pause(&mut self) -> Option<Input> {
         self.pauses += 1;
         self.printed.push(b'\n');
@@ -121,6 +140,7 @@ impl Typist<'_> {
         if !is_repeating && (!rest.is_empty() || it.steps.is_empty()) {
             it.close(&self.referee, Some(transcript.ending).filter(|&ending| ending != Ending::Waiting));
         }
+        it.take_back_last_pause(&self.referee);
         Ok((Run { case: None, entropy, transcript, steps: it.steps, second_reply }, it.reading))
     }
 }
