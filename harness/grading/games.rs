@@ -16,9 +16,6 @@ pub fn judge(
     jobs: usize,
 ) -> Result<Judgement> {
     let (table, examination) = game::examine(suite, executor, compare, jobs)?;
-    if std::env::var_os("REFEREE_DEBUG").is_some() {
-        table.dump();
-    }
     let record = table.record();
     let mut examination = examination.map(|case, finding| explain(&record, case, &finding));
     let extra = "Your program waits for an extra Enter, with no prompt. It was given one each time.";

@@ -2,7 +2,6 @@
 //!
 //! What is known is frozen while a wave is played, so the runs do not depend on how many are played at once.
 
-mod debug;
 pub mod explore;
 mod route;
 mod table;
