@@ -22,3 +22,26 @@ pub fn judge(
     examination.notes.extend(table.pauses.has_silent().then(|| extra.to_owned()));
     Ok(judgement(suite, examination))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::report::Status;
+    use crate::model::transcript::Ending;
+    use crate::play::executor::Scripted;
+
+    #[test]
+    fn a_scripted_program_that_takes_4_fails_only_the_range() {
+        let program = Scripted(|lines: &[String]| match lines.last().map(|line| line.parse::<usize>()) {
+            None => ("1 Rock, 2 Paper, 3 Scissors? ".to_owned(), None),
+            Some(Ok(choice @ 1..=4)) => {
+                (["Rock", "Paper", "Scissors", "Lizard"][choice - 1].to_owned(), Some(Ending::Exited(0)))
+            }
+            Some(_) => ("No. Again? ".to_owned(), None),
+        });
+        let judgement = judge(&Suite::open("rps-1").unwrap(), &program, None, 1).unwrap();
+        let faults = judgement.rules.iter().filter(|rule| rule.status != Status::Pass);
+        let faults: Vec<_> = faults.map(|rule| (rule.id.as_str(), rule.mistake.as_deref())).collect();
+        assert_eq!(faults, [("choice-range", Some("choice-four-allowed"))]);
+    }
+}

@@ -7,6 +7,9 @@ use crate::model::transcript::Input;
 use crate::model::verdict::{CaseVerdict, Examination, Explanation, Verdict};
 use crate::suite::Suite;
 
+const OVER_BUDGET: &str = "Your program used up the CPU time for all of its runs before this was checked. \
+    Look for a loop that only waits, or for processes that it starts.";
+
 /// What was found out about a program's behaviour.
 #[derive(Debug, Default)]
 pub struct Judgement {
@@ -81,10 +84,7 @@ fn rule_result(suite: &Suite, id: RuleId, cases: &[&CaseVerdict<Explanation>]) -
                 result.cause = Some(cause.clone());
                 format!("{what} cannot be checked until {cause} is fixed.")
             }
-            Some(Verdict::OverBudget) => format!(
-                "Your program used up the CPU time for all of its runs before this was checked. \
-                 Look for a loop that only waits, or for processes that it starts."
-            ),
+            Some(Verdict::OverBudget) => OVER_BUDGET.into(),
             Some(_) => String::new(),
             None => "The suite has no case that gets to this. `harness verify` says more.".into(),
         };

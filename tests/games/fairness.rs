@@ -163,7 +163,7 @@ fn a_program_that_does_not_play_earns_what_it_shows_and_leaves_nothing_to_settle
     for (suite, body, passing) in [
         ("gehntoo", "", vec![]),
         ("gehntoo", r#"puts("Welcome!");"#, vec!["welcome"]),
-        ("rps", fixed, vec!["menu"]),
+        ("rps", fixed, vec![]),
     ] {
         let report = grade(&format!("#include <stdio.h>\nint main(void) {{ {body} }}"), suite);
         let mut passed = rules_with(&report, "pass");

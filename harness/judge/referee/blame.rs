@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use super::misses::{At, Miss, Problem, breaking_point, events};
-use super::observed::{Mark, Observed, Shown};
+use super::observed::{Mark, Observed, Shown, Skipped};
 use super::run::Run;
 use super::{Reading, Record};
 use crate::model::ids::{CaseId, EventId, RuleId};
@@ -272,21 +272,18 @@ fn occurrence(
                 && event.marks.iter().all(|it| it.fact != fact)
         })
     };
-    let Observed { kind, skipped, .. } = reading[last].events[span.end().event];
-    let is_skipped = skipped.is_some();
+    let (step, end) = (&reading[last].events, span.end().event);
     // What a program does in place of another branch says nothing about its own situation.
-    let is_instead = span.start() == span.end()
-        && reading[last].events[..span.end().event].last().is_some_and(|it| it.skipped.is_some());
-    let is_right = is_seen_through
-        && !is_instead
-        && !reading[last].events.iter().any(|it| {
-            it.skipped.is_some_and(|skipped| {
-                it.kind == kind && (skipped.is_first || skipped.rule == suite.event_rule(kind) || is_skipped)
-            })
-        })
-        && wanted.clone().all(|(_, mark)| mark.shown == Shown::Right)
-        && !marks.clone().any(|(_, mark)| mark.is_guessed())
-        && !(first == last && inside.clone().any(is_unmarked));
+    let is_instead = span.start() == span.end() && step[..end].last().is_some_and(|it| it.skipped.is_some());
+    let is_own_branch =
+        |skipped: Skipped| skipped.is_first || skipped.rule == suite.event_rule(step[end].kind);
+    let is_skipped = step[end].skipped.is_some()
+        || step.iter().any(|it| it.kind == step[end].kind && it.skipped.is_some_and(is_own_branch));
+    let is_guessed = marks.clone().any(|(_, mark)| mark.is_guessed());
+    let is_unjudged =
+        is_instead || is_skipped || is_guessed || first == last && inside.clone().any(is_unmarked);
+    let is_right =
+        is_seen_through && !is_unjudged && wanted.clone().all(|(_, mark)| mark.shown == Shown::Right);
     let unread = wanted.clone().find(|(_, mark)| matches!(mark.shown, Shown::Unread(_))).map(|(at, _)| at);
     Occurrence { run, span, is_right, unread, misses: Vec::new() }
 }

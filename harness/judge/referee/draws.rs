@@ -131,8 +131,8 @@ impl<'a> Draws<'a> {
             .find_map(|start| {
                 let seed = events(&self.record.readings[start[0].run])
                     .filter(|(at, _)| *at < start[0].at)
-                    .filter_map(|(_, it)| it.event.value("seed"))
-                    .last()?;
+                    .rev()
+                    .find_map(|(_, it)| it.event.value("seed"))?;
                 let other = *seeds
                     .entry(start.iter().map(|seen| (seen.value, *seen.draw.range.end())).collect())
                     .or_insert(seed);

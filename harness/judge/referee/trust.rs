@@ -71,11 +71,11 @@ fn with_setting(record: &Record) -> Option<Wording> {
     // On a tie, a number that varies with the input is taken for the program's own, and a constant is not.
     let tried = values.into_iter().map(|(setting, values)| {
         let wording = Wording { settings: BTreeSet::from([setting]), ..known.clone() };
-        (misses(record, &wording, &runs) + usize::from(values.len() == 1), wording)
+        ((misses(record, &wording, &runs), values.len() == 1), wording)
     });
     let (fewest, wording) = tried.min_by_key(|(misses, _)| *misses)?;
     let without = Wording { settings: BTreeSet::new(), ..known.clone() };
-    Some(if fewest <= misses(record, &without, &runs) { wording } else { without })
+    Some(if fewest <= (misses(record, &without, &runs), false) { wording } else { without })
 }
 
 fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
@@ -85,13 +85,19 @@ fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
     runs
 }
 
-fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> usize {
+/// How many different things go wrong in some runs under a wording, and how often.
+fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> (usize, usize) {
     let is_off = |mark: &&Mark| {
         mark.shown != Shown::Right || mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected))
     };
-    let count = |step: StepReading| {
-        step.marks().filter(is_off).count()
-            + step.events.iter().filter(|it| it.skipped.is_some_and(|it| it.is_first)).count()
-    };
-    runs.iter().flat_map(|run| Referee { wording, ..record.referee }.read(run)).map(count).sum()
+    let mut all = Vec::new();
+    for event in runs
+        .iter()
+        .flat_map(|run| Referee { wording, ..record.referee }.read(run))
+        .flat_map(|step| step.events)
+    {
+        all.extend(event.marks.iter().filter(is_off).map(|mark| (event.kind, Some(mark.fact))));
+        all.extend(event.skipped.filter(|skipped| skipped.is_first).map(|_| (event.kind, None)));
+    }
+    (BTreeSet::from_iter(&all).len(), all.len())
 }

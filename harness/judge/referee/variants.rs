@@ -9,12 +9,9 @@ use reference::Game;
 use super::misses::Miss;
 use super::observed::{Shown, StepReading};
 use super::{Record, Referee};
-use crate::model::ids::{EventId, FactId, RuleId, VariantId};
+use crate::model::ids::{RuleId, VariantId};
 use crate::model::thresholds::{DRAWS_ALIKE, SIGHTINGS};
 use crate::oracle::game;
-
-/// Something that is not as the reference has it: an event that was skipped, or a fact of one.
-type Difference = (Option<EventId>, Option<FactId>);
 
 /// `variants`, with one more in place of any of its group.
 pub fn with(record: &Record, variants: &[VariantId], new: VariantId) -> Vec<VariantId> {
@@ -47,18 +44,16 @@ fn again<'a>(
     })
 }
 
-fn differences<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> Vec<Difference> {
-    let mut all = Vec::new();
-    for step in steps {
-        for event in &step.events {
-            all.extend(event.skipped.filter(|skipped| skipped.is_first).map(|_| (event.kind, None)));
-            all.extend(
-                event.marks.iter().filter(|mark| mark.is_miss()).map(|mark| (event.kind, Some(mark.fact))),
-            );
-        }
-        all.extend(step.slip.map(|_| (None, None)));
-    }
-    all
+/// How many things in some steps are not as the reference has them.
+fn differences<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> usize {
+    let count = |step: &StepReading| {
+        let branches =
+            step.events.iter().filter(|event| event.skipped.is_some_and(|skipped| skipped.is_first));
+        branches.count()
+            + step.marks().filter(|mark| mark.is_miss()).count()
+            + usize::from(step.slip.is_some())
+    };
+    steps.into_iter().map(count).sum()
 }
 
 /// The tag of the prompt that a step's line was typed at.
@@ -81,7 +76,14 @@ fn steps_at<'a>(
 }
 
 /// The first mistake against a rule that explains every one of its misses, and spoils no step that was right.
-pub fn name(record: &Record, variants: &[VariantId], rule: RuleId, misses: &[&Miss]) -> Option<VariantId> {
+/// Those that are `named` for other rules come first.
+pub fn name(
+    record: &Record,
+    variants: &[VariantId],
+    rule: RuleId,
+    misses: &[&Miss],
+    named: &[VariantId],
+) -> Option<VariantId> {
     let suite = record.referee.suite;
     let prompts = misses.iter().map(|miss| prompt(record, miss.run, miss.at.step)).collect();
     let others: Vec<_> = steps_at(record, &prompts).collect();
@@ -96,10 +98,7 @@ pub fn name(record: &Record, variants: &[VariantId], rule: RuleId, misses: &[&Mi
             let (old, new) =
                 (&record.readings[run][steps.clone()], Vec::from_iter(again(record, game, run, steps)));
             let (before, after) = (differences(old), differences(&new));
-            new.len() == old.len()
-                && after.len() + mended <= before.len()
-                && after.iter().all(|difference| before.contains(difference))
-                && rights(&new) >= rights(old) + more_right
+            new.len() == old.len() && after + mended <= before && rights(&new) >= rights(old) + more_right
         };
     let explains = |game: &Game, miss: &&Miss| {
         let first = miss.suspects.iter().filter(|(_, suspect)| *suspect == rule).map(|(at, _)| at.step).min();
@@ -114,7 +113,7 @@ pub fn name(record: &Record, variants: &[VariantId], rule: RuleId, misses: &[&Mi
     };
     let is_candidate =
         |&id: &VariantId| suite[id].breaks.contains(&suite[rule].id) && !is_about_draws(record, id);
-    suite.variant_ids().filter(is_candidate).find(|&id| {
+    named.iter().copied().chain(suite.variant_ids()).filter(is_candidate).find(|&id| {
         game::under(suite, &with(record, variants, id)).is_ok_and(|game| {
             misses.iter().all(|miss| explains(&game, miss))
                 && others.iter().all(|&(run, at)| is_as_good(&game, run, at..=at, 0, 0))
@@ -165,7 +164,7 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
         });
         let gains = steps.map(|(run, at, _)| {
             let new = Vec::from_iter(again(record, &game, run, at..=at));
-            differences([&record.readings[run][at]]).len() as i64 - differences(&new).len() as i64
+            differences([&record.readings[run][at]]) as i64 - differences(&new) as i64
         });
         Some((gains.sum::<i64>(), variants))
     };
@@ -203,7 +202,7 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
                 old.iter().all(|old| {
                     new.next().is_some_and(|new| {
                         draws(&new).all(|it| it)
-                            && differences([&new]).len() <= differences([old]).len()
+                            && differences([&new]) <= differences([old])
                             && draws(&new).count() >= draws(old).count()
                     })
                 })

@@ -6,6 +6,7 @@ use super::blame::{Blame, Occurrence, are_alike};
 use super::draws::{Draws, Fairness};
 use super::misses::{At, Miss, Problem, events, misses};
 use super::observed::Shown;
+use super::run::Run;
 use super::{Record, expected, variants};
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::REPEATS;
@@ -189,13 +190,11 @@ impl<'a> Sheet<'a> {
     /// Whether the program takes no part in the game: it never reads, or never answers, or ends at its first line.
     fn does_not_play(&self) -> bool {
         let runs = self.record.runs;
-        let is_silent =
-            |run: &super::run::Run| run.steps[1..].iter().all(|step| step.output.text.trim().is_empty());
-        let ends_at_once = |run: &super::run::Run| {
-            run.steps.len() <= 2 && matches!(run.transcript.ending, Ending::Exited(0))
-        };
+        let is_silent = |run: &Run| run.steps[1..].iter().all(|step| step.output.text.trim().is_empty());
+        let ends_at_once =
+            |run: &Run| run.steps.len() <= 2 && matches!(run.transcript.ending, Ending::Exited(0));
         let says_the_same =
-            |run: &super::run::Run| run.steps.iter().all(|step| step.output.text == run.steps[0].output.text);
+            |run: &Run| run.transcript.exchanges.windows(2).all(|pair| pair[0].output == pair[1].output);
         let shows_facts = self
             .record
             .readings
@@ -238,9 +237,7 @@ impl<'a> Sheet<'a> {
             let not_reached =
                 Miss { run: 0, at: At::default(), problem: Problem::NotReached, suspects: Vec::new() };
             match &self.standings[id.0] {
-                Standing::Right(..) if is_idle && suite[id].gives_lines() => {
-                    Verdict::Missing(own.unwrap_or(plain(&not_reached)))
-                }
+                Standing::Right(_, 1..) if is_idle => Verdict::Missing(own.unwrap_or(plain(&not_reached))),
                 Standing::Right(..) => Verdict::Right,
                 Standing::Wrong(misses) => {
                     let miss = misses.iter().min_by_key(|miss| miss.at.step).unwrap_or(&not_reached).clone();
@@ -288,9 +285,10 @@ impl<'a> Sheet<'a> {
         misses.sort_by_key(|miss| (miss.at.step, miss.run, miss.at.event));
         misses.dedup_by_key(|miss| (miss.run, miss.at));
         let adopted = variants.iter().copied().find(|&id| suite[id].breaks.contains(&suite[rule].id));
+        let named: Vec<VariantId> = earlier.iter().filter_map(|(_, finding)| finding.mistake).collect();
         let is_cut_short = misses.iter().any(|miss| matches!(miss.problem, Problem::Ended(_)));
-        let mistake =
-            adopted.or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &misses))?);
+        let mistake = adopted
+            .or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &misses, &named))?);
         let omitted = |miss: &Miss| {
             let facts = miss.marks().iter().map(|mark| (mark.shown == Shown::Missing).then_some(mark.fact));
             facts.collect::<Option<Vec<_>>>().filter(|facts| !facts.is_empty())

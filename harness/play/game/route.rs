@@ -37,8 +37,14 @@ impl<'a> Route<'a> {
         let mut session = game.start(&mut events);
         for template in case.stdin.iter() {
             let Some(prompt) = events.last().filter(|_| !session.is_over()) else { break };
-            own.push_back((prompt.tag(), filler.fill(template, &|name| prompt.value(name))));
-            session.feed(&own[own.len() - 1].1, &mut events);
+            let (tag, line, first) =
+                (prompt.tag(), filler.fill(template, &|name| prompt.value(name)), events.len());
+            session.feed(&line, &mut events);
+            // Lines that were chosen for other draws may stop making sense.
+            if events.get(first).is_some_and(|event| suite.declared(suite.event_id(event.tag())).ungraded) {
+                break;
+            }
+            own.push_back((tag, line));
         }
         Self { suite, case, filler, own, refused: Vec::new(), has_started: false, arrivals: 0 }
     }
