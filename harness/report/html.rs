@@ -155,7 +155,10 @@ mod tests {
         let page = render(&failing("</pre><script>\x1b\0"));
         assert!(page.contains("<kbd>Ctrl-D</kbd>"));
         assert!(!page.contains("<script") && !page.contains(['\x1b', '\0']));
-        assert_eq!(page.matches("&#60;/pre&#62;&#60;script&#62;\\e\\0").count(), 14);
+        let count = |page: &str| page.matches("&#60;/pre&#62;&#60;script&#62;\\e\\0").count();
+        // A program that builds has no compiler's errors, and has the table of all rules.
+        let built = render(&Report { build_error: None, ..failing("</pre><script>\x1b\0") });
+        assert_eq!((count(&page), count(&built)), (12, 13));
     }
 
     #[test]
