@@ -420,7 +420,7 @@ impl Umpire for Explanation<'_> {
         let (shown, number) = self.pick(options);
         let mark = Mark { before: running.map(|running| running.value), ..Mark::new(fact, expected, shown) };
         let is_announced = |(_, printed): (usize, i64)| {
-            mark.before.is_some_and(|it| printed.abs() == (mark.value() - it).abs())
+            mark.before.is_some_and(|it| printed != 0 && printed.abs() == (mark.value() - it).abs())
         };
         let is_misprint = scene.referee.wording.misprinted.contains(&fact) && !self.free().any(is_announced);
         let value = if is_misprint { expected } else { mark.value() };

@@ -90,7 +90,8 @@ pub fn name(
     let rights = |steps: &[StepReading]| {
         steps.iter().flat_map(StepReading::marks).filter(|mark| mark.shown == Shown::Right).count()
     };
-    // It has to mend `mended` differences, and to account for each number that was read.
+    // It has to mend `mended` differences, and to account for each number that was read. A step in which it
+    // accounts for more numbers may show another fault that was passed over.
     let is_as_good =
         |game: &Game, run: usize, steps: RangeInclusive<usize>, mended: usize, more_right: usize| {
             // In a game with no draws a mistake may hide in the state, and the runs are short enough to read whole.
@@ -98,7 +99,9 @@ pub fn name(
             let (old, new) =
                 (&record.readings[run][steps.clone()], Vec::from_iter(again(record, game, run, steps)));
             let (before, after) = (differences(old), differences(&new));
-            new.len() == old.len() && after + mended <= before && rights(&new) >= rights(old) + more_right
+            new.len() == old.len()
+                && (after + mended <= before || mended == 0 && rights(&new) > rights(old))
+                && rights(&new) >= rights(old) + more_right
         };
     let explains = |game: &Game, miss: &&Miss| {
         let first = miss.suspects.iter().filter(|(_, suspect)| *suspect == rule).map(|(at, _)| at.step).min();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::blame::{Blame, Occurrence, are_alike};
 use super::draws::{Draws, Fairness};
 use super::misses::{At, Miss, Problem, events, misses};
-use super::observed::Shown;
+use super::observed::{Shown, Slip};
 use super::run::Run;
 use super::{Record, expected, variants};
 use crate::model::ids::{CaseId, RuleId, VariantId};
@@ -191,8 +191,10 @@ impl<'a> Sheet<'a> {
     fn does_not_play(&self) -> bool {
         let runs = self.record.runs;
         let is_silent = |run: &Run| run.steps[1..].iter().all(|step| step.output.text.trim().is_empty());
+        let is_cut_short =
+            self.record.readings.iter().flatten().any(|step| matches!(step.slip, Some(Slip::Ended(_))));
         let ends_at_once =
-            |run: &Run| run.steps.len() <= 2 && matches!(run.transcript.ending, Ending::Exited(0));
+            |run: &Run| run.steps.len() <= 2 && run.transcript.ending == Ending::Exited(0) && is_cut_short;
         let says_the_same =
             |run: &Run| run.transcript.exchanges.windows(2).all(|pair| pair[0].output == pair[1].output);
         let shows_facts = self
