@@ -21,6 +21,7 @@ pub mod verdicts;
 use reference::Game;
 
 use crate::model::ids::CaseId;
+use crate::model::thresholds::cost::MISS;
 use crate::model::transcript::Ending;
 use crate::read::prompts::Cue;
 use crate::suite::Suite;
@@ -109,7 +110,13 @@ impl Referee<'_> {
         }
         let read = &steps[steps.len() - 1 - usize::from(state.held.is_some())..];
         let mut scene = self.scene(state, read);
-        let ends_early = |scene: &Scene| matches!(scene.explain().0.slip, Some(Slip::Ended(_)));
+        // A failure status is no regular ending, if it takes more than one other branch to make it one.
+        let has_failed = matches!(step.ending, Some(Ending::Exited(1..)));
+        let ends_early = |scene: &Scene| {
+            let it = scene.explain().0;
+            matches!(it.slip, Some(Slip::Ended(_)))
+                || has_failed && !it.branches.is_empty() && it.cost >= 2 * MISS
+        };
         scene.is_cut_short = step.ending.is_some() && ends_early(&scene);
         let (explanation, session) = scene.explain();
         let (mut events, slip) = (explanation.events, explanation.slip);
