@@ -48,7 +48,7 @@ fn sentences(record: &Record, miss: &Miss) -> String {
     let line = steps[at].typed();
     let after = if at == 0 { "At the start".to_owned() } else { format!("After \"{line}\"") };
     let is_refusal =
-        |step: usize| reading[step].happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+        |step: usize| reading[step].is_refusal(suite);
     let what = |kind: Option<EventId>| suite.declared(kind).what.as_deref();
     match &miss.problem {
         Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks)),
@@ -210,7 +210,7 @@ fn evidence(record: &Record, case: CaseId, miss: &Miss) -> Evidence {
                 suite.declared(it.kind).late
                     && Some(it.kind) == reading[step].events.iter().rev().nth(1).map(|it| it.kind)
             })
-            || run.steps[step].is_own() && reading[step].happened().any(|it| suite.is_refusal(it.kind))
+            || run.steps[step].is_own() && reading[step].is_refusal(suite)
     };
     let first = last - usize::from(last > 0 && leads_on(last - 1));
     let exchange = |step: usize| {

@@ -6,7 +6,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::talk::Talk;
+use super::talk::{Talk, keys};
 use crate::model::transcript::Input;
 
 pub const DESCRIPTION: &str =
@@ -48,7 +48,7 @@ fn offer_in_silence(talk: &mut Talk, busy: &dyn Fn() -> bool) -> io::Result<Offe
         return Ok(Offer::Taken);
     }
     let typed = match talk.ask(modes) {
-        Some(Input::Line(line)) => terminal.type_piece(&[line.as_bytes(), b"\n"].concat(), modes)?,
+        Some(Input::Line(line)) => terminal.type_piece(&keys(line, modes), modes)?,
         Some(Input::End) => terminal.type_end(1).map(|()| 0)?,
         // Nothing is left to type, but whether it is reading has still to be found out.
         None => terminal.type_piece(b"\n", modes)?,

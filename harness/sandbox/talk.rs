@@ -22,6 +22,8 @@ pub struct Talk<'a> {
     answer: Option<Option<Input>>,
     /// The rest of the current line.
     untyped: Vec<u8>,
+    /// A single key has been typed without its Enter, which the program may not want.
+    holds_enter: bool,
     /// The program takes single keys, and so may echo them itself.
     may_echo: bool,
     /// Something has been typed on the terminal that may not have been read.
@@ -32,6 +34,11 @@ pub struct Talk<'a> {
     counts_lines: bool,
     /// Whether a read has been announced and not yet served. `None` if the program announces none.
     pub announced: Option<bool>,
+}
+
+/// What is typed for a line at first. A program that takes single keys gets a line of one key with no Enter.
+pub fn keys(line: &str, modes: Modes) -> Vec<u8> {
+    line.bytes().chain((modes.by_line || line.len() != 1).then_some(b'\n')).collect()
 }
 
 impl<'a> Talk<'a> {
@@ -45,6 +52,7 @@ impl<'a> Talk<'a> {
             current,
             answer: None,
             untyped,
+            holds_enter: false,
             may_echo: false,
             queued: false,
             printed: 0,
@@ -98,7 +106,12 @@ impl<'a> Talk<'a> {
 
     /// Whether the next read is served without asking the typist.
     pub fn mid_input(&self) -> bool {
-        !self.untyped.is_empty() || self.current.input == Some(Input::End)
+        !self.untyped.is_empty() || self.wants_enter() || self.current.input == Some(Input::End)
+    }
+
+    /// A program that reads on after a single key wants the rest of that line, unless it has begun a new one.
+    fn wants_enter(&self) -> bool {
+        self.holds_enter && !self.current.output.contains(&b'\n')
     }
 
     /// The typist's next input. Asking again gives the same until it is [`Talk::accept`]ed.
@@ -116,8 +129,9 @@ impl<'a> Talk<'a> {
     pub fn accept(&mut self, modes: Modes) -> bool {
         let Some(input) = self.answer.take().flatten() else { return false };
         if let Input::Line(line) = &input {
-            self.untyped = [line.as_bytes(), b"\n"].concat();
+            self.untyped = keys(line, modes);
         }
+        self.holds_enter = self.untyped.last().is_some_and(|&key| key != b'\n');
         self.may_echo = !modes.by_line;
         self.current.output.shrink_to_fit();
         let next = Exchange { input: Some(input), output: Vec::new() };
@@ -132,6 +146,8 @@ impl<'a> Talk<'a> {
             if !self.accept(modes) {
                 return None;
             }
+        } else if self.untyped.is_empty() && std::mem::take(&mut self.holds_enter) {
+            self.untyped.push(b'\n');
         }
         Some(&self.untyped)
     }

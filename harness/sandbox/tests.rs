@@ -108,6 +108,15 @@ fn changed_terminal_modes() {
 }
 
 #[test]
+fn a_single_key_gets_its_enter_only_if_the_program_waits_for_it() {
+    let raw = "struct termios modes; tcgetattr(0, &modes); cfmakeraw(&modes); tcsetattr(0, TCSANOW, &modes);";
+    for read in ["int key = getchar();", "int key = getchar(); getchar();"] {
+        let code = format!("int main() {{ {raw} for (;;) {{ {read} printf(\"key %c\\n\", key); }} }}");
+        check(&compile(&code).0, &WAYS, &["Y", "N"], &["", "key Y\n", "key N\n"], Ending::Waiting);
+    }
+}
+
+#[test]
 fn emptying_the_input_takes_no_line() {
     check_reader(&WAYS, "", "fcntl(0, F_SETFL, O_NONBLOCK); get(0); fcntl(0, F_SETFL, 0); get(0)");
 }

@@ -213,9 +213,7 @@ fn is_guess(miss: &Miss) -> bool {
 fn is_about_own_line(record: &Record, miss: &Miss) -> bool {
     let (steps, reading) = (&record.runs[miss.run].steps, &record.readings[miss.run]);
     let follows_refusal = |step: usize| {
-        step > 0
-            && steps[step - 1].is_own()
-            && reading[step - 1].happened().any(|it| record.referee.suite.is_refusal(it.kind))
+        step > 0 && steps[step - 1].is_own() && reading[step - 1].is_refusal(record.referee.suite)
     };
     match miss.problem {
         Problem::Facts(_) => miss.at.event == 0 && steps[miss.at.step].is_own() && !is_either(miss),
@@ -318,10 +316,9 @@ fn in_own_run(
     if case.gives_lines() {
         // The lines have done their part once the program has taken one more, whatever goes wrong later.
         let own = run.steps.iter().rposition(|step| step.is_own()).unwrap_or(0).max(from.step);
-        let is_taken =
-            |step: usize| reading[step].happened().next().is_none_or(|first| !suite.is_refusal(first.kind));
+        
         let goes_on =
-            (own..reading.len()).any(|step| reading[step].is_in_step() && (is_taken(step) || last.is_none()));
+            reading.iter().skip(own).any(|step| step.is_in_step() && (!step.is_refusal(suite) || last.is_none()));
         let is_refused = first.is_none()
             && reading.iter().any(|step| step.events.first().is_some_and(|it| it.skipped.is_some()));
         occurrence.is_right = goes_on && start.skipped.is_none() && !is_refused;

@@ -70,7 +70,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
     let mut votes = Vec::new();
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
-        if !(step.is_proof() || step.is_in_step() && step.events.iter().all(|event| event.skipped.is_none()))
+        if !(step.is_proof() || step.is_in_step() && !step.has_branched())
         {
             continue;
         }
@@ -88,7 +88,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
             mark.shown != Shown::Right
                 && (mark.number.is_some() || mark.draw.is_some() || mark.before.is_some())
         };
-        let is_straight = step.events.iter().all(|event| event.skipped.is_none());
+        let is_straight = !step.has_branched();
         let is_plain = !step.marks().any(is_stretched) && is_straight;
         for &number in run.steps[first..=at].iter().flat_map(|step| &step.output.numbers) {
             let own = step.marks().find(|mark| mark.number == Some(number));
@@ -122,7 +122,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
 /// program answers a line in another way than the same line again.
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
     let is_refusal =
-        |step: &StepReading| step.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+        |step: &StepReading| step.is_refusal(suite);
     let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
     let mut prompts = Prompts::default();
     for (run, reading) in runs.clone() {

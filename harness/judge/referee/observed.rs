@@ -9,6 +9,7 @@ use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
+use crate::suite::Suite;
 
 /// All that a step is judged from, beside its line and its output.
 #[derive(Debug, Clone)]
@@ -136,6 +137,16 @@ impl StepReading {
     /// The events that happened in the program.
     pub fn happened(&self) -> impl DoubleEndedIterator<Item = &Observed> + Clone {
         self.events.iter().filter(|event| event.skipped.is_none())
+    }
+
+    /// Whether the program refused the step's line, rightly or not.
+    pub fn is_refusal(&self, suite: &Suite) -> bool {
+        self.happened().next().is_some_and(|first| suite.is_refusal(first.kind))
+    }
+
+    /// Whether the program took another branch than the rules call for.
+    pub fn has_branched(&self) -> bool {
+        self.events.iter().any(|event| event.skipped.is_some())
     }
 
     pub fn marks(&self) -> impl Iterator<Item = &Mark> + Clone {

@@ -146,7 +146,7 @@ impl Sayings {
             for (at, step) in reading
                 .iter()
                 .enumerate()
-                .filter(|(_, step)| step.events.iter().all(|it| it.skipped.is_none()))
+                .filter(|(_, step)| !step.has_branched())
             {
                 let (steps, text) = (&run.steps[..=at], run.steps[at].output.text.as_str());
                 for observed in &step.events {

@@ -150,7 +150,7 @@ impl<'a> Sheet<'a> {
             // A run that is stuck at a prompt may have tried other lines there since.
             _ => record.readings[miss.run][miss.at.step + 1..]
                 .iter()
-                .all(|step| step.happened().any(|it| record.referee.suite.is_refusal(it.kind))),
+                .all(|step| step.is_refusal(record.referee.suite)),
         };
         let ends: BTreeMap<usize, RuleId> = failing()
             .filter(|(miss, _)| (own.is_empty() || own.contains(&miss.run)) && is_last(miss))

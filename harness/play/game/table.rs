@@ -140,7 +140,7 @@ impl<'a> Table<'a> {
         };
         let reach = |run: &Run, reading: &Reading| {
             let branch =
-                reading.iter().position(|step| step.events.iter().any(|event| event.skipped.is_some()));
+                reading.iter().position(StepReading::has_branched);
             let first = branch.into_iter().chain(out_of_step(run, reading)).min();
             (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
         };
@@ -282,7 +282,7 @@ impl<'a> Table<'a> {
         let choose = |steps: &[Step], reading: &Reading| {
             let (step, last, typed) = (&steps[steps.len() - 1], &reading[reading.len() - 1], steps.len() - 1);
             route.follow(last.events.iter().map(|event| &event.event), last.after.prompt.as_ref());
-            let is_refusal = last.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+            let is_refusal = last.is_refusal(suite);
             let is_done = match plan {
                 Plan::Usual { lines, repeats: true, .. } if typed == lines => return Move::Repeat,
                 Plan::Usual { lines, .. } => typed >= lines,
@@ -309,15 +309,14 @@ impl<'a> Table<'a> {
 
 /// Whether a program has taken another branch in most of its last steps, as in a game that should be over.
 fn is_astray(reading: &Reading) -> bool {
-    let is_off = |step: &&StepReading| step.events.iter().any(|event| event.skipped.is_some());
-    reading.iter().rev().take(WARM_UP_LINES).filter(is_off).count() as f64 >= MOST * WARM_UP_LINES as f64
+    reading.iter().rev().take(WARM_UP_LINES).filter(|step| step.has_branched()).count() as f64 >= MOST * WARM_UP_LINES as f64
 }
 
 /// Whether a run has shown all that it can about its case.
 fn is_settled(suite: &Suite, case: &Case, route: &Route, step: &Step, last: &StepReading) -> bool {
     let skipped = || last.events.iter().filter(|event| event.skipped.is_some());
     let took_bad_line = step.is_own() && skipped().take(1).any(|event| suite.is_refusal(event.kind));
-    let is_refusal = last.happened().next().is_some_and(|first| suite.is_refusal(first.kind));
+    let is_refusal = last.is_refusal(suite);
     // A game that does not end where it should is played on, to see where it does.
     let plays_on = skipped().any(|event| suite.declared(event.kind).ends) && route.arrivals < SIGHTINGS
         || case

@@ -75,7 +75,7 @@ impl Progress {
         let ([_, _, .., before, last], [.., asked, read]) = (&mut self.steps[..], &self.reading[..]) else {
             return;
         };
-        let is_off = read.slip.is_some() || read.events.iter().any(|event| event.skipped.is_some());
+        let is_off = read.slip.is_some() || read.has_branched();
         if is_off
             && asked.cue == Cue::Unknown
             && last.output.tails.is_empty()

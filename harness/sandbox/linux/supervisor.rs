@@ -76,7 +76,7 @@ impl Supervisor {
         let Some(text) = talk.due(modes) else { return Ok(Served::Stop) };
         // A whole line goes straight into the reader's buffer, which spares two trips through the kernel's
         // workers. Less than that goes by the terminal, where other ways of reading find the rest.
-        let count = text.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let count = text.iter().position(|&byte| byte == b'\n').map_or(text.len(), |end| end + 1);
         let fits = call.number == libc::SYS_read && count as u64 <= room;
         if text.is_empty() || fits && memory::write(call.thread, buffer, &text[..count]) {
             if self.listener.reply(call, Reply::Return(count as i64)) {
