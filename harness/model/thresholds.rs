@@ -8,6 +8,9 @@ pub const MOST_CLAUSES: usize = 400;
 /// A game prints far less than this after one line, unless it floods the screen.
 pub const MOST_BYTES: usize = 32 << 10;
 
+/// A step with more numbers than this is spraying them.
+pub const MOST_NUMBERS: usize = 64;
+
 /// A prompt is known by this many last lines at most: enough for a menu of three and its question.
 pub const PROMPT_LINES: usize = 4;
 

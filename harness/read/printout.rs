@@ -128,8 +128,9 @@ pub fn words_of(text: &str) -> impl Iterator<Item = String> {
 }
 
 /// Where the report of an uncaught exception starts in a run's last output.
-pub fn traceback(text: &str, ending: Ending) -> Option<usize> {
-    TRACEBACKS.iter().find_map(|sign| text.find(sign)).filter(|_| matches!(ending, Ending::Exited(1..)))
+pub fn traceback(output: impl AsRef<[u8]>, ending: Ending) -> Option<usize> {
+    let start = |sign: &&str| output.as_ref().windows(sign.len()).position(|it| it == sign.as_bytes());
+    TRACEBACKS.iter().filter(|_| matches!(ending, Ending::Exited(1..))).find_map(start)
 }
 
 /// The last clause of what is printed before a read, if it ends as a prompt does.

@@ -22,6 +22,9 @@ pub enum Cue {
 pub struct Prompts {
     /// How often each tail came before each question.
     tails: HashMap<Form, BTreeMap<&'static str, usize>>,
+    /// For each tail, the next longer one, or `None` once there have been several.
+    longer: HashMap<Form, Option<Form>>,
+    pub questions: BTreeSet<&'static str>,
     refusals: HashSet<Form>,
 }
 
@@ -31,6 +34,11 @@ impl Prompts {
         for &tail in output.tails.iter().chain(&output.line_ends) {
             *self.tails.entry(tail).or_default().entry(question).or_default() += 1;
         }
+        for pair in output.tails.windows(2) {
+            let longer = self.longer.entry(pair[0]).or_insert(Some(pair[1]));
+            *longer = longer.filter(|&it| it == pair[1]);
+        }
+        self.questions.insert(question);
     }
 
     /// Notes what the program printed after a line that it did not go on from.
@@ -41,6 +49,13 @@ impl Prompts {
     /// Whether output that ends in just these lines has come before a question.
     fn has_seen(&self, output: &Output) -> bool {
         output.tails.last().is_some_and(|tail| self.tails.contains_key(tail))
+    }
+
+    /// Whether output ends as a known prompt does, but without a line that has always been part of it. It may then
+    /// be a question that is not known yet.
+    pub fn is_partial(&self, output: &Output) -> bool {
+        let seen = output.tails.iter().rfind(|tail| self.tails.contains_key(tail));
+        seen.is_some_and(|tail| self.longer.get(tail).is_some_and(Option::is_some))
     }
 
     /// The longest tail that has been seen decides. One that several questions share says nothing.
@@ -117,6 +132,15 @@ mod tests {
         assert_eq!(prompts.cue(&read("Here you are\nMore?\nOption: ")), Cue::Asks("more"));
         assert_eq!(prompts.cue(&read("No such thing\nOption: ")), Cue::Refuses);
         assert_eq!(prompts.cue(&read("Option: ")), Cue::Unknown);
+    }
+
+    #[test]
+    fn a_prompt_is_all_the_lines_that_always_come_last() {
+        let mut prompts = Prompts::default();
+        prompts.add(&read("Here is tea\nSugar?\nY or N: "), "sugar");
+        prompts.add(&read("Here is milk\nSugar?\nY or N: "), "sugar");
+        assert!(!prompts.is_partial(&read("Here is coffee\nSugar?\nY or N: ")));
+        assert!(prompts.is_partial(&read("Another cup?\nY or N: ")));
     }
 
     #[test]

@@ -90,13 +90,15 @@ impl Session {
                     );
                 }
             }
-            Some(Kind::AskThrow) => match taken(input::yes_or_no(line), false, out) {
-                Some(yes) if out.decide(None, rules::throws_again(yes, &self.flags)) => {
-                    self.player_throws(true, out)
+            Some(Kind::AskThrow) => {
+                match input::yes_or_no(line).filter(|_| out.decide(Some("ask-throw"), true)) {
+                    Some(yes) if out.decide(None, rules::throws_again(yes, &self.flags)) => {
+                        self.player_throws(true, out)
+                    }
+                    Some(_) => self.end_player_turn(Outcome::Declined, None, out),
+                    None => self.reply(Kind::BadAnswer, Kind::AskThrow, out),
                 }
-                Some(_) => self.end_player_turn(Outcome::Declined, None, out),
-                None => self.reply(Kind::BadAnswer, Kind::AskThrow, out),
-            },
+            }
             Some(Kind::AskReplay { winner, .. }) => match taken(input::yes_or_no(line), false, out) {
                 Some(yes) => self.replay(winner, yes, out),
                 None => self.reply(Kind::BadAnswer, Kind::AskReplay { winner, again: true }, out),

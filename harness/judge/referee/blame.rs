@@ -7,7 +7,7 @@ use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Mark, Observed, Shown, Skipped};
 use super::run::Run;
 use super::{Reading, Record};
-use crate::model::ids::{CaseId, EventId, RuleId};
+use crate::model::ids::{CaseId, EventId, FactId, RuleId};
 use crate::model::thresholds::{BENEFIT_OF_DOUBT, FEW, REPEATS, SIGHTINGS};
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -109,7 +109,12 @@ impl Blame {
         let mut blame =
             Self { charges: vec![None; misses.len()], misses, established: BTreeSet::new(), occurrences };
         blame.charge_cases(record, |miss| is_about_own_line(record, miss));
-        blame.charge_situations(&situations, |_| true, |wrong, all| wrong >= REPEATS && 2 * wrong > all);
+        blame.charge_situations(
+            record,
+            &situations,
+            |_| true,
+            |wrong, all| wrong >= REPEATS && 2 * wrong > all,
+        );
         blame.charge_cases(record, |miss| !is_either(miss));
         blame.charge_the_rest(record, &situations);
         blame
@@ -140,6 +145,7 @@ impl Blame {
     /// Again and again, gives the open misses to the situation that goes wrong most reliably.
     fn charge_situations(
         &mut self,
+        record: &Record,
         situations: &[Situation],
         is_sure: impl Fn(&Miss) -> bool,
         is_fault: impl Fn(usize, usize) -> bool,
@@ -165,6 +171,12 @@ impl Blame {
             else {
                 return;
             };
+            // An event that shows nothing at all is of any kind, so all such at one prompt are one fault.
+            let silent: BTreeSet<_> =
+                open.iter().filter_map(|&id| silent_at(record, &self.misses[id])).collect();
+            for (miss, charge) in self.misses.iter().zip(&mut self.charges).filter(|_| !silent.is_empty()) {
+                *charge = charge.or(silent_at(record, miss).filter(|it| silent.contains(it)).map(|_| rule));
+            }
             for id in open {
                 self.charges[id] = Some(rule);
                 self.established.insert(id);
@@ -183,6 +195,7 @@ impl Blame {
             }
         }
         self.charge_situations(
+            record,
             situations,
             |miss| !is_guess(miss),
             |wrong, all| wrong >= SIGHTINGS && wrong as f64 >= FEW * all as f64,
@@ -209,6 +222,14 @@ fn is_guess(miss: &Miss) -> bool {
     miss.marks().iter().any(Mark::is_guessed)
 }
 
+/// The prompt and the facts of a miss, if none of its event's facts is shown, and its draw was only guessed.
+fn silent_at(record: &Record, miss: &Miss) -> Option<(&'static str, Vec<FactId>)> {
+    let marks = &record.event(miss.run, miss.at).marks;
+    let line = record.runs[miss.run].steps[miss.at.step].line.as_ref()?;
+    (is_guess(miss) && marks.iter().all(|mark| mark.number.is_none()))
+        .then(|| (line.prompt, marks.iter().map(|mark| mark.fact).collect()))
+}
+
 /// Whether a miss is in how a case's own line, or the valid line after it, was taken.
 fn is_about_own_line(record: &Record, miss: &Miss) -> bool {
     let (steps, reading) = (&record.runs[miss.run].steps, &record.readings[miss.run]);
@@ -225,12 +246,19 @@ fn is_about_own_line(record: &Record, miss: &Miss) -> bool {
 /// Whether two misses are the same thing gone wrong in the same way.
 pub fn are_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
     let line = |miss: &Miss| record.runs[miss.run].steps[miss.at.step].typed();
+    let is_usual = |miss: &Miss| !record.runs[miss.run].steps[miss.at.step].is_own();
     let is_same = |(a, b): (&Mark, &Mark)| {
         a.fact == b.fact && a.shown == b.shown && (a.expected == b.expected || a.shown == Shown::Missing)
     };
     record.event(a.run, a.at).kind == record.event(b.run, b.at).kind
         && match (&a.problem, &b.problem) {
             (Problem::Facts(a), Problem::Facts(b)) => a.len() == b.len() && a.iter().zip(b).all(is_same),
+            // A program that refuses some usual lines by itself may refuse any.
+            (Problem::RefusedValidLine, Problem::RefusedValidLine)
+                if is_usual(a) && !is_about_own_line(record, b) =>
+            {
+                true
+            }
             (Problem::TookBadLine | Problem::RefusedValidLine | Problem::NoReply, _) => {
                 a.problem == b.problem && line(a) == line(b)
             }
@@ -316,9 +344,11 @@ fn in_own_run(
     if case.gives_lines() {
         // The lines have done their part once the program has taken one more, whatever goes wrong later.
         let own = run.steps.iter().rposition(|step| step.is_own()).unwrap_or(0).max(from.step);
-        
-        let goes_on =
-            reading.iter().skip(own).any(|step| step.is_in_step() && (!step.is_refusal(suite) || last.is_none()));
+
+        let goes_on = reading
+            .iter()
+            .skip(own)
+            .any(|step| step.is_in_step() && (!step.is_refusal(suite) || last.is_none()));
         let is_refused = first.is_none()
             && reading.iter().any(|step| step.events.first().is_some_and(|it| it.skipped.is_some()));
         occurrence.is_right = goes_on && start.skipped.is_none() && !is_refused;

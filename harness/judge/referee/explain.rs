@@ -27,6 +27,14 @@ pub struct Scene<'a> {
     pub lines: Vec<&'a str>,
     pub numbers: Vec<(Printed, Option<&'a Role>)>,
     pub cue: Cue,
+    /// The cue may be the end of a question that is not known yet.
+    pub is_cue_partial: bool,
+    /// The prompt is not known, but it is worded as the one before.
+    pub asks_the_same: bool,
+    /// For each number, whether its slot is not known and had the same value the last time.
+    pub is_unchanged: Vec<bool>,
+    /// The lines, where they are numbers.
+    pub typed: Vec<i64>,
     pub ending: Option<Ending>,
     /// The program broke off in this step, so nothing is looked for after the first fact that is missing.
     pub is_cut_short: bool,
@@ -140,7 +148,7 @@ impl<'a> Scene<'a> {
     }
 
     fn is_typed(&self, value: i64) -> bool {
-        self.lines.iter().any(|line| line.parse() == Ok(value))
+        self.typed.contains(&value)
     }
 }
 
@@ -272,6 +280,7 @@ impl Explanation<'_> {
         let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
             Some([]) => 0,
             None if scene.is_typed(value) => 0,
+            None if scene.is_unchanged[at] => DOUBT,
             Some([fact]) if scene.referee.wording.draws.contains(fact) => EXTRA_DRAW,
             _ => MINOR,
         };
@@ -283,11 +292,15 @@ impl Explanation<'_> {
         let (scene, suite) = (self.scene, self.scene.referee.suite);
         let prompt = self.events.last().map(|last| last.event.tag());
         let is_refusal = self.events.first().is_some_and(|first| suite.is_refusal(first.kind));
+        // A question that is not known yet may end as a known one does. It takes facts to show that it is another.
+        let is_new = scene.is_cue_partial
+            && prompt.is_some_and(|it| !scene.referee.wording.prompts.questions.contains(it))
+            && self.events.iter().flat_map(|it| &it.marks).any(|it| it.shown == Shown::Right);
         self.slip = match (scene.ending, scene.cue) {
             (Some(Ending::Exited(_)), _) if is_over => None,
             (Some(ending), _) => Some(Slip::Ended(ending)),
             (None, _) if is_over => Some(Slip::Waits),
-            (None, Cue::Asks(tag)) if prompt != Some(tag) => Some(Slip::Asks(tag)),
+            (None, Cue::Asks(tag)) if prompt != Some(tag) && !is_new => Some(Slip::Asks(tag)),
             (None, Cue::Refuses) if !is_refusal => Some(Slip::Asks("")),
             (None, _) => None,
         };
@@ -302,6 +315,8 @@ impl Explanation<'_> {
             None if is_refusal && !self.branches.is_empty() => 2 * DOUBT,
             None => 0,
         };
+        let asked = scene.state.prompt.as_ref().map(Event::tag);
+        self.cost += MINOR * u32::from(scene.asks_the_same && scene.lines.len() == 1 && prompt != asked);
         if let [.., last, _] = &self.events[..] {
             let is_late = suite.declared(last.kind).late && scene.lines.len() == 1;
             self.is_held =
@@ -330,7 +345,9 @@ impl Umpire for Explanation<'_> {
         let mut resets = false;
         for running in &mut self.running {
             let value = event.value(&suite[running.fact].name).unwrap_or(running.value);
-            resets |= value != running.value && marks.iter().all(|mark| mark.fact != running.fact);
+            if value != running.value && marks.iter().all(|mark| mark.fact != running.fact) {
+                (resets, running.due, running.shown) = (true, value, value);
+            }
             running.value = value;
         }
         self.events.push(Observed { event, kind, marks, skipped: None, resets });
@@ -368,7 +385,9 @@ impl Umpire for Explanation<'_> {
                 _ if role.is_some_and(|role| !role.varies) && value != foretold => continue,
                 Some(0) => (DOUBT * u32::from(!range.contains(&value)), Shown::Right),
                 Some(cost) => (
-                    cost + 2 * DOUBT * u32::from(is_old) + MINOR * u32::from(!range.contains(&value)),
+                    cost + 2 * DOUBT * u32::from(is_old)
+                        + MINOR * u32::from(scene.is_unchanged[at] && value != foretold)
+                        + MINOR * u32::from(!range.contains(&value)),
                     Shown::Right,
                 ),
                 // This does not count as showing it, but lets a slot that was given up too early come back.
@@ -400,30 +419,49 @@ impl Umpire for Explanation<'_> {
         let (scene, suite) = (self.scene, self.scene.referee.suite);
         let Some(fact) = suite.fact_id(fact).filter(|_| self.is_reading()) else { return expected };
         let running = self.running.iter().find(|running| running.fact == fact).copied();
-        let mut options = vec![(self.omission(), (Shown::Missing, None))];
-        for (at, value) in self.free() {
+        let others = running.map(|it| [it.due, it.shown].map(|other| other + expected - it.value));
+        // Of several showings in one step, the last is the one that the program goes on from.
+        let own = self.free().filter(|&(at, _)| scene.numbers[at].1.is_some_and(|role| role.facts == [fact]));
+        let last = own.last().filter(|_| running.is_some());
+        let mut options = vec![(self.omission(), (expected, Shown::Missing, None))];
+        for (at, value) in self.free().filter(|it| last.is_none_or(|last| it.0 > last.0 || it.1 == last.1)) {
             let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
             let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
             let cost = cost + u32::from(at < self.last_used);
-            if suite[fact].is_shown_as(expected, value) {
-                options.push((cost, (Shown::Right, Some(at))));
+            if let Some(right) = [expected]
+                .into_iter()
+                .chain(others.into_iter().flatten())
+                .find(|&it| suite[fact].is_shown_as(it, value))
+            {
+                options.push((cost + DOUBT * u32::from(right != expected), (right, Shown::Right, Some(at))));
             } else if is_setting {
-                options.push((MINOR, (Shown::Instead(value), Some(at))));
+                options.push((MINOR, (expected, Shown::Instead(value), Some(at))));
             }
             let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
             if let Some(running) = running.filter(|_| is_wrong) {
                 let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
                 let wrong = if running.is_doubted { 2 * MINOR } else { MISS };
-                options.push((cost + wrong + distance, (Shown::Instead(value), Some(at))));
+                options.push((cost + wrong + distance, (expected, Shown::Instead(value), Some(at))));
             }
         }
-        let (shown, number) = self.pick(options);
-        let mark = Mark { before: running.map(|running| running.value), ..Mark::new(fact, expected, shown) };
+        let (right, shown, number) = self.pick(options);
+        let before = running.map(|running| running.value + right - expected);
+        let mark = Mark { before, ..Mark::new(fact, right, shown) };
         let is_announced = |(_, printed): (usize, i64)| {
             mark.before.is_some_and(|it| printed != 0 && printed.abs() == (mark.value() - it).abs())
         };
-        let is_misprint = scene.referee.wording.misprinted.contains(&fact) && !self.free().any(is_announced);
-        let value = if is_misprint { expected } else { mark.value() };
+        let is_misprint = scene.referee.wording.misprinted.contains(&fact)
+            && running.is_some_and(|it| !it.is_doubted)
+            && !self.free().any(is_announced);
+        let value = if is_misprint { right } else { mark.value() };
+        for running in self.running.iter_mut().filter(|it| it.fact == fact) {
+            let due = running.due + expected - running.value;
+            (running.due, running.shown) = match mark.shown {
+                Shown::Right => (right, right),
+                Shown::Missing => (due, running.shown),
+                _ => (due, mark.value()),
+            };
+        }
         self.note(mark, number);
         value
     }

@@ -54,6 +54,8 @@ impl Wording {
     pub fn agrees_on(&self, other: &Self, run: &Run) -> bool {
         let is_alike = |output: &Output| {
             self.prompts.cue(output) == other.prompts.cue(output)
+                && self.prompts.is_partial(output) == other.prompts.is_partial(output)
+                && (!self.prompts.is_partial(output) || self.prompts.questions == other.prompts.questions)
                 && output
                     .numbers
                     .iter()
@@ -70,8 +72,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
     let mut votes = Vec::new();
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
-        if !(step.is_proof() || step.is_in_step() && !step.has_branched())
-        {
+        if !(step.is_proof() || step.is_in_step() && !step.has_branched()) {
             continue;
         }
         let before = at.checked_sub(1).map(|at| &reading[at].after);
@@ -121,8 +122,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
 /// A prompt is learnt where the step after it proves that the line went to the right question, or where the
 /// program answers a line in another way than the same line again.
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
-    let is_refusal =
-        |step: &StepReading| step.is_refusal(suite);
+    let is_refusal = |step: &StepReading| step.is_refusal(suite);
     let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
     let mut prompts = Prompts::default();
     for (run, reading) in runs.clone() {

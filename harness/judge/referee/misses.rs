@@ -82,12 +82,16 @@ pub fn events(
     })
 }
 
+/// How many steps there are up to the last that is known to be in step.
+fn steps_in_step(reading: &Reading) -> usize {
+    reading.iter().rposition(|step| step.is_in_step()).map_or(0, |at| at + 1)
+}
+
 /// Where nothing more can be judged: at the first event with facts that the program showed nothing of, if it
 /// broke off there or was never seen to be in step again.
 pub fn breaking_point(reading: &Reading) -> Option<At> {
-    let sure = reading.iter().rposition(|step| step.is_in_step()).map_or(0, |at| at + 1);
     let is_cut_short = |step: usize| matches!(reading[step].slip, Some(Slip::Ended(_)));
-    let step = (sure..reading.len())
+    let step = (steps_in_step(reading)..reading.len())
         .find(|&step| reading[step].is_blank() && step + 1 < reading.len() || is_cut_short(step))?;
     let events = &reading[step].events;
     let is_missing = |event: &Observed| {
@@ -102,7 +106,15 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
     let (suite, end) = (referee.suite, breaking_point(reading));
     let own = |(at, event): (At, &Observed)| Some((at, suite.event_rule(event.kind)?));
     let mut misses = Vec::new();
-    let mut add = |at, problem, suspects| misses.push(Miss { run: id, at, problem, suspects });
+    // In a run that does not come back into step, what follows a miss may be that miss's doing.
+    let sure = steps_in_step(reading);
+    let mut add = |at: At, problem, suspects| {
+        let is_astray =
+            misses.iter().rev().take_while(|it: &&Miss| it.at.step >= sure).any(|it| it.at.step < at.step);
+        if !is_astray || matches!(problem, Problem::Ended(_) | Problem::Lost) {
+            misses.push(Miss { run: id, at, problem, suspects });
+        }
+    };
     // A fact that may be shown late is asked of the event that completes it.
     let mut owed: Vec<Mark> = Vec::new();
     for (at, event) in events(reading).take_while(|(at, _)| end.is_none_or(|end| *at < end)) {

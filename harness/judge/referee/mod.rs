@@ -22,6 +22,7 @@ use reference::Game;
 
 use crate::model::ids::CaseId;
 use crate::model::thresholds::cost::MISS;
+use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
 use crate::read::prompts::Cue;
 use crate::suite::Suite;
@@ -78,7 +79,9 @@ impl Referee<'_> {
             session: self.game.start(&mut Vec::new()),
             prompt: None,
             held: None,
-            running: carried.map(|fact| Running { fact, value: 0, is_doubted: false }).collect(),
+            running: carried
+                .map(|fact| Running { fact, value: 0, due: 0, shown: 0, is_doubted: false })
+                .collect(),
             is_foretold: self.wording.is_foretold,
             late: Vec::new(),
             habit: None,
@@ -108,8 +111,7 @@ impl Referee<'_> {
         {
             return None;
         }
-        let read = &steps[steps.len() - 1 - usize::from(state.held.is_some())..];
-        let mut scene = self.scene(state, read);
+        let mut scene = self.scene(state, steps);
         // A failure status is no regular ending, if it takes more than one other branch to make it one.
         let has_failed = matches!(step.ending, Some(Ending::Exited(1..)));
         let ends_early = |scene: &Scene| {
@@ -160,8 +162,7 @@ impl Referee<'_> {
     }
 
     fn scene<'a>(&'a self, state: &'a State, steps: &'a [Step]) -> Scene<'a> {
-        /// A step with more numbers than this is spraying them.
-        const MOST_NUMBERS: usize = 64;
+        let (earlier, steps) = steps.split_at(steps.len() - 1 - usize::from(state.held.is_some()));
         let last = &steps[steps.len() - 1];
         let numbers = steps.iter().flat_map(|step| &step.output.numbers);
         let mut numbers: Vec<_> =
@@ -169,9 +170,37 @@ impl Referee<'_> {
         numbers.retain(|(_, role)| role.is_none_or(|role| role.varies || !role.facts.is_empty()));
         numbers.drain(..numbers.len().saturating_sub(MOST_NUMBERS) * usize::from(last.ending.is_none()));
         numbers.truncate(MOST_NUMBERS);
+        let before = |slot| {
+            earlier
+                .iter()
+                .rev()
+                .take(SIGHTINGS)
+                .flat_map(|step| &step.output.numbers)
+                .find(|it| it.slot == slot)
+        };
+        let is_unchanged = numbers
+            .iter()
+            .map(|(number, role)| {
+                role.is_none() && before(number.slot).is_some_and(|it| it.value == number.value)
+            })
+            .collect();
         let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.prompts.cue(&last.output) };
-        let lines = steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();
-        Scene { referee: self, state, lines, numbers, cue, ending: last.ending, is_cut_short: false }
+        let lines: Vec<&str> =
+            steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();
+        Scene {
+            referee: self,
+            state,
+            typed: lines.iter().filter_map(|line| line.parse().ok()).collect(),
+            lines,
+            numbers,
+            is_unchanged,
+            cue,
+            asks_the_same: cue == Cue::Unknown
+                && earlier.last().is_some_and(|it| it.output.tails.first() == last.output.tails.first()),
+            is_cue_partial: self.wording.prompts.is_partial(&last.output),
+            ending: last.ending,
+            is_cut_short: false,
+        }
     }
 }
 

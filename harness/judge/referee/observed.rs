@@ -36,6 +36,10 @@ pub struct State {
 pub struct Running {
     pub fact: FactId,
     pub value: i64,
+    /// What the rules have made of it since it was last right, and what it was last shown as. A wrong value may
+    /// be a misprint or the program's own, so the next is right if it follows from either.
+    pub due: i64,
+    pub shown: i64,
     /// A miss may have changed it, so it is read and not judged until it has been shown again.
     pub is_doubted: bool,
 }
@@ -169,7 +173,9 @@ impl StepReading {
         } else {
             REPEATS
         };
-        let has_ended = self.after.prompt.is_none();
+        // An ending that takes unseen draws to explain may as well follow a line at another prompt.
+        let has_ended =
+            self.after.prompt.is_none() && self.marks().all(|it| it.draw.is_none() || it.number.is_some());
         self.slip.is_none() && (has_ended || exact.count() >= needed)
     }
 

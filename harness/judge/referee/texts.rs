@@ -143,11 +143,7 @@ impl Sayings {
             |fact: FactId| suite[fact].placed || suite[fact].words.is_some() && !suite[fact].optional;
         let mut samples: BTreeMap<FactId, BTreeMap<u64, Sample>> = BTreeMap::new();
         for (run, reading) in runs.filter(|_| suite.fact_ids().any(is_learnt)) {
-            for (at, step) in reading
-                .iter()
-                .enumerate()
-                .filter(|(_, step)| !step.has_branched())
-            {
+            for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched()) {
                 let (steps, text) = (&run.steps[..=at], run.steps[at].output.text.as_str());
                 for observed in &step.events {
                     for fact in suite.facts_of(observed.kind).filter(|&fact| is_learnt(fact)) {

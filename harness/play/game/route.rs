@@ -1,11 +1,11 @@
 //! Chooses the line for each prompt on the way to a case's situation, and seeds that get there.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use reference::{Event, Game, Session};
 
 use crate::judge::referee::run::Line;
+use crate::play::key::entropy;
 use crate::play::template::{Draw, Filler};
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -131,9 +131,7 @@ pub fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usi
 
 /// The `attempt`th draw of a case. It depends on no other case.
 pub fn draw(case: &Case, attempt: usize, number: usize) -> Draw {
-    let mut hasher = DefaultHasher::new();
-    (&case.name, attempt as u64, number as u64).hash(&mut hasher);
-    Draw { seed: hasher.finish(), turn: Some(attempt) }
+    Draw { seed: entropy(&case.name, attempt).wrapping_add(number as u64), turn: Some(attempt) }
 }
 
 /// A draw on which the reference gets to the case's situation soon, and meets no event with one of the tags to

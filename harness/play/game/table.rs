@@ -9,7 +9,7 @@ use super::route::{self, Route};
 use super::typist::{Move, Typist};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Slip, StepReading};
+use crate::judge::referee::observed::{Mark, Slip, StepReading};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Record, Referee, trust, variants};
 use crate::model::ids::{CaseId, VariantId};
@@ -19,6 +19,8 @@ use crate::parallel;
 use crate::play::executor::Executor;
 use crate::play::template::Draw;
 use crate::read::prompts::{Cue, Pauses};
+use crate::read::screen;
+use crate::read::words::masked;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
@@ -139,26 +141,32 @@ impl<'a> Table<'a> {
                 .min()
         };
         let reach = |run: &Run, reading: &Reading| {
-            let branch =
-                reading.iter().position(StepReading::has_branched);
+            let branch = reading.iter().position(StepReading::has_branched);
             let first = branch.into_iter().chain(out_of_step(run, reading)).min();
             (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
         };
         while let (Some(step), proofs) = reach(&self.runs[0], &self.readings[0])
             && out_of_step(&self.runs[0], &self.readings[0]).is_some()
         {
-            let texts = self.runs[0].steps[..=step]
-                .iter()
-                .rev()
-                .filter(|step| step.ending.is_none())
-                .take(WARM_UP_LINES / SIGHTINGS);
+            let (run, reading) = (&self.runs[0], &self.readings[0]);
+            // A prompt whose answer has once had just its due effect is a question.
+            let is_question = |asked: &Step| {
+                let is_right = |step: &StepReading| {
+                    step.is_proof() && !step.has_branched() && !step.marks().any(Mark::is_miss)
+                };
+                let mut answered = run.steps.iter().zip(reading.iter().skip(1));
+                answered.any(|(own, next)| {
+                    own.output.tails.first() == asked.output.tails.first() && is_right(next)
+                })
+            };
+            let prompts = (0..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
             let mut better = None;
-            for pauses in
-                texts.map(|step| self.pauses.and(&step.output.text)).filter(|_| !self.runs[0].is_slow())
-            {
+            for at in prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])) {
+                let pauses = self.pauses.and(&run.steps[at].output.text);
                 let played = self.run(plan, &pauses)?;
                 let (first, more) = reach(&played.0, &played.1);
-                if first.is_none_or(|first| first > step) && more > proofs {
+                if first.is_none_or(|first| first > step) && more > proofs && ignores_line(run, at, &played.0)
+                {
                     better = Some((pauses, played));
                     break;
                 }
@@ -307,9 +315,20 @@ impl<'a> Table<'a> {
     }
 }
 
+/// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.
+fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
+    let reply = |run: &Run| {
+        let exchange = run.transcript.exchanges.get(typed.steps[step].exchanges.end);
+        screen::text(exchange.map_or(&[], |it| &it.output))
+    };
+    let [typed, paused] = [typed, paused].map(reply);
+    masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
+}
+
 /// Whether a program has taken another branch in most of its last steps, as in a game that should be over.
 fn is_astray(reading: &Reading) -> bool {
-    reading.iter().rev().take(WARM_UP_LINES).filter(|step| step.has_branched()).count() as f64 >= MOST * WARM_UP_LINES as f64
+    reading.iter().rev().take(WARM_UP_LINES).filter(|step| step.has_branched()).count() as f64
+        >= MOST * WARM_UP_LINES as f64
 }
 
 /// Whether a run has shown all that it can about its case.

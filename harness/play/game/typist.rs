@@ -9,6 +9,7 @@ use crate::judge::referee::{Reading, Referee};
 use crate::model::transcript::{Ending, Input};
 use crate::play::executor::Executor;
 use crate::read::output::Output;
+use crate::read::printout::traceback;
 use crate::read::prompts::{Cue, Pauses};
 use crate::read::screen;
 use crate::suite::case::Case;
@@ -49,7 +50,14 @@ struct Progress {
 impl Progress {
     fn step(&self, ending: Option<Ending>) -> Step {
         let exchanges = self.steps.last().map_or(0, |last| last.exchanges.end)..self.exchanges;
-        Step { line: self.line.clone(), output: Output::new(&self.printed, &self.words), exchanges, ending }
+        let printed =
+            ending.and_then(|ending| traceback(&self.printed, ending)).unwrap_or(self.printed.len());
+        Step {
+            line: self.line.clone(),
+            output: Output::new(&self.printed[..printed], &self.words),
+            exchanges,
+            ending,
+        }
     }
 
     /// Ends the present step, and reads it if the steps before it could be.
@@ -72,12 +80,15 @@ impl Progress {
 
     /// A program that ends in silence, after a line at a prompt that is not known, was only pausing before its end.
     fn take_back_last_pause(&mut self, referee: &Referee) {
-        let ([_, _, .., before, last], [.., asked, read]) = (&mut self.steps[..], &self.reading[..]) else {
+        let ([_, earlier @ .., before, last], [_, _, .., asked, read]) =
+            (&mut self.steps[..], &self.reading[..])
+        else {
             return;
         };
         let is_off = read.slip.is_some() || read.has_branched();
         if is_off
             && asked.cue == Cue::Unknown
+            && earlier.iter().all(|step| step.output.tails.first() != before.output.tails.first())
             && last.output.tails.is_empty()
             && matches!(last.ending, Some(Ending::Exited(_)))
         {
