@@ -104,7 +104,11 @@ impl Reader<'_> {
             let mut own = &gap[self.stops(gap).next_back().map_or(0, |stop| stop + 1)..];
             let points = gap.last().is_some_and(|last| matches!(self.written(last), "=" | ":"));
             match rows.last_mut() {
-                None => labels_follow = self.words(gap).is_empty(),
+                None => {
+                    let last = line.iter().rfind(|token| token.kind != Kind::Mark);
+                    labels_follow =
+                        self.words(gap).is_empty() && last.is_some_and(|it| it.kind == Kind::Word);
+                }
                 Some(row) if self.joins(gap, between) => {
                     row.numbers.push(number);
                     continue;
@@ -154,6 +158,7 @@ mod tests {
     fn each_word_labels_the_number_of_its_clause() {
         assert_eq!(read("Low 3 High 9"), ["low[3.0]", "high[9.0]"]);
         assert_eq!(read("3 evens 9 odds"), ["[3.0]evens", "[9.0]odds"]);
+        assert_eq!(read("12 half of 12 is 6."), ["[12.0]", "half of[12.0]", "is[6.0]"]);
         assert_eq!(read("Choice: Al has 3 evens and 9 odds. Bye"), ["has[3.0]evens", "[9.0]odds"]);
         assert_eq!(read("Totals:\n1\n2\nDone\n3"), ["totals[1.0]", "totals[2.0]", "[3.0]"]);
     }

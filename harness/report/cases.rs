@@ -133,7 +133,7 @@ fn difference(suite: &Suite, case: &Case, fault: &Fault) -> String {
     };
     let is_verdict = fault.fact.as_ref().is_some_and(|it| it.kind == Kind::Verdict);
     let waits = program.ending() == Ending::Waiting && program.last() == miss.step;
-    let scanf = "A scanf format that ends in a space or \\n waits for more input.";
+    let scanf = "Look for a loop that reads too much, or a scanf format that ends in a space or \\n.";
     match (miss.problem, miss.check) {
         (Problem::Missing, Check::File) => format!("{when}, your program should write the file {expected}, but it did not."),
         (Problem::Unwanted, Check::File) => format!("{when}, your program should not write the file {expected}, but it did."),

@@ -47,8 +47,7 @@ fn sentences(record: &Record, miss: &Miss) -> String {
     let (steps, reading, at) = (&record.runs[miss.run].steps, &record.readings[miss.run], miss.at.step);
     let line = steps[at].typed();
     let after = if at == 0 { "At the start".to_owned() } else { format!("After \"{line}\"") };
-    let is_refusal =
-        |step: usize| reading[step].is_refusal(suite);
+    let is_refusal = |step: usize| reading[step].is_refusal(suite);
     let what = |kind: Option<EventId>| suite.declared(kind).what.as_deref();
     match &miss.problem {
         Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks)),

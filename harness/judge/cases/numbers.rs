@@ -192,9 +192,10 @@ impl<'a> Marking<'a> {
                 }
             }
         };
-        let (step, it) = wanted.in_run(run).into_iter().find(is_unwanted)?;
+        let (step, _) = wanted.in_run(run).into_iter().find(is_unwanted)?;
+        let shown = written(program, step, wanted.at((run, step))?.1).join(", ");
         let check = if refused.contains(&step) { Check::Refusal } else { Check::Fact(wanted.fact) };
-        Some(Miss::new(check, step, Problem::Unwanted).with("", &program.text(step)[it.span.clone()]))
+        Some(Miss::new(check, step, Problem::Unwanted).with("", shown))
     }
 
     /// Two numbers under each other's labels.
@@ -349,6 +350,21 @@ mod tests {
     fn an_echo_does_not_stand_in_for_an_answer_that_is_left_out() {
         let reference = ["«12»21", "«345»543", "«0»0"];
         assert_eq!(problems(&reference, &["«12»Of 12: 21", "«345»Of 345: 543", "«0»Of 0:"]), "- - Elsewhere");
+    }
+
+    #[test]
+    fn a_wrong_running_value_is_judged_in_its_own_place_though_a_last_line_repeats_it() {
+        let reference = [
+            "«a»Sum 3«q»Last sum 3",
+            "«b»Sum 5«q»Last sum 5",
+            "«c»Sum 2«d»Sum 9«e»Sum 10«f»Sum 14«g»Sum 20«q»Last sum 20",
+        ];
+        let program = [
+            "«a»sum=3«q»end sum=3",
+            "«b»sum=5«q»end sum=5",
+            "«c»sum=2«d»sum=11«e»sum=21«f»sum=35«g»sum=55«q»end sum=55",
+        ];
+        assert_eq!(problems(&reference, &program), "- - Instead");
     }
 
     #[test]

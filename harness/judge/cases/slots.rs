@@ -119,6 +119,11 @@ impl<'a> Marking<'a> {
     /// The steps in which a place answers for a fact, and in how many of them it is right.
     fn hits(&self, wanted: &Wanted, place: &Place) -> (Vec<At>, usize) {
         let (mut steps, mut hits) = (Vec::new(), 0);
+        // A place that never shows in step with the fact can answer only for a run as a whole.
+        let is_in_step = wanted
+            .values
+            .iter()
+            .any(|(&run, all)| all.iter().any(|it| place.shown.contains_key(&(run, it.step))));
         for (&run, values) in &wanted.values {
             let is_free = self.trials[run].case.eof && place.in_run(run).next().is_some();
             let is_whole =
@@ -132,7 +137,7 @@ impl<'a> Marking<'a> {
                 );
                 if is_whole
                     || shown.is_some()
-                    || is_free && values.len() == 1 && place.in_run(run).any(|it| it.0 > 0)
+                    || is_free && (values.len() == 1 || !is_in_step) && place.in_run(run).any(|it| it.0 > 0)
                 {
                     steps.push((run, expected.step));
                 }
@@ -160,10 +165,14 @@ impl<'a> Marking<'a> {
                         slot.place.nature
                     };
                     let affinity = self.affinity(wanted, slot);
+                    let label = &self.facts[wanted.fact].label;
+                    let has_its_label =
+                        has_its_shape && whole.label == *label && label.words().next().is_some();
                     let rank = match nature {
                         _ if steps.is_empty() => continue,
                         _ if hits == steps.len() || !nature.is_idle() && hits * 2 >= steps.len() => 3,
                         Nature::Varies | Nature::Once => 2,
+                        Nature::Constant | Nature::Echo(_) if has_its_label => 2,
                         Nature::Constant | Nature::Echo(_)
                             if hits > 0 || affinity > 0 || places.len() == 1 =>
                         {
@@ -174,6 +183,7 @@ impl<'a> Marking<'a> {
                     let merit = (
                         rank,
                         if rank == 3 { hits } else { 0 },
+                        has_its_label && rank == 2,
                         affinity,
                         has_its_shape,
                         hits,

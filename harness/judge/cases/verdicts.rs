@@ -322,6 +322,15 @@ mod tests {
     fn a_word_of_other_verdicts_is_not_the_one_that_is_left_over() {
         let reference = ["«X»Capital letter", "«x»Small letter", "«6»Digit"];
         assert_eq!(problems(&reference, &["«X»Capital", "«x»Small", "«6»Letter"]), "- - Instead");
+        let reference = ["«9»Egg is size L", "«5»Egg is size S", "«1»Egg is rejected"];
+        assert_eq!(
+            problems(&reference, &["«9»Egg is size L", "«5»Egg is size S", "«1»Egg is size"]),
+            "- - Instead"
+        );
+        assert_eq!(
+            problems(&reference, &["«9»Egg is size L", "«5»Egg is size S", "«1»Egg is size XS"]),
+            "- - -"
+        );
     }
 
     #[test]

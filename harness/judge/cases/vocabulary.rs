@@ -102,13 +102,14 @@ impl<'a> Vocabulary<'a> {
         self.words.is_none() && self.classes[class].is_complaint
     }
 
-    /// Whether a phrase has words of other verdicts, and none of this one's.
+    /// Whether a phrase has words of other verdicts, and none of this one's but those that all have.
     pub fn is_about_others(&self, item: &Item, class: usize) -> bool {
-        let is_other = |word: &String| !self.classes[class].words.contains(word);
+        let mut telling =
+            item.known.iter().filter(|word| !self.classes.iter().all(|it| it.words.contains(word)));
         self.words.is_none()
             && item.denies.is_empty()
-            && !item.known.is_empty()
-            && item.known.iter().all(is_other)
+            && telling.clone().next().is_some()
+            && telling.all(|word| !self.classes[class].words.contains(word))
     }
 
     pub fn is_closed(&self) -> bool {

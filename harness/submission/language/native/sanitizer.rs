@@ -117,7 +117,9 @@ fn cause(kind: &str, report: &str, library: Option<&str>) -> String {
                 format!("gives {name} a bad address, as happens when an & is missing")
             }
             Some(name) if name.contains("printf") => {
-                format!("gives {name} a bad address, as happens when a %s is not given a string")
+                format!(
+                    "gives {name} a bad address, as happens when a format such as %s does not fit its argument"
+                )
             }
             _ if report.contains("zero page") => {
                 format!("uses a pointer that is NULL or was never set{through}")
