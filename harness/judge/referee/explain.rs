@@ -295,7 +295,7 @@ impl Explanation<'_> {
         // A question that is not known yet may end as a known one does. It takes facts to show that it is another.
         let is_new = scene.is_cue_partial
             && prompt.is_some_and(|it| !scene.referee.wording.prompts.questions.contains(it))
-            && self.events.iter().flat_map(|it| &it.marks).any(|it| it.shown == Shown::Right);
+            && self.events.iter().flat_map(|it| &it.marks).any(Mark::is_exact);
         self.slip = match (scene.ending, scene.cue) {
             (Some(Ending::Exited(_)), _) if is_over => None,
             (Some(ending), _) => Some(Slip::Ended(ending)),

@@ -126,6 +126,11 @@ impl Mark {
         !matches!(self.shown, Shown::Right | Shown::Excused(_) | Shown::Unread(_))
     }
 
+    /// Whether it is right, where another number would not have done as well.
+    pub fn is_exact(&self) -> bool {
+        self.shown == Shown::Right && self.draw.as_ref().is_none_or(|it| it.is_foretold)
+    }
+
     /// The number that the program shows, or else the one that it should.
     pub fn value(&self) -> i64 {
         if let Shown::Instead(value) | Shown::Excused(value) = self.shown { value } else { self.expected }
@@ -164,9 +169,7 @@ impl StepReading {
 
     /// Whether its facts or its ending prove that the program got the lines before at the prompts they were for.
     pub fn is_proof(&self) -> bool {
-        let exact = self
-            .marks()
-            .filter(|mark| mark.shown == Shown::Right && mark.draw.as_ref().is_none_or(|it| it.is_foretold));
+        let exact = self.marks().filter(|mark| mark.is_exact());
         // A single number can be a draw by chance.
         let needed = if self.marks().count() == 1 && self.marks().all(|mark| mark.draw.is_none()) {
             1

@@ -112,15 +112,16 @@ fn labelled(
 ) -> Shown {
     let sided = |fact: FactId| suite[fact].side.as_deref().zip(observed.event.value(&suite[fact].name));
     let all: Vec<_> = suite.facts_of(observed.kind).filter_map(sided).collect();
-    let now = &steps[steps.len() - 1].output.text[read_to[1]..];
+    let whole = steps[steps.len() - 1].output.text.as_str();
     let before = steps.len().checked_sub(2).map_or("", |at| &steps[at].output.text[read_to[0]..]);
-    let are_all =
-        |wanted: fn(Claim) -> bool| all.iter().all(|&side| wanted(claim(suite, before, side, &all)));
-    match claim(suite, now, wanted, &all) {
+    let are_all = |text, wanted: Claim| all.iter().all(|&side| claim(suite, text, side, &all) == wanted);
+    match claim(suite, &whole[read_to[1]..], wanted, &all) {
         Claim::Right => Shown::Right,
         Claim::Instead(value) => Shown::Instead(value),
-        _ if are_all(|claim| claim == Claim::Right) => Shown::Right,
-        Claim::Missing if !are_all(|claim| claim == Claim::Unlabelled) => Shown::Missing,
+        _ if are_all(before, Claim::Right) => Shown::Right,
+        // One of them may have been taken for a total of the same size.
+        Claim::Missing if are_all(whole, Claim::Right) => Shown::Right,
+        Claim::Missing if !are_all(before, Claim::Unlabelled) => Shown::Missing,
         _ => Shown::Unread(String::new()),
     }
 }
