@@ -374,7 +374,13 @@ impl Umpire for Explanation<'_> {
         let Some(fact) = scene.referee.suite.fact_id(fact).filter(|_| self.is_reading()) else {
             return foretold;
         };
-        let surprise = if self.is_foretold { MINOR + DOUBT } else { DOUBT };
+        // Where the draws so far were foretold, the next foretold one is not on the screen by chance.
+        let is_there = |(at, value): (usize, i64)| value == foretold && scene.slot_cost(at, fact).is_some();
+        let surprise = match self.is_foretold {
+            true if scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
+            true => MINOR + DOUBT,
+            false => DOUBT,
+        };
         let mut options = Vec::with_capacity(scene.numbers.len() + 6);
         for (at, value) in self.free() {
             let value = if -value == foretold { foretold } else { value };
@@ -440,7 +446,8 @@ impl Umpire for Explanation<'_> {
             let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
             if let Some(running) = running.filter(|_| is_wrong) {
                 let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
-                let wrong = if running.is_doubted { 2 * MINOR } else { MISS };
+                let wrong = if running.is_doubted { 2 * MINOR } else { MISS }
+                    + MINOR * u32::from(scene.is_unchanged[at]);
                 options.push((cost + wrong + distance, (expected, Shown::Instead(value), Some(at))));
             }
         }

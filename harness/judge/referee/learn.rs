@@ -82,7 +82,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
         // A wrong running value is the program's own if the next one follows from it.
         let is_borne_out = |mark: &Mark| {
             let later = reading[at + 1..].iter().flat_map(StepReading::marks).find(|it| it.fact == mark.fact);
-            later.is_some_and(|later| later.shown == Shown::Right)
+            later.map(|later| later.shown == Shown::Right)
         };
         // Where the explanation had to stretch, a number that it left out may be a fact all the same.
         let is_stretched = |mark: &Mark| {
@@ -101,10 +101,12 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
             };
             let is_old = totals.clone().any(|value| value == number.value);
             let vote = match own.or_else(alike) {
-                Some(mark)
-                    if mark.before.is_some() && mark.value() != mark.expected && !is_borne_out(mark) =>
-                {
-                    Vote::Neither
+                Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
+                    match is_borne_out(mark) {
+                        Some(true) if !is_old || own.is_some() => Vote::For(mark.fact),
+                        Some(_) => Vote::Neither,
+                        None => continue,
+                    }
                 }
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
                 Some(mark) if is_old && (mark.draw.is_some() || own.is_none()) => Vote::Neither,
@@ -152,7 +154,9 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 .events
                 .first()
                 .is_some_and(|first| first.skipped.is_none() && suite.is_refusal(first.kind));
-            if (is_stuck || is_bad_line) && prompts.cue(&own.output) == Cue::Unknown {
+            // A bad line may have been taken, and then the valid line after it goes to another prompt.
+            let was_taken = reading.get(at + 1).is_some_and(StepReading::is_blank);
+            if (is_stuck || is_bad_line && !was_taken) && prompts.cue(&own.output) == Cue::Unknown {
                 prompts.add_refusal(&own.output);
             }
         }

@@ -1,6 +1,6 @@
 //! What went wrong in a run, and which events each miss may be the fault of.
 
-use super::observed::{Mark, Observed, Shown, Slip};
+use super::observed::{Mark, Observed, Shown, Slip, StepReading};
 use super::run::Run;
 use super::{Reading, Referee};
 use crate::model::ids::{EventId, FactId, RuleId, VariantId};
@@ -73,9 +73,7 @@ impl Miss {
 }
 
 /// The events of some steps, in order.
-pub fn events(
-    reading: &[super::observed::StepReading],
-) -> impl DoubleEndedIterator<Item = (At, &Observed)> + Clone {
+pub fn events(reading: &[StepReading]) -> impl DoubleEndedIterator<Item = (At, &Observed)> + Clone {
     let steps = reading.iter().enumerate();
     steps.flat_map(|(step, it)| {
         it.events.iter().enumerate().map(move |(event, observed)| (At { step, event }, observed))
@@ -141,9 +139,16 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let mut earlier =
                 earlier.filter(|(_, it)| it.resets || it.marks.iter().any(|mark| mark.before.is_some()));
             let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
-            add(at, problem, reset.into_iter().chain(suspects).chain(before).collect());
+            // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
+            let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
+                && reset.is_none()
+                && reading[at.step - 1].after.running.iter().any(|it| it.is_doubted && it.value != it.shown);
+            if !is_in_doubt {
+                add(at, problem, reset.into_iter().chain(suspects).chain(before).collect());
+            }
         }
         let mut wrong: Vec<Mark> = event.marks.iter().filter(|mark| mark.is_miss()).cloned().collect();
+        wrong.retain(|mark| !follows_from_branch(referee, reading, at, mark));
         if suite.declared(event.kind).late {
             owed.append(&mut wrong);
         } else if !event.marks.is_empty() {
@@ -225,6 +230,24 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
         suspects,
     );
     misses
+}
+
+/// Whether a wrong mark may be no more than the result of a branch that went the other way.
+fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> bool {
+    let (fact, step) = (&referee.suite[mark.fact], &reading[at.step]);
+    if fact.side.is_none() {
+        // That the program played this event instead is only a guess, if it shows nothing of it.
+        return step.events[..at.event].last().is_some_and(|before| before.skipped.is_some())
+            && step.events[at.event].marks.iter().all(|mark| mark.shown == Shown::Missing);
+    }
+    // A count for each side is due at the end, and is not known once the branches have differed on it.
+    let is_disputed = |step: &StepReading| {
+        let count = |it: &Observed| it.event.value(&fact.name);
+        let called_for = step.events.iter().rfind(|it| it.skipped.is_some());
+        called_for.is_some_and(|it| count(it) != step.happened().next_back().and_then(count))
+    };
+    mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)
+        || mark.shown != Shown::Missing && reading[..=at.step].iter().any(is_disputed)
 }
 
 fn other_branch(referee: &Referee, expected: &[Observed], observed: &[Observed]) -> Problem {

@@ -83,6 +83,7 @@ impl Referee<'_> {
                 .map(|fact| Running { fact, value: 0, due: 0, shown: 0, is_doubted: false })
                 .collect(),
             is_foretold: self.wording.is_foretold,
+            has_drawn: false,
             late: Vec::new(),
             habit: None,
             read_to: 0,
@@ -154,6 +155,7 @@ impl Referee<'_> {
             held: None,
             running,
             is_foretold: explanation.is_foretold,
+            has_drawn: state.has_drawn || events.iter().flat_map(|it| &it.marks).any(|it| it.draw.is_some()),
             late,
             habit,
             read_to,

@@ -23,6 +23,8 @@ pub struct State {
     pub running: Vec<Running>,
     /// The last draw that was shown was the foretold one.
     pub is_foretold: bool,
+    /// There has been a draw.
+    pub has_drawn: bool,
     /// The facts of a turn that the last step left unfinished, which a program may show again.
     pub late: Vec<(FactId, i64)>,
     /// What the last branch that went the other way was about.

@@ -149,3 +149,35 @@ fn a_wrong_total_is_charged_to_the_event_that_always_comes_before_it() {
     ];
     assert_eq!(charged(&[from_100.clone(), from_100].concat()), ["replay"]);
 }
+
+#[test]
+fn a_total_that_was_only_misprinted_does_not_make_the_next_one_wrong() {
+    let screen = round(4, [30, 2, 77], [40, -9, 77]) + &round(4, [30, 2, 79], [30, 4, 70]);
+    let last = read(&[run(&screen)], |record| record.readings[0][5].clone());
+    assert!(last.marks().all(|mark| mark.shown == Shown::Right), "{last:?}");
+    assert_eq!(rules(&screen), ["computer-over"]);
+}
+
+#[test]
+fn of_two_totals_in_a_turn_the_last_counts() {
+    let screen = "<4>you threw 30, +2, now 77\nyou threw 30, +2, now 79\ncpu threw 40, -9, now 66\nbet?";
+    assert_eq!(rules(screen), ["player-under"]);
+}
+
+#[test]
+fn a_refused_bet_is_not_judged_by_a_total_that_changed_unseen() {
+    let found = found("<4>too low: 5, again?<Y>cpu threw 40, -9, now 66\nbet?<4>no\nbet?");
+    assert!(!found.is_empty() && found.iter().all(|(step, ..)| *step == 5), "{found:?}");
+}
+
+#[test]
+fn a_number_that_stays_the_same_is_no_throw_in_a_wording_that_is_not_known() {
+    let turn = |bet, [a, b, c, d, e, f]: [i64; 6]| {
+        format!("<{bet}>ball {a} net 39: {b:+} = {c}\nits ball {d} net 39: {e:+} = {f}\nbet?")
+    };
+    let screen = turn(4, [50, -4, 71, 45, -9, 66]) + &turn(4, [30, 2, 73, 25, 4, 70]);
+    let draws = read(&[run(&screen)], |record| {
+        Vec::from_iter(record.readings[0][5].marks().filter(|it| it.draw.is_some()).map(|it| it.expected))
+    });
+    assert_eq!(draws, [30, 25]);
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::learn::Wording;
 use super::observed::{Mark, Shown, StepReading};
 use super::run::Run;
-use super::{Record, Referee};
+use super::{Reading, Record, Referee};
 use crate::model::ids::FactId;
 use crate::model::thresholds::SIGHTINGS;
 use crate::read::output::Slot;
@@ -85,17 +85,17 @@ fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
     runs
 }
 
-/// How many different things go wrong in some runs under a wording, and how often.
 fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> (usize, usize) {
+    count(&Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run))))
+}
+
+/// How many different things go wrong, and how often.
+pub fn count(readings: &[Reading]) -> (usize, usize) {
     let is_off = |mark: &&Mark| {
         mark.shown != Shown::Right || mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected))
     };
     let mut all = Vec::new();
-    for event in runs
-        .iter()
-        .flat_map(|run| Referee { wording, ..record.referee }.read(run))
-        .flat_map(|step| step.events)
-    {
+    for event in readings.iter().flatten().flat_map(|step| &step.events) {
         all.extend(event.marks.iter().filter(is_off).map(|mark| (event.kind, Some(mark.fact))));
         all.extend(event.skipped.filter(|skipped| skipped.is_first).map(|_| (event.kind, None)));
     }

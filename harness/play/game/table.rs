@@ -121,7 +121,24 @@ impl<'a> Table<'a> {
         if !self.runs[0].is_slow() || self.runs[0].steps.len() > 1 {
             self.play(&(1..SIGHTINGS).map(usual).collect::<Vec<_>>())?;
         }
-        self.learn(REPEATS)
+        self.learn(REPEATS)?;
+        self.learn_afresh();
+        Ok(())
+    }
+
+    /// Slots that the first run taught wrongly go on to confirm themselves. So where several things go wrong, the
+    /// slots are learnt once more from all runs, and the wording with fewer misses is kept.
+    fn learn_afresh(&mut self) {
+        let before = trust::count(&self.readings);
+        if before.0 > 1 {
+            let kept = (self.wording.clone(), self.readings.clone());
+            self.wording.slots = Default::default();
+            self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
+            (0..REPEATS).for_each(|_| _ = self.learn_wording());
+            if trust::count(&self.readings).1 >= before.1 {
+                (self.wording, self.readings) = kept;
+            }
+        }
     }
 
     /// A prompt is a pause if the run gets further when it is answered with Enter.
@@ -145,6 +162,16 @@ impl<'a> Table<'a> {
             let first = branch.into_iter().chain(out_of_step(run, reading)).min();
             (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
         };
+        // A line may only have gone to a prompt that was not known yet.
+        if out_of_step(&self.runs[0], &self.readings[0]).is_some() && !self.runs[0].is_slow() {
+            self.wording.prompts =
+                self.wording.learn(self.suite, self.runs.iter().zip(&self.readings)).prompts;
+            let (run, reading) = self.run(plan, &self.pauses)?;
+            self.wording.prompts = Default::default();
+            if out_of_step(&run, &reading).is_none() {
+                (self.runs[0], self.readings[0]) = (run, reading);
+            }
+        }
         while let (Some(step), proofs) = reach(&self.runs[0], &self.readings[0])
             && out_of_step(&self.runs[0], &self.readings[0]).is_some()
         {
