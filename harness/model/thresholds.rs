@@ -61,14 +61,14 @@ pub const BENEFIT_OF_DOUBT: usize = 4;
 /// Fair draws are failed only for something that they do less often than this.
 pub const BY_CHANCE: f64 = 1e-9;
 
+/// One draw in this many may be misread.
+pub const MISREAD: usize = 500;
+
 /// Two fair runs start with this many equal draws less often than [`BY_CHANCE`], even for a range of 30.
 pub const DRAWS_ALIKE: usize = 7;
 
-/// The rarest situation comes up once in about 150 rounds, so this many lines miss it once in a million.
-pub const MOST_LINES: usize = 5000;
-
-/// One wave plays each case, one repeats each miss, and the rest are for situations that come by chance.
-pub const MOST_WAVES: usize = 6;
+/// Runs of about this length show which way explains them better, and are quick to read again.
+pub const SAMPLE_STEPS: usize = 30;
 
 /// How many explanations of one step are tried. The cheapest come first, and a known wording needs a few.
 pub const MOST_EXPLANATIONS: usize = 600;
@@ -90,6 +90,35 @@ pub mod cost {
     pub const OUT_OF_STEP: u32 = 3 * MISS;
 }
 
+// Playing a game
+
+/// The lines of a run that only shows the wording: enough for each kind of turn to come up.
+pub const WARM_UP_LINES: usize = 18;
+
+/// The lines of a run that has to wait for its situation to come by chance, if its case allows no more.
+pub const COVERING_LINES: usize = 120;
+
+/// Situations that are waited for come up in each other's runs, so a wave needs no more runs than this for them.
+pub const MOST_COVERING_RUNS: usize = 10;
+
+/// The lines of a short route, where a case gives no `within`.
+pub const SHORT: usize = 6;
+
+/// How many lines the search for one route may play in memory.
+pub const SEARCH_LINES: usize = 12_000;
+
+/// More pauses in a row than this are a loop.
+pub const MOST_PAUSES: usize = 12;
+
+/// A program that reads on when the game is over gets Enter this often, as at a last "Press any key".
+pub const CLOSING_PAUSES: usize = 2;
+
+/// The rarest situation comes up once in about 150 rounds, so this many lines miss it once in a million.
+pub const MOST_LINES: usize = 5000;
+
+/// One wave plays each case, one repeats each miss, and the rest are for situations that come by chance.
+pub const MOST_WAVES: usize = 6;
+
 // Games of chance
 
 /// Each test of a die fails a fair one at most this often. With up to eight dice, and the tests of the seed
@@ -106,3 +135,6 @@ pub const MOST_RUNS: usize = 300;
 
 /// A formula or a range has to fit this many draws. A wrong one fits each by a chance of a half at most.
 pub const FEWEST_SAMPLES: usize = 12;
+
+/// Up to a deck of cards, every value is tried. Of more, a stretch whose ends play alike is taken to be alike.
+pub const TRIED_IN_FULL: u32 = 52;

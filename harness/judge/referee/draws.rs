@@ -6,7 +6,7 @@ use super::Record;
 use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Draw, Shown};
 use crate::model::ids::{CaseId, FactId};
-use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, REPEATS, SIGHTINGS};
+use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, REPEATS, SIGHTINGS};
 
 /// A draw that a program showed.
 #[derive(Clone, Copy)]
@@ -149,9 +149,6 @@ impl<'a> Draws<'a> {
         others.into_iter().filter(|_| is_foretold).map(|seen| self.miss(seen, Problem::OtherDraws)).collect()
     }
 }
-
-/// One draw in this many may be misread.
-const MISREAD: usize = 500;
 
 /// Whether draws have no more values than one round has draws.
 fn repeats_itself(draws: &[Seen]) -> bool {

@@ -7,12 +7,9 @@ use super::observed::{Mark, Shown, StepReading};
 use super::run::Run;
 use super::{Reading, Record, Referee};
 use crate::model::ids::FactId;
-use crate::model::thresholds::SIGHTINGS;
+use crate::model::thresholds::{SAMPLE_STEPS, SIGHTINGS};
 use crate::read::output::Slot;
 use crate::read::tokens::tokens;
-
-/// Runs of about this length show which way explains them better, and are quick to read again.
-const SAMPLE_STEPS: usize = 30;
 
 /// The record's wording, with the settings and misprints that leave the fewest misses.
 pub fn decide(record: &Record) -> Wording {

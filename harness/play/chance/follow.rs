@@ -10,7 +10,7 @@ use crate::judge::cases::{Check, Miss, Problem};
 use crate::judge::dice::Range;
 use crate::judge::likeness::Wording;
 use crate::model::ids::VariantId;
-use crate::model::thresholds::{MOST_RUNS, ROUNDS};
+use crate::model::thresholds::{MOST_RUNS, ROUNDS, TRIED_IN_FULL};
 use crate::oracle::draws::{Draws, SPAN};
 use crate::play::cases::Examiner;
 use crate::play::key::{Route, entropy};
@@ -19,9 +19,6 @@ use crate::read::places::Place;
 use crate::read::printout::Printout;
 use crate::read::tokens::tokens;
 use crate::read::words::masked;
-
-/// Up to a deck of cards, every value is tried. Of more, a stretch whose ends play alike is taken to be alike.
-const TRIED_IN_FULL: u32 = 52;
 
 /// Stands in for a range that is not known.
 const FINE: Range = Range { size: 1 << 10, is_scaled: true };

@@ -6,6 +6,7 @@ pub mod explore;
 mod route;
 mod table;
 mod typist;
+mod warm_up;
 
 use std::collections::BTreeSet;
 
@@ -15,7 +16,7 @@ use super::executor::Executor;
 use crate::judge::referee::Record;
 use crate::judge::referee::verdicts::{Finding, Sheet, Standing};
 use crate::model::ids::CaseId;
-use crate::model::thresholds::{MOST_LINES, MOST_WAVES, REPEATS, SIGHTINGS};
+use crate::model::thresholds::{MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SIGHTINGS};
 use crate::model::transcript::{Ending, Input};
 use crate::model::verdict::{CaseVerdict, Examination, Verdict};
 use crate::oracle::{game, with_defaults};
@@ -27,8 +28,6 @@ pub use table::Table;
 
 /// A wave is played in parts of this many runs, so that a program which hangs is found out early.
 const PART: usize = 24;
-/// Situations that are waited for come up in each other's runs, so a wave needs no more runs than this for them.
-const MOST_COVERING_RUNS: usize = 10;
 
 /// Plays and judges every case. `compare` is in place of the suite's comparison.
 pub fn examine<'a>(

@@ -5,15 +5,12 @@ use std::collections::{BTreeSet, VecDeque};
 use reference::{Event, Game, Session};
 
 use crate::judge::referee::run::Line;
+use crate::model::thresholds::{SEARCH_LINES, SHORT};
 use crate::play::key::entropy;
 use crate::play::template::{Draw, Filler};
 use crate::suite::Suite;
 use crate::suite::case::Case;
 
-/// The lines of a short route, where a case gives no `within`.
-const SHORT: usize = 6;
-/// How many lines the search for one route may play in memory.
-const SEARCH_LINES: usize = 12_000;
 /// The shortest of this many routes is taken.
 const CHOICES: usize = 3;
 

@@ -9,26 +9,19 @@ use super::route::{self, Route};
 use super::typist::{Move, Typist};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Mark, Slip, StepReading};
+use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Record, Referee, trust, variants};
 use crate::model::ids::{CaseId, VariantId};
-use crate::model::thresholds::{MOST, REPEATS, SIGHTINGS};
+use crate::model::thresholds::{COVERING_LINES, MOST, SIGHTINGS, WARM_UP_LINES};
 use crate::oracle::{game, with_defaults};
 use crate::parallel;
 use crate::play::executor::Executor;
 use crate::play::template::Draw;
-use crate::read::prompts::{Cue, Pauses};
-use crate::read::screen;
-use crate::read::words::masked;
+use crate::read::prompts::Pauses;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
-
-/// The lines of a run that only shows the wording: enough for each kind of turn to come up.
-const WARM_UP_LINES: usize = 18;
-/// The lines of a run that has to wait for its situation to come by chance, if its case allows no more.
-const COVERING_LINES: usize = 120;
 
 pub struct Table<'a> {
     pub suite: &'a Suite,
@@ -37,7 +30,7 @@ pub struct Table<'a> {
     compare: Option<Compare>,
     pub variants: Vec<VariantId>,
     pub game: Game,
-    wording: Wording,
+    pub(super) wording: Wording,
     pub pauses: Pauses,
     pub runs: Vec<Run>,
     pub readings: Vec<Reading>,
@@ -99,111 +92,6 @@ impl<'a> Table<'a> {
         Record { referee: self.referee(), runs: &self.runs, readings: &self.readings, compare: self.compare }
     }
 
-    /// Learns the wording from a few plain runs, before any case is played.
-    pub fn warm_up(&mut self) -> Result<()> {
-        let usual = |attempt| Plan::Usual { attempt, lines: WARM_UP_LINES, repeats: false };
-        self.play(&[usual(0)])?;
-        self.find_pauses(usual(0))?;
-        self.learn(1)?;
-        // Where no facts prove which prompt is which, typing each line twice does.
-        for lines in 1..WARM_UP_LINES / SIGHTINGS {
-            let is_open = |step: &StepReading| {
-                step.cue == Cue::Unknown
-                    && step.after.prompt.is_some()
-                    && step.marks().all(|mark| mark.draw.is_none())
-            };
-            let reached = self.readings.iter().rev().find_map(|reading| reading.get(lines));
-            if reached.is_some_and(is_open) && !self.runs.iter().any(Run::is_slow) {
-                self.play(&[Plan::Usual { attempt: 0, lines, repeats: true }])?;
-                self.learn(1)?;
-            }
-        }
-        if !self.runs[0].is_slow() || self.runs[0].steps.len() > 1 {
-            self.play(&(1..SIGHTINGS).map(usual).collect::<Vec<_>>())?;
-        }
-        self.learn(REPEATS)?;
-        self.learn_afresh();
-        Ok(())
-    }
-
-    /// Slots that the first run taught wrongly go on to confirm themselves. So where several things go wrong, the
-    /// slots are learnt once more from all runs, and the wording with fewer misses is kept.
-    fn learn_afresh(&mut self) {
-        let before = trust::count(&self.readings);
-        if before.0 > 1 {
-            let kept = (self.wording.clone(), self.readings.clone());
-            self.wording.slots = Default::default();
-            self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
-            (0..REPEATS).for_each(|_| _ = self.learn_wording());
-            if trust::count(&self.readings).1 >= before.1 {
-                (self.wording, self.readings) = kept;
-            }
-        }
-    }
-
-    /// A prompt is a pause if the run gets further when it is answered with Enter.
-    fn find_pauses(&mut self, plan: Plan) -> Result<()> {
-        // A pause puts the lines out of step, so that one seems to be refused or to show nothing.
-        let out_of_step = |run: &Run, reading: &Reading| {
-            let is_off = |(step, own): (&StepReading, &Step)| {
-                step.events.first().is_some_and(|first| first.skipped.is_some())
-                    || step.after.held.is_some() && own.output.text.is_empty()
-            };
-            reading
-                .iter()
-                .zip(&run.steps)
-                .position(is_off)
-                .into_iter()
-                .chain(breaking_point(reading).map(|at| at.step))
-                .min()
-        };
-        let reach = |run: &Run, reading: &Reading| {
-            let branch = reading.iter().position(StepReading::has_branched);
-            let first = branch.into_iter().chain(out_of_step(run, reading)).min();
-            (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
-        };
-        // A line may only have gone to a prompt that was not known yet.
-        if out_of_step(&self.runs[0], &self.readings[0]).is_some() && !self.runs[0].is_slow() {
-            self.wording.prompts =
-                self.wording.learn(self.suite, self.runs.iter().zip(&self.readings)).prompts;
-            let (run, reading) = self.run(plan, &self.pauses)?;
-            self.wording.prompts = Default::default();
-            if out_of_step(&run, &reading).is_none() {
-                (self.runs[0], self.readings[0]) = (run, reading);
-            }
-        }
-        while let (Some(step), proofs) = reach(&self.runs[0], &self.readings[0])
-            && out_of_step(&self.runs[0], &self.readings[0]).is_some()
-        {
-            let (run, reading) = (&self.runs[0], &self.readings[0]);
-            // A prompt whose answer has once had just its due effect is a question.
-            let is_question = |asked: &Step| {
-                let is_right = |step: &StepReading| {
-                    step.is_proof() && !step.has_branched() && !step.marks().any(Mark::is_miss)
-                };
-                let mut answered = run.steps.iter().zip(reading.iter().skip(1));
-                answered.any(|(own, next)| {
-                    own.output.tails.first() == asked.output.tails.first() && is_right(next)
-                })
-            };
-            let prompts = (0..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
-            let mut better = None;
-            for at in prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])) {
-                let pauses = self.pauses.and(&run.steps[at].output.text);
-                let played = self.run(plan, &pauses)?;
-                let (first, more) = reach(&played.0, &played.1);
-                if first.is_none_or(|first| first > step) && more > proofs && ignores_line(run, at, &played.0)
-                {
-                    better = Some((pauses, played));
-                    break;
-                }
-            }
-            let Some((pauses, (run, reading))) = better else { break };
-            (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
-        }
-        Ok(())
-    }
-
     pub fn play(&mut self, plans: &[Plan]) -> Result<()> {
         for played in parallel::map(plans, self.jobs, |&plan| self.run(plan, &self.pauses)) {
             let (run, reading) = played?;
@@ -237,7 +125,7 @@ impl<'a> Table<'a> {
     }
 
     /// Says whether any run had to be read again.
-    fn learn_wording(&mut self) -> bool {
+    pub(super) fn learn_wording(&mut self) -> bool {
         let learnt = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
         let record = self.record();
         let wording =
@@ -306,7 +194,7 @@ impl<'a> Table<'a> {
         found.flatten().unwrap_or_else(|| route::draw(case, attempt, 0))
     }
 
-    fn run(&self, plan: Plan, pauses: &Pauses) -> Result<(Run, Reading)> {
+    pub(super) fn run(&self, plan: Plan, pauses: &Pauses) -> Result<(Run, Reading)> {
         let (suite, usual) = (self.suite, Case::default());
         let (id, case, attempt) = match plan {
             Plan::Usual { attempt, .. } => (None, &usual, attempt),
@@ -340,16 +228,6 @@ impl<'a> Table<'a> {
         let (run, reading) = typist.play(case, route::draw(case, attempt, usize::MAX).seed, choose)?;
         Ok((Run { case: id, ..run }, reading))
     }
-}
-
-/// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.
-fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
-    let reply = |run: &Run| {
-        let exchange = run.transcript.exchanges.get(typed.steps[step].exchanges.end);
-        screen::text(exchange.map_or(&[], |it| &it.output))
-    };
-    let [typed, paused] = [typed, paused].map(reply);
-    masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
 }
 
 /// Whether a program has taken another branch in most of its last steps, as in a game that should be over.

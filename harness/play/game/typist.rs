@@ -6,6 +6,7 @@ use crate::judge::referee::misses::breaking_point;
 use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Line, Run, Step};
 use crate::judge::referee::{Reading, Referee};
+use crate::model::thresholds::{CLOSING_PAUSES, MOST_PAUSES};
 use crate::model::transcript::{Ending, Input};
 use crate::play::executor::Executor;
 use crate::read::output::Output;
@@ -13,11 +14,6 @@ use crate::read::printout::traceback;
 use crate::read::prompts::{Cue, Pauses};
 use crate::read::screen;
 use crate::suite::case::Case;
-
-/// More pauses in a row than this are a loop.
-const MOST_PAUSES: usize = 12;
-/// A program that reads on when the game is over gets Enter this often, as at a last "Press any key".
-const CLOSING_PAUSES: usize = 2;
 
 /// What to do at a read.
 pub enum Move {

@@ -3,14 +3,15 @@
 //! The reference plays the step again and again on a copy of itself. At each of its questions, an explanation
 //! picks one of the options, cheapest first. A tidy step is explained by the first try.
 
+mod umpire;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::RangeInclusive;
 
 use reference::{Event, Session, Umpire};
 
 use super::Referee;
-use super::observed::{Draw, Mark, Observed, Running, Shown, Skipped, Slip, State};
+use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
 use crate::model::thresholds::MOST_EXPLANATIONS;
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
@@ -333,143 +334,4 @@ impl Explanation<'_> {
 /// An event that is left out whole is one omission, and not three.
 fn omission_beside(marks: &[Mark]) -> u32 {
     if marks.iter().any(|mark| mark.shown == Shown::Missing) { 2 * MINOR } else { OMISSION }
-}
-
-impl Umpire for Explanation<'_> {
-    fn hear(&mut self, event: Event) {
-        let suite = self.scene.referee.suite;
-        let kind = suite.event_id(event.tag());
-        let mut marks = std::mem::take(&mut self.pending);
-        // A mistake may leave a fact out of its event.
-        marks.retain(|mark| mark.shown != Shown::Missing || event.value(&suite[mark.fact].name).is_some());
-        let mut resets = false;
-        for running in &mut self.running {
-            let value = event.value(&suite[running.fact].name).unwrap_or(running.value);
-            if value != running.value && marks.iter().all(|mark| mark.fact != running.fact) {
-                (resets, running.due, running.shown) = (true, value, value);
-            }
-            running.value = value;
-        }
-        self.events.push(Observed { event, kind, marks, skipped: None, resets });
-    }
-
-    fn decide(&mut self, about: Option<&'static str>, by_the_rules: bool) -> bool {
-        if !self.is_reading() || self.scene.is_cut_short {
-            return by_the_rules;
-        }
-        // Of two branches that explain as much, one that the run has taken before is likelier, and else the earlier.
-        let is_habit = about.is_some() && about == self.scene.state.habit;
-        let cost = MISS + (self.taken.len() as u32).min(DOUBT - 1) - DOUBT * u32::from(is_habit);
-        let is_other = self.pick(vec![(0, false), (cost, true)]);
-        self.branches.extend(is_other.then_some((self.taken.len() - 1, self.events.len(), about)));
-        by_the_rules != is_other
-    }
-
-    fn allow(&mut self, usual: bool) -> bool {
-        if self.is_reading() { self.pick(vec![(0, usual), (1, !usual)]) } else { usual }
-    }
-
-    fn draw(&mut self, fact: &'static str, side: usize, range: RangeInclusive<i64>, foretold: i64) -> i64 {
-        let scene = self.scene;
-        let Some(fact) = scene.referee.suite.fact_id(fact).filter(|_| self.is_reading()) else {
-            return foretold;
-        };
-        // Where the draws so far were foretold, the next foretold one is not on the screen by chance.
-        let is_there = |(at, value): (usize, i64)| value == foretold && scene.slot_cost(at, fact).is_some();
-        let surprise = match self.is_foretold {
-            true if scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
-            true => MINOR + DOUBT,
-            false => DOUBT,
-        };
-        let mut options = Vec::with_capacity(scene.numbers.len() + 6);
-        for (at, value) in self.free() {
-            let value = if -value == foretold { foretold } else { value };
-            let role = scene.numbers[at].1;
-            let is_old = scene.is_typed(value)
-                || self.running.iter().chain(&scene.state.running).any(|running| running.value == value);
-            let (cost, shown) = match scene.slot_cost(at, fact) {
-                _ if role.is_some_and(|role| !role.varies) && value != foretold => continue,
-                Some(0) => (DOUBT * u32::from(!range.contains(&value)), Shown::Right),
-                Some(cost) => (
-                    cost + 2 * DOUBT * u32::from(is_old)
-                        + MINOR * u32::from(scene.is_unchanged[at] && value != foretold)
-                        + MINOR * u32::from(!range.contains(&value)),
-                    Shown::Right,
-                ),
-                // This does not count as showing it, but lets a slot that was given up too early come back.
-                None if role.is_some_and(|role| role.facts.is_empty()) => (OMISSION - DOUBT, Shown::Missing),
-                None => continue,
-            };
-            let earlier =
-                self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.draw.is_some());
-            let is_out_of_order =
-                earlier.filter_map(|mark| mark.number).any(|n| n.end > scene.numbers[at].0.end);
-            let cost = cost
-                + surprise * u32::from(value != foretold)
-                + MINOR * u32::from(is_out_of_order && scene.lines.len() == 1);
-            options.push((cost, (value, shown, Some(at))));
-        }
-        options.push((self.omission(), (foretold, Shown::Missing, None)));
-        let spread = (0..=4)
-            .filter(|_| !self.is_foretold || !scene.referee.wording.draws.contains(&fact))
-            .map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
-        options.extend(spread.map(|value| (self.omission() + surprise, (value, Shown::Missing, None))));
-        let (value, shown, number) = self.pick(options);
-        self.is_foretold = value == foretold && (self.is_foretold || number.is_some());
-        let draw = Some(Draw { side, range, is_foretold: self.is_foretold });
-        self.note(Mark { draw, ..Mark::new(fact, value, shown) }, number);
-        value
-    }
-
-    fn carry(&mut self, fact: &'static str, expected: i64) -> i64 {
-        let (scene, suite) = (self.scene, self.scene.referee.suite);
-        let Some(fact) = suite.fact_id(fact).filter(|_| self.is_reading()) else { return expected };
-        let running = self.running.iter().find(|running| running.fact == fact).copied();
-        let others = running.map(|it| [it.due, it.shown].map(|other| other + expected - it.value));
-        // Of several showings in one step, the last is the one that the program goes on from.
-        let own = self.free().filter(|&(at, _)| scene.numbers[at].1.is_some_and(|role| role.facts == [fact]));
-        let last = own.last().filter(|_| running.is_some());
-        let mut options = vec![(self.omission(), (expected, Shown::Missing, None))];
-        for (at, value) in self.free().filter(|it| last.is_none_or(|last| it.0 > last.0 || it.1 == last.1)) {
-            let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
-            let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
-            let cost = cost + u32::from(at < self.last_used);
-            if let Some(right) = [expected]
-                .into_iter()
-                .chain(others.into_iter().flatten())
-                .find(|&it| suite[fact].is_shown_as(it, value))
-            {
-                options.push((cost + DOUBT * u32::from(right != expected), (right, Shown::Right, Some(at))));
-            } else if is_setting {
-                options.push((MINOR, (expected, Shown::Instead(value), Some(at))));
-            }
-            let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
-            if let Some(running) = running.filter(|_| is_wrong) {
-                let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
-                let wrong = if running.is_doubted { 2 * MINOR } else { MISS }
-                    + MINOR * u32::from(scene.is_unchanged[at]);
-                options.push((cost + wrong + distance, (expected, Shown::Instead(value), Some(at))));
-            }
-        }
-        let (right, shown, number) = self.pick(options);
-        let before = running.map(|running| running.value + right - expected);
-        let mark = Mark { before, ..Mark::new(fact, right, shown) };
-        let is_announced = |(_, printed): (usize, i64)| {
-            mark.before.is_some_and(|it| printed != 0 && printed.abs() == (mark.value() - it).abs())
-        };
-        let is_misprint = scene.referee.wording.misprinted.contains(&fact)
-            && running.is_some_and(|it| !it.is_doubted)
-            && !self.free().any(is_announced);
-        let value = if is_misprint { right } else { mark.value() };
-        for running in self.running.iter_mut().filter(|it| it.fact == fact) {
-            let due = running.due + expected - running.value;
-            (running.due, running.shown) = match mark.shown {
-                Shown::Right => (right, right),
-                Shown::Missing => (due, running.shown),
-                _ => (due, mark.value()),
-            };
-        }
-        self.note(mark, number);
-        value
-    }
 }
