@@ -49,6 +49,16 @@ pub fn explain(suite: &Suite, id: CaseId, fault: &Fault) -> Explanation {
     }
 }
 
+/// Words that were read in lower case, with the capitals that they have on a screen.
+fn as_printed(words: &str, screen: &str) -> String {
+    let restore = |part: &str| {
+        let word = part.trim_end_matches([' ', ',']);
+        let printed = screen.rsplit(|c: char| !c.is_alphanumeric()).find(|it| it.to_lowercase() == word);
+        format!("{}{}", printed.unwrap_or(word), &part[word.len()..])
+    };
+    words.split_inclusive(' ').map(restore).collect()
+}
+
 fn cut(text: &str) -> String {
     match text.char_indices().nth(LONGEST_VALUE) {
         Some((at, _)) => format!("{}…", &text[..at]),
@@ -125,13 +135,15 @@ fn difference(suite: &Suite, case: &Case, fault: &Fault) -> String {
             format!("\"{}\"", cut(text))
         }
     };
-    let (expected, shown) = (quote(&miss.expected), quote(&miss.shown));
+    let is_verdict = fault.fact.as_ref().is_some_and(|it| it.kind == Kind::Verdict);
+    let [expected, shown] = [(&miss.expected, reference), (&miss.shown, program)].map(|(text, run)| {
+        if is_verdict { quote(&as_printed(text, run.text(miss.step))) } else { quote(text) }
+    });
     let should = match fault.fact.as_ref().map(|fact| (fact.kind, fact.declared)) {
         Some((Kind::Pattern, _)) => format!("{when}, your program should show {subject}."),
         Some((Kind::Verdict, None)) => format!("{when}, your program should say {expected}, in any words."),
         _ => format!("{when}, your program should show {subject}: {expected}."),
     };
-    let is_verdict = fault.fact.as_ref().is_some_and(|it| it.kind == Kind::Verdict);
     let waits = program.ending() == Ending::Waiting && program.last() == miss.step;
     let scanf = "Look for a loop that reads too much, or a scanf format that ends in a space or \\n.";
     match (miss.problem, miss.check) {

@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 
 use super::layout::wrap;
 use crate::judge::lesson::{Expected, Fact, Kind};
+use crate::model::thresholds::MOST_COLUMNS;
 use crate::play::key::Key;
 use crate::read::phrases::is_filler;
 use crate::read::rows::Label;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
+
+const ORDINALS: [&str; MOST_COLUMNS] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
 
 /// What a report calls a fact.
 pub fn what(suite: &Suite, fact: &Fact) -> String {
@@ -19,7 +23,7 @@ pub fn what(suite: &Suite, fact: &Fact) -> String {
         (_, Kind::Verdict, _) => "the verdict".into(),
         (_, Kind::Text, _) => format!("the text{label}"),
         (_, Kind::Echo, _) => format!("the input unchanged, where it repeats it{label}"),
-        (_, _, Some((at, width))) => format!("number {} of the {width}{label}", at + 1),
+        (_, _, Some((at, width))) => format!("the {} of the {width} numbers{label}", ORDINALS[at]),
         _ => format!("the answer{label}"),
     }
 }

@@ -51,6 +51,25 @@ fn a_solution_or_its_outputs_alone_make_a_suite_that_frees_the_wording() {
 }
 
 #[test]
+fn a_wrong_answer_is_quoted_as_it_was_printed() {
+    let message = |reference: &str, program: &str| {
+        let inputs = [("t/1.in", "3 8"), ("t/2.in", "17 4"), ("t/3.in", "6 20"), ("t/4.in", "30 9")];
+        let place = folder(&[&inputs[..], &[("a.sh", reference), ("mine.sh", program)]].concat());
+        assert_eq!(new(&place, &["--reference", "a.sh"]).0, 0);
+        report_in(place.path(), &["--suite", "s", "bash", "--", "mine.sh"])["rules"][0]["message"].clone()
+    };
+    assert_eq!(
+        message("read a b; echo $((a + b)) $((a * b))", "read a b; echo $((a + b + 1)) $((a * b))"),
+        "On this input, your program should show the first of the 2 numbers: 11. It showed 12, 24."
+    );
+    let grades = |test: &str| format!("read a b; (({test})) && echo Grade B || echo Grade D");
+    assert_eq!(
+        message(&grades("a > b"), &grades("a < b")),
+        "On this input, your program should say \"D\", in any words. It said \"Grade B\"."
+    );
+}
+
+#[test]
 fn an_expected_output_that_disagrees_is_named_and_nothing_is_written() {
     let place = larger(&[("t/output2.txt", "Two numbers: Larger: 4\n")]);
     let (status, said) = new(&place, &["--reference", "a.sh"]);

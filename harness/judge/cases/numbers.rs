@@ -113,6 +113,11 @@ impl<'a> Marking<'a> {
                 Some((step, _)) => written(program, step, shown),
                 None => Vec::new(),
             };
+            // Which number of a wrong row was meant as which is only a guess, so the row is quoted whole.
+            let row = found.filter(|(_, (slot, _))| slot.column.is_some());
+            let row = row.and_then(|(step, (slot, _))| {
+                Some(written(program, step, slot.whole.shown.get(&(run, step))?))
+            });
             let rivals = found.and_then(|(step, (slot, _))| self.rivals(slot, all, (run, step)));
             let problem = match declared {
                 Some(it) if it.absent => {
@@ -131,7 +136,10 @@ impl<'a> Marking<'a> {
                     None => continue,
                 },
                 _ if seen.len() > expected.numbers().len() && is_in(expected.step) => Problem::Extra,
-                _ if !seen.is_empty() => Problem::Instead,
+                _ if !seen.is_empty() => {
+                    seen = row.filter(|_| self.facts[fact].column.is_some()).unwrap_or(seen);
+                    Problem::Instead
+                }
                 _ if is_in(expected.step) => Problem::Elsewhere,
                 _ if program.text(expected.step).is_empty() && is_in(expected.step + 1) => Problem::Late,
                 _ => Problem::Missing,
@@ -168,7 +176,7 @@ impl<'a> Marking<'a> {
     /// An answer where the reference gives none: to a refused line, in a run that has no answer, or among
     /// numbers that are picked from the input.
     fn unwanted(&self, wanted: &Wanted, run: usize) -> Option<Miss> {
-        let Trial { program, expected, .. } = self.trials[run];
+        let Trial { reference, program, expected, .. } = self.trials[run];
         let fact = &self.facts[wanted.fact];
         let is_single = wanted.values.values().all(|all| all.len() == 1);
         let has_none =
@@ -193,9 +201,11 @@ impl<'a> Marking<'a> {
             }
         };
         let (step, _) = wanted.in_run(run).into_iter().find(is_unwanted)?;
-        let shown = written(program, step, wanted.at((run, step))?.1).join(", ");
+        let mut shown = written(program, step, wanted.at((run, step))?.1);
+        // "INF" reads as a number, and may be the reference's own verdict.
+        shown.retain(|it| it.contains(|c: char| c.is_ascii_digit()) || !reference.text(step).contains(it));
         let check = if refused.contains(&step) { Check::Refusal } else { Check::Fact(wanted.fact) };
-        Some(Miss::new(check, step, Problem::Unwanted).with("", shown))
+        Some(Miss::new(check, step, Problem::Unwanted).with("", shown.join(", ")))
     }
 
     /// Two numbers under each other's labels.
