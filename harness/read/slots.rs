@@ -9,7 +9,8 @@ use crate::model::thresholds::{FEW, NEARLY_ALL, SIGHTINGS};
 /// What one number says about its slot.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Vote {
-    For(FactId),
+    /// It is this fact, and if that is a draw, this side's.
+    For(FactId, Option<usize>),
     /// It is an old value, such as a score that has not changed.
     Neither,
     Against,
@@ -21,6 +22,8 @@ pub struct Role {
     /// None, for a banner, an echo or a counter.
     pub facts: Vec<FactId>,
     pub varies: bool,
+    /// The side whose draws it shows, if it is for one side only.
+    pub side: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,6 +34,7 @@ struct Tally {
     seen: usize,
     against: usize,
     facts: BTreeMap<FactId, usize>,
+    sides: BTreeMap<usize, usize>,
     first: Option<i64>,
     varies: bool,
 }
@@ -43,7 +47,10 @@ impl Slots {
             tally.seen += 1;
             tally.varies |= *tally.first.get_or_insert(number.value) != number.value;
             match vote {
-                Vote::For(fact) => *tally.facts.entry(fact).or_default() += 1,
+                Vote::For(fact, side) => {
+                    *tally.facts.entry(fact).or_default() += 1;
+                    side.into_iter().for_each(|side| *tally.sides.entry(side).or_default() += 1);
+                }
                 Vote::Neither => {}
                 Vote::Against => tally.against += 1,
             }
@@ -53,7 +60,12 @@ impl Slots {
             let hits: usize = tally.facts.values().sum();
             let carries = share(hits, hits + tally.against) >= NEARLY_ALL;
             let facts = tally.facts.iter().filter(|&(_, &count)| carries && share(count, tally.seen) >= FEW);
-            Role { facts: facts.map(|(&fact, _)| fact).collect(), varies: tally.varies }
+            let side = tally.sides.iter().find(|&(_, &count)| share(tally.seen - count, tally.seen) < FEW);
+            Role {
+                facts: facts.map(|(&fact, _)| fact).collect(),
+                varies: tally.varies,
+                side: side.map(|(&side, _)| side),
+            }
         };
         let known = tallies.into_iter().filter(|(_, tally)| tally.seen >= SIGHTINGS);
         Self(known.map(|(slot, tally)| (slot, role(tally))).collect())
@@ -72,7 +84,7 @@ mod tests {
 
     #[test]
     fn an_echo_that_is_often_the_fact_does_not_carry_it() {
-        let (change, mut votes) = (Vote::For(FactId(0)), Vec::new());
+        let (change, mut votes) = (Vote::For(FactId(0), None), Vec::new());
         for (bet, points) in [(8, 8), (5, 5), (9, 2), (7, 7), (3, 2)] {
             let numbers = Output::new(format!("bet {bet}\npoints {points}").as_bytes(), &[]).numbers;
             votes.extend([
@@ -84,5 +96,15 @@ mod tests {
         assert!(slots.role(votes[0].0.slot).unwrap().facts.is_empty());
         assert_eq!(slots.role(votes[1].0.slot).unwrap().facts, [FactId(0)]);
         assert_eq!(Slots::learn(votes[..4].iter().copied()).role(votes[1].0.slot), None);
+    }
+
+    #[test]
+    fn a_slot_is_one_sides_only_if_the_other_does_not_use_it() {
+        let number = Output::new(b"you threw 7", &[]).numbers[0];
+        let side = |sides: [usize; 3]| {
+            let votes = sides.map(|side| (number, Vote::For(FactId(0), Some(side))));
+            Slots::learn(votes.into_iter()).role(number.slot).unwrap().side
+        };
+        assert_eq!([side([1, 1, 1]), side([1, 0, 1])], [Some(1), None]);
     }
 }

@@ -42,7 +42,7 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
 fn sentences(record: &Record, miss: &Miss) -> String {
     let suite = record.referee.suite;
     if miss.problem == Problem::NotReached {
-        return "No run of your program got to this.".into();
+        return "No run of your program got to this. If another rule fails, fix that one first: it may be in the way.".into();
     }
     let (steps, reading, at) = (&record.runs[miss.run].steps, &record.readings[miss.run], miss.at.step);
     let line = steps[at].typed();

@@ -133,7 +133,11 @@ impl Blame {
                 let is_own = || {
                     let mut others = self.misses.iter().filter(|other| is_outside(other));
                     let is_suspected = miss.suspects.iter().any(|&(_, suspect)| Some(suspect) == rule);
-                    is_suspected || case.gives_lines() && !others.any(|other| are_alike(record, miss, other))
+                    let is_like = |other: &Miss| {
+                        are_alike(record, miss, other)
+                            || !is_about_own_line(record, miss) && are_about_the_same(record, miss, other)
+                    };
+                    is_suspected || case.gives_lines() && !others.any(is_like)
                 };
                 if self.charges[at].is_none() && is_open(miss) && is_own() {
                     self.charges[at] = rule;
@@ -265,6 +269,12 @@ pub fn are_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
             (Problem::Ended(_), _) if a.at.event == 0 => a.problem == b.problem && line(a) == line(b),
             _ => a.problem == b.problem,
         }
+}
+
+/// Whether two misses are in the same facts of the same kind of event, whatever their values.
+fn are_about_the_same(record: &Record, a: &Miss, b: &Miss) -> bool {
+    let [own, other] = [a, b].map(|miss| miss.marks().iter().map(|mark| mark.fact));
+    !a.marks().is_empty() && own.eq(other) && record.event(a.run, a.at).kind == record.event(b.run, b.at).kind
 }
 
 fn is_shown_by(suite: &Suite, case: &Case, miss: &Miss) -> bool {

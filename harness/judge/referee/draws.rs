@@ -106,6 +106,17 @@ impl<'a> Draws<'a> {
         }
     }
 
+    /// Whether the range that was drawn from most often lacks more than a few of its values.
+    pub fn is_narrow(&self) -> bool {
+        let mut ranges = BTreeMap::<_, Vec<i64>>::new();
+        for seen in self.by_run.iter().flatten().filter(|seen| seen.draw.range.contains(&seen.value)) {
+            ranges.entry((seen.draw.range.start(), seen.draw.range.end())).or_default().push(seen.value);
+        }
+        ranges.into_iter().max_by_key(|(_, values)| values.len()).is_none_or(|((low, high), values)| {
+            (BTreeSet::from_iter(values).len() as f64) < (1.0 - FEW) * (high - low + 1) as f64
+        })
+    }
+
     /// A run whose draws show that the seed does not decide them. The runs of `case` have pairs with the same lines.
     pub fn unseeded(&self, case: CaseId) -> Option<Miss> {
         let runs = self.record.runs;

@@ -89,8 +89,14 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
             mark.shown != Shown::Right
                 && (mark.number.is_some() || mark.draw.is_some() || mark.before.is_some())
         };
+        // A draw that was not foretold may have been read from a second showing of a running value.
+        let is_doubtful = |mark: &Mark| {
+            mark.draw.is_some()
+                && !mark.is_exact()
+                && step.after.running.iter().any(|it| it.value == mark.expected)
+        };
         let is_straight = !step.has_branched();
-        let is_plain = !step.marks().any(is_stretched) && is_straight;
+        let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
         for &number in run.steps[first..=at].iter().flat_map(|step| &step.output.numbers) {
             let own = step.marks().find(|mark| mark.number == Some(number));
             let is_known = |mark: &&Mark| !mark.is_guessed() && suite[mark.fact].is_plain_number();
@@ -103,14 +109,16 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
             let vote = match own.or_else(alike) {
                 Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
                     match is_borne_out(mark) {
-                        Some(true) if !is_old || own.is_some() => Vote::For(mark.fact),
+                        Some(true) if !is_old || own.is_some() => Vote::For(mark.fact, None),
                         Some(_) => Vote::Neither,
                         None => continue,
                     }
                 }
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
-                Some(mark) if is_old && (mark.draw.is_some() || own.is_none()) => Vote::Neither,
-                Some(mark) => Vote::For(mark.fact),
+                Some(mark) if is_doubtful(mark) || is_old && (mark.draw.is_some() || own.is_none()) => {
+                    Vote::Neither
+                }
+                Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
                 None if !is_plain => continue,
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
                 None => Vote::Against,

@@ -30,7 +30,7 @@ use crate::suite::format::Compare;
 use explain::Scene;
 use learn::Wording;
 use misses::At;
-use observed::{Observed, Running, Shown, Slip, State, StepReading};
+use observed::{Mark, Observed, Running, Shown, Slip, State, StepReading};
 use run::{Run, Step};
 
 /// A run's steps, as far as they can be judged.
@@ -113,12 +113,17 @@ impl Referee<'_> {
             return None;
         }
         let mut scene = self.scene(state, steps);
-        // A failure status is no regular ending, if it takes more than one other branch to make it one.
+        // A failure status is no regular ending, if it takes more than one other branch to make it one, and no
+        // closing facts are shown.
         let has_failed = matches!(step.ending, Some(Ending::Exited(1..)));
         let ends_early = |scene: &Scene| {
             let it = scene.explain().0;
+            let closing = it.events.last().map_or(&[][..], |last| &last.marks);
             matches!(it.slip, Some(Slip::Ended(_)))
-                || has_failed && !it.branches.is_empty() && it.cost >= 2 * MISS
+                || has_failed
+                    && !it.branches.is_empty()
+                    && it.cost >= 2 * MISS
+                    && !closing.iter().any(Mark::is_exact)
         };
         scene.is_cut_short = step.ending.is_some() && ends_early(&scene);
         let (explanation, session) = scene.explain();

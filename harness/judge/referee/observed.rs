@@ -94,6 +94,8 @@ pub struct Mark {
     pub draw: Option<Draw>,
     /// A running value's size before the event.
     pub before: Option<i64>,
+    /// A running value follows from another than the one that the game had gone on from.
+    pub has_jumped: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -121,7 +123,7 @@ pub struct Draw {
 
 impl Mark {
     pub fn new(fact: FactId, expected: i64, shown: Shown) -> Self {
-        Self { fact, expected, shown, number: None, draw: None, before: None }
+        Self { fact, expected, shown, number: None, draw: None, before: None, has_jumped: false }
     }
 
     pub fn is_miss(&self) -> bool {

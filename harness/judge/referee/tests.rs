@@ -159,6 +159,13 @@ fn a_total_that_was_only_misprinted_does_not_make_the_next_one_wrong() {
 }
 
 #[test]
+fn a_total_that_is_printed_before_it_is_changed_is_followed_through_equal_changes() {
+    let over = |total, computer| round(8, [50, -8, total], [30, 4, computer]);
+    let screen = over(75, 79) + &over(67, 83) + &round(8, [30, 2, 61], [30, 4, 87]);
+    assert_eq!(rules(&screen), ["player-over"]);
+}
+
+#[test]
 fn of_two_totals_in_a_turn_the_last_counts() {
     let screen = "<4>you threw 30, +2, now 77\nyou threw 30, +2, now 79\ncpu threw 40, -9, now 66\nbet?";
     assert_eq!(rules(screen), ["player-under"]);

@@ -89,7 +89,9 @@ fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> (usize, usize) {
 /// How many different things go wrong, and how often.
 pub fn count(readings: &[Reading]) -> (usize, usize) {
     let is_off = |mark: &&Mark| {
-        mark.shown != Shown::Right || mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected))
+        mark.shown != Shown::Right
+            || mark.has_jumped
+            || mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected))
     };
     let mut all = Vec::new();
     for event in readings.iter().flatten().flat_map(|step| &step.events) {

@@ -169,22 +169,26 @@ impl<'a> Sheet<'a> {
         ended.or(skipped)
     }
 
-    /// The failing rule that most likely keeps the runs of a case from getting there, though nothing bars the way.
-    pub fn hindrance(&self, case: CaseId) -> Option<RuleId> {
-        let suite = self.record.referee.suite;
-        let random = suite
-            .cases
-            .iter()
-            .filter_map(|case| Some([Some(&case.rule), case.random.as_ref()?.unseeded.as_ref()]));
-        let mut of_draws = random
-            .flatten()
-            .flatten()
-            .filter_map(|rule| suite.rule_id(rule))
-            .filter(|&rule| self.fails(rule));
+    /// The failing rule that keeps the runs of a case from getting there, though nothing bars the way: draws that
+    /// leave out much of their range, or else the only fault in those runs.
+    fn hindrance(&self, case: CaseId) -> Option<RuleId> {
+        let (record, suite) = (self.record, self.record.referee.suite);
+        let random = suite.cases.iter().filter_map(|case| Some((case, case.random.as_ref()?)));
+        let failing = |name: &String| suite.rule_id(name).filter(|&rule| self.fails(rule));
+        let is_narrow =
+            |fact: &str| suite.fact_id(fact).is_some_and(|fact| Draws::new(record, fact).is_narrow());
+        let narrow =
+            random.clone().find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
         let own = self
             .charged()
-            .filter(|(miss, rule)| self.record.runs[miss.run].case == Some(case) && self.fails(*rule));
-        of_draws.next().or(commonest(own.map(|(_, rule)| rule)))
+            .filter(|(miss, rule)| record.runs[miss.run].case == Some(case) && self.fails(*rule));
+        let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
+        if faults.is_empty() {
+            faults.extend(
+                random.flat_map(|(case, it)| it.unseeded.iter().chain([&case.rule])).filter_map(failing),
+            );
+        }
+        narrow.or(faults.pop_first().filter(|_| faults.is_empty()))
     }
 
     /// Whether the program takes no part in the game: it never reads, or never answers, or ends at its first line.

@@ -79,7 +79,8 @@ impl Table<'_> {
                 };
                 let mut answered = run.steps.iter().zip(reading.iter().skip(1));
                 answered.any(|(own, next)| {
-                    own.output.tails.first() == asked.output.tails.first() && is_right(next)
+                    own.output.tails.first().is_some_and(|tail| asked.output.tails.first() == Some(tail))
+                        && is_right(next)
                 })
             };
             let prompts = (0..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());

@@ -75,11 +75,17 @@ impl Umpire for Explanation<'_> {
             };
             let earlier =
                 self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.draw.is_some());
-            let is_out_of_order =
-                earlier.filter_map(|mark| mark.number).any(|n| n.end > scene.numbers[at].0.end);
+            let own = scene.numbers[at].0;
+            let later = earlier
+                .filter_map(|mark| mark.number)
+                .filter(|it| it.end > own.end && scene.lines.len() == 1);
+            // Draws in the same words are told apart by nothing but their order.
+            let disorder = later.map(|it| if it.slot == own.slot { EXTRA_DRAW } else { MINOR }).max();
+            let is_other_sides = role.is_some_and(|role| role.side.is_some_and(|own| own != side));
             let cost = cost
+                + 2 * MINOR * u32::from(is_other_sides)
                 + surprise * u32::from(value != foretold)
-                + MINOR * u32::from(is_out_of_order && scene.lines.len() == 1);
+                + disorder.unwrap_or(0);
             options.push((cost, (value, shown, Some(at))));
         }
         options.push((self.omission(), (foretold, Shown::Missing, None)));
@@ -126,17 +132,23 @@ impl Umpire for Explanation<'_> {
         }
         let (right, shown, number) = self.pick(options);
         let before = running.map(|running| running.value + right - expected);
-        let mark = Mark { before, ..Mark::new(fact, right, shown) };
+        let mark = Mark { before, has_jumped: right != expected, ..Mark::new(fact, right, shown) };
         let is_announced = |(_, printed): (usize, i64)| {
             mark.before.is_some_and(|it| printed != 0 && printed.abs() == (mark.value() - it).abs())
         };
-        let is_misprint = scene.referee.wording.misprinted.contains(&fact)
-            && running.is_some_and(|it| !it.is_doubted)
-            && !self.free().any(is_announced);
-        let value = if is_misprint { right } else { mark.value() };
+        // A value that is printed before it is changed seems right where the same change comes twice in a row.
+        let may_be_stale = mark.shown == Shown::Right && running.is_some_and(|it| it.due == right);
+        let may_be_misprint =
+            scene.referee.wording.misprinted.contains(&fact) && running.is_some_and(|it| !it.is_doubted);
+        let value = match may_be_misprint {
+            true if may_be_stale => expected,
+            true if !self.free().any(is_announced) => right,
+            _ => mark.value(),
+        };
         for running in self.running.iter_mut().filter(|it| it.fact == fact) {
             let due = running.due + expected - running.value;
             (running.due, running.shown) = match mark.shown {
+                Shown::Right if may_be_stale => (due, right),
                 Shown::Right => (right, right),
                 Shown::Missing => (due, running.shown),
                 _ => (due, mark.value()),
