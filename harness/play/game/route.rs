@@ -11,7 +11,7 @@ use crate::play::template::{Draw, Filler};
 use crate::suite::Suite;
 use crate::suite::case::Case;
 
-/// The shortest of this many routes is taken.
+/// Of this many routes, the one with the fewest lines is taken, and then the one with the least to read.
 const CHOICES: usize = 3;
 
 /// One way through a case, which follows wherever the game goes.
@@ -152,5 +152,5 @@ pub fn search(
             break;
         }
     }
-    found.into_iter().min_by_key(|(_, walk)| walk.lines.len())
+    found.into_iter().min_by_key(|(_, walk)| (walk.lines.len(), walk.steps.iter().flatten().count()))
 }
