@@ -207,8 +207,15 @@ fn only_the_plain_files_that_a_case_names_are_read_back() {
 fn nothing_runs_once_the_submissions_time_is_spent() {
     let (runner, limits) =
         (runner(Fallback::None), Limits { submission_seconds: Some(0.15), ..Limits::default() });
-    let (busy, _folder) =
-        compile("int main() { while (clock() < CLOCKS_PER_SEC / 10) for (int n = 0; n < 999999; n++); }");
+    // It does not ask `clock()`, which the sandbox hurries on.
+    let (busy, _folder) = compile(
+        "#include <sys/resource.h>
+         int main() {
+             struct rusage used;
+             do getrusage(RUSAGE_SELF, &used);
+             while (used.ru_utime.tv_usec + used.ru_stime.tv_usec < 100000);
+         }",
+    );
     let endings = |ledger| {
         let ready = runner.prepare(&Program { ledger, ..busy.clone() }, &limits).unwrap();
         [(); 3].map(|()| play(&ready, &[]).1)
