@@ -218,9 +218,13 @@ fn evidence(record: &Record, case: CaseId, miss: &Miss) -> Evidence {
         let own = run.transcript.exchanges[run.steps[step].exchanges.clone()]
             .iter()
             .flat_map(|it| it.output.clone());
-        let ruled = expected::events(record, miss.run, step)
-            .into_iter()
-            .flat_map(|event| event.to_string().into_bytes());
+        // The screens start at the prompt that the program was at, where the rules allow it more than one.
+        let is_before = step < first && miss.problem != Problem::Wording && !reading[step].events.is_empty();
+        let events = match is_before {
+            true => reading[step].happened().map(|it| it.event.clone()).collect(),
+            false => expected::events(record, miss.run, step),
+        };
+        let ruled = events.into_iter().flat_map(|event| event.to_string().into_bytes());
         let input = run.steps[step].line.as_ref().map(|line| Input::Line(line.text.clone()));
         Exchange { input, output: if is_alike { own.collect() } else { ruled.collect() } }
     };
