@@ -51,6 +51,11 @@ impl Prompts {
         output.tails.last().is_some_and(|tail| self.tails.contains_key(tail))
     }
 
+    /// Whether the last line of some output has never come before a question.
+    pub fn is_new(&self, output: &Output) -> bool {
+        output.tails.first().is_some_and(|tail| !self.tails.contains_key(tail))
+    }
+
     /// Whether output ends as a known prompt does, but without a line that has always been part of it. It may then
     /// be a question that is not known yet.
     pub fn is_partial(&self, output: &Output) -> bool {

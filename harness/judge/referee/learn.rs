@@ -55,7 +55,8 @@ impl Wording {
         let is_alike = |output: &Output| {
             self.prompts.cue(output) == other.prompts.cue(output)
                 && self.prompts.is_partial(output) == other.prompts.is_partial(output)
-                && (!self.prompts.is_partial(output) || self.prompts.questions == other.prompts.questions)
+                && (self.prompts.questions == other.prompts.questions
+                    || !self.prompts.is_partial(output) && !self.prompts.is_new(output))
                 && output
                     .numbers
                     .iter()

@@ -204,6 +204,7 @@ impl Referee<'_> {
             cue,
             asks_the_same: cue == Cue::Unknown
                 && earlier.last().is_some_and(|it| it.output.tails.first() == last.output.tails.first()),
+            is_cue_new: self.wording.prompts.is_new(&last.output),
             is_cue_partial: self.wording.prompts.is_partial(&last.output),
             ending: last.ending,
             is_cut_short: false,

@@ -9,7 +9,7 @@ use super::observed::{Shown, Slip};
 use super::run::Run;
 use super::{Record, expected, variants};
 use crate::model::ids::{CaseId, RuleId, VariantId};
-use crate::model::thresholds::REPEATS;
+use crate::model::thresholds::{FEW, REPEATS};
 use crate::model::transcript::Ending;
 use crate::model::verdict::Verdict;
 
@@ -157,14 +157,15 @@ impl<'a> Sheet<'a> {
             .map(|(miss, rule)| (miss.run, rule))
             .collect();
         let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
-        let happens = |tag: &str| {
-            record.readings.iter().flatten().flat_map(|step| step.happened()).any(|it| it.event.tag() == tag)
-        };
-        let skipped = way.iter().rev().filter(|tag| !happens(tag)).find_map(|&tag| {
+        // An event that is nearly always left out may still seem to happen, where a step is misread.
+        let skipped = way.iter().rev().find_map(|&tag| {
+            let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
+            let sightings = happened.filter(|it| it.event.tag() == tag).count();
             let skips = |miss: &Miss| {
                 miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
             };
-            commonest(failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule))
+            let rules: Vec<_> = failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
+            commonest(rules.iter().copied()).filter(|_| sightings as f64 <= FEW * rules.len() as f64)
         });
         ended.or(skipped)
     }

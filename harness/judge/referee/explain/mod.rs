@@ -30,6 +30,8 @@ pub struct Scene<'a> {
     pub cue: Cue,
     /// The cue may be the end of a question that is not known yet.
     pub is_cue_partial: bool,
+    /// The last line has never come before a question.
+    pub is_cue_new: bool,
     /// The prompt is not known, but it is worded as the one before.
     pub asks_the_same: bool,
     /// For each number, whether its slot is not known and had the same value the last time.
@@ -294,8 +296,9 @@ impl Explanation<'_> {
         let prompt = self.events.last().map(|last| last.event.tag());
         let is_refusal = self.events.first().is_some_and(|first| suite.is_refusal(first.kind));
         // A question that is not known yet may end as a known one does. It takes facts to show that it is another.
+        let is_known = prompt.is_none_or(|it| scene.referee.wording.prompts.questions.contains(it));
         let is_new = scene.is_cue_partial
-            && prompt.is_some_and(|it| !scene.referee.wording.prompts.questions.contains(it))
+            && !is_known
             && self.events.iter().flat_map(|it| &it.marks).any(Mark::is_exact);
         self.slip = match (scene.ending, scene.cue) {
             (Some(Ending::Exited(_)), _) if is_over => None,
@@ -314,6 +317,8 @@ impl Explanation<'_> {
             // With nothing to go by, one fact is likelier to be missing than a valid line to be refused.
             None if is_unseen && is_refusal && !self.branches.is_empty() => 2 * MINOR,
             None if is_refusal && !self.branches.is_empty() => 2 * DOUBT,
+            // New words are likelier to be a question that has not come yet than one whose words are known.
+            None if is_unseen && scene.is_cue_new && is_known && !self.branches.is_empty() => DOUBT,
             None => 0,
         };
         let asked = scene.state.prompt.as_ref().map(Event::tag);
