@@ -1,7 +1,7 @@
-//! The one way from a file's bytes to its text.
+//! The one way from a file's bytes to its text, and back.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 /// The text, without any byte-order mark, and the encoding that it was saved in.
 pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
@@ -10,6 +10,15 @@ pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
     // Without a Western hint, a short text such as `£5` is taken for another alphabet.
     let (text, encoding, _) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
     (text.into_owned(), encoding)
+}
+
+/// The bytes of a text in an encoding that [`decode`] gave. The library does not write UTF-16.
+pub fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    match encoding {
+        it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        other => other.encode(text).0.into_owned(),
+    }
 }
 
 /// As [`decode`], but refuses what is no text in any of those encodings.

@@ -156,7 +156,7 @@ fn difference(suite: &Suite, case: &Case, fault: &Fault) -> String {
         (Problem::Missing, _) if program.last() < miss.step => format!("{should} It had ended by then."),
         (Problem::Missing, _) if program.text(miss.step).trim().is_empty() && waits => format!("{should} It printed nothing, and waited for more input. {scanf}"),
         (Problem::Missing, _) if program.text(miss.step).trim().is_empty() => format!("{should} It printed nothing."),
-        (Problem::Missing, _) if is_verdict => format!("{should} It said nothing that it does not say in every case."),
+        (Problem::Missing, _) if is_verdict => format!("{should} It printed only words that it prints in every case, and no answer."),
         (Problem::Missing, _) if miss.is_doubt => format!("{when}, the reference shows {expected}, and your program does not. The tests do not tell whether that is an answer."),
         (Problem::Missing, _) => format!("{should} It did not."),
         (Problem::Elsewhere, _) => format!("{should} That number is in its output, but not as the answer."),

@@ -120,7 +120,7 @@ impl Session<'_> {
         let text = Snapshot { suite: self.suite.name.clone(), entries }.text();
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| save::replace(path, &text))
+            .and_then(|()| save::replace(path, text.as_bytes()))
             .with_context(|| format!("cannot write the snapshot {}", self.shown))?;
         Ok((true, format!("Wrote the snapshot {} ({}).", self.shown, runs_of(count))))
     }

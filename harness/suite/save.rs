@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::case::Case;
 use super::{Suite, built_in_names, parse};
+use crate::model::decode::{decode, encode};
 
 /// A case with fixed lines.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -52,14 +53,13 @@ impl NewCase {
 /// suite, which the user knows as `named`. Returns what was added.
 pub fn add_case(path: &Path, named: &str, suite: &Suite, mut case: NewCase) -> Result<String> {
     let shown = path.display().to_string();
-    let mut text = match fs::read(path) {
-        Ok(bytes) => String::from_utf8(bytes)
-            .ok()
-            .with_context(|| format!("{shown} is not UTF-8; save it as that first"))?,
-        Err(error) if error.kind() == ErrorKind::NotFound => heading(folder_of(path), named)?,
+    let mut bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == ErrorKind::NotFound => heading(folder_of(path), named)?.into_bytes(),
         Err(error) => return Err(error).with_context(|| format!("cannot read {shown}")),
     };
-    let own = parse::parse(shown.clone(), text.as_bytes())?.file.case;
+    let own = parse::parse(shown.clone(), &bytes)?.file.case;
+    let (text, encoding) = decode(&bytes);
     let is_free = |name: &String| suite.cases.iter().chain(&own).all(|other| other.name != *name);
     let numbered = (2..).map(|n| format!("{} ({n})", case.name));
     case.name = [case.name.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
@@ -71,11 +71,17 @@ pub fn add_case(path: &Path, named: &str, suite: &Suite, mut case: NewCase) -> R
     } else {
         "\n\n"
     };
-    text += &format!("{gap}{table}").replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" });
-    if parse::parse(shown.clone(), text.as_bytes()).is_err() {
+    let added = format!("{gap}{table}").replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" });
+    bytes.extend(encode(&added, encoding));
+    if decode(&bytes).0 != text + &added {
+        bail!(
+            "{shown} cannot hold every letter of this case. Save it as UTF-8, and add the case by hand:\n{table}"
+        );
+    }
+    if parse::parse(shown.clone(), &bytes).is_err() {
         bail!("{shown} does not write its cases as [[case]] tables, so add this one by hand:\n{table}");
     }
-    replace(path, &text)
+    replace(path, &bytes)
         .with_context(|| format!("cannot write {shown}, so add this case by hand:\n{table}"))?;
     Ok(table)
 }
@@ -85,12 +91,12 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Writes a file whole or not at all. It keeps its permissions, and a link to it stays a link.
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or(path.to_owned());
     let mut file = tempfile::Builder::new()
         .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))
         .tempfile_in(folder_of(&path))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     fs::metadata(&path).map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
     file.persist(&path).map(drop).map_err(|error| error.error)
 }

@@ -104,6 +104,24 @@ fn record_keeps_the_lines_that_the_reference_read() {
 }
 
 #[test]
+fn record_writes_in_the_encoding_that_the_suite_was_saved_in() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let western = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    let add = |saved: &[u8], name: &str| {
+        let place = adder(ADDER, "");
+        fs::write(place.path().join("suite.toml"), saved).unwrap();
+        let args = ["record", "--rule", "adds", "--name", name];
+        let done = harness().current_dir(&place).args(args).write_stdin("7\n").output().unwrap();
+        (done.status.code().unwrap(), fs::read(place.path().join("suite.toml")).unwrap())
+    };
+    let before = format!("# José's\n{SUITE}");
+    let after = format!("{before}\n[[case]]\nname = \"Zoë\"\nrule = \"adds\"\nstdin = [\"7\"]\n");
+    assert_eq!(add(&utf16(&format!("\u{feff}{before}")), "Zoë"), (0, utf16(&format!("\u{feff}{after}"))));
+    assert_eq!(add(&western(&before), "Zoë"), (0, western(&after)));
+    assert_eq!(add(&western(&before), "七"), (2, western(&before)));
+}
+
+#[test]
 fn record_notes_end_of_input_arguments_files_and_the_status() {
     let place = adder("cat \"$1\" -; exit 4", "");
     fs::write(place.path().join("in.txt"), "x\n").unwrap();

@@ -52,6 +52,12 @@ fn several_mistakes_are_named_and_carried_forward_at_once() {
 }
 
 #[test]
+fn a_question_in_new_words_is_found_behind_an_extra_turn() {
+    let report = report_in(Path::new("."), &[REFERENCE, "--", "gehntoo", "--computer-throws-after-win"]);
+    assert_eq!((rules_with(&report, "fail"), &report["undecided"]), (vec!["player-wins"], &0.0.into()));
+}
+
+#[test]
 fn a_slip_that_no_list_foresaw_costs_its_own_rule_and_is_not_named() {
     let slips = [
         (

@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
-use crate::model::decode::decode;
+use crate::model::decode::{decode, encode};
 
 #[derive(Debug)]
 pub struct Sheet {
@@ -68,14 +68,9 @@ impl Sheet {
         Ok(sheet)
     }
 
-    /// Text in the file's own encoding. The library does not write UTF-16.
+    /// Text in the file's own encoding.
     fn encode(&self, text: &str) -> Vec<u8> {
-        let text = format!("{}{text}", if self.byte_order_mark { "\u{feff}" } else { "" });
-        match self.encoding {
-            it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            other => other.encode(&text).0.into_owned(),
-        }
+        encode(&format!("{}{text}", if self.byte_order_mark { "\u{feff}" } else { "" }), self.encoding)
     }
 
     /// The file with one column changed in these lines, which are in order.
