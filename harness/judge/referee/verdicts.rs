@@ -228,11 +228,7 @@ impl<'a> Sheet<'a> {
                 self.standings[id.0] = Standing::Wrong(vec![miss]);
             }
         }
-        let mut earlier: Vec<(RuleId, Finding)> = Vec::new();
-        for rule in suite.rule_ids().filter(|&rule| self.fails(rule)) {
-            let finding = self.finding(rule, variants, &earlier);
-            earlier.push((rule, finding));
-        }
+        let earlier = self.findings(variants);
         let plain = |miss: &Miss| Finding::plain(miss.clone());
         let (is_idle, is_out_of_time) =
             (self.does_not_play(), record.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget));
@@ -283,6 +279,22 @@ impl<'a> Sheet<'a> {
             case.into_iter().for_each(|case| verdicts[case.0] = Verdict::Unclear(plain(miss)));
         }
         verdicts
+    }
+
+    /// `variants`, with the mistakes that can be named so far; `None` if there are no more.
+    pub fn with_mistakes(&self, variants: &[VariantId]) -> Option<Vec<VariantId>> {
+        let named = self.findings(variants).into_iter().filter_map(|(_, finding)| finding.mistake);
+        let all = named.fold(variants.to_vec(), |all, id| variants::with(self.record, &all, id));
+        (all != variants).then_some(all)
+    }
+
+    fn findings(&self, variants: &[VariantId]) -> Vec<(RuleId, Finding)> {
+        let mut earlier = Vec::new();
+        for rule in self.record.referee.suite.rule_ids().filter(|&rule| self.fails(rule)) {
+            let finding = self.finding(rule, variants, &earlier);
+            earlier.push((rule, finding));
+        }
+        earlier
     }
 
     /// What is known of a failing rule's fault.

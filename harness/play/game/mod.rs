@@ -66,6 +66,12 @@ pub fn examine<'a>(
             let examination = examination(&table, sheet, &cases);
             return Ok((table, examination));
         }
+        let was_missed =
+            |id: &CaseId| attempts[id.0] > 0 && matches!(sheet.standings[id.0], Standing::NotReached);
+        if record.referee.wording.is_foretold && wave.iter().any(was_missed) {
+            let variants = sheet.with_mistakes(&table.variants);
+            table.mistaken = variants.and_then(|variants| game::under(suite, &variants).ok());
+        }
     }
     unreachable!("a wave past the last is empty")
 }

@@ -30,6 +30,8 @@ pub struct Table<'a> {
     compare: Option<Compare>,
     pub variants: Vec<VariantId>,
     pub game: Game,
+    /// The game with the program's named mistakes, which may lead a route elsewhere. It only serves to choose seeds.
+    pub(super) mistaken: Option<Game>,
     pub(super) wording: Wording,
     pub pauses: Pauses,
     pub runs: Vec<Run>,
@@ -61,8 +63,8 @@ impl<'a> Table<'a> {
         let variants = with_defaults(suite, Vec::new());
         let (game, wording) =
             (game::under(suite, &variants)?, Wording { is_foretold: true, ..Wording::default() });
-        let (pauses, runs, readings) = Default::default();
-        Ok(Self { suite, executor, jobs, compare, variants, game, wording, pauses, runs, readings })
+        let (mistaken, pauses, runs, readings) = Default::default();
+        Ok(Self { suite, executor, jobs, compare, variants, game, mistaken, wording, pauses, runs, readings })
     }
 
     pub fn referee(&self) -> Referee<'_> {
@@ -184,8 +186,10 @@ impl<'a> Table<'a> {
         if case.random.is_some() && attempt < SIGHTINGS {
             return Draw { turn: Some(0), ..route::draw(case, attempt / 2, 0) };
         }
-        let search =
-            |avoid| route::search(self.suite, &self.game, case, attempt, avoid).map(|(draw, _)| draw);
+        let search = |avoid| {
+            let mut games = self.mistaken.iter().chain([&self.game]);
+            games.find_map(|game| route::search(self.suite, game, case, attempt, avoid)).map(|(draw, _)| draw)
+        };
         let (fatal, none) = (self.fatal_events(), BTreeSet::new());
         let found = self
             .wording
