@@ -84,7 +84,7 @@ pub mod cost {
     pub const MISS: u32 = 100;
     /// A number that is not there: a wrong constant is likelier than a hidden throw.
     pub const OMISSION: u32 = MISS + 2 * DOUBT;
-    /// A draw that is shown and not explained, which has to outweigh the branch that would explain it.
+    /// A draw or a new total that is shown and not explained, which has to outweigh the branch that would explain it.
     pub const EXTRA_DRAW: u32 = MISS + MINOR;
     /// Another prompt or ending than the program is seen to be at, which outweighs any two misses.
     pub const OUT_OF_STEP: u32 = 3 * MISS;

@@ -22,7 +22,7 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
     let symptom = mistake.clone().unwrap_or_else(|| symptom(suite, finding));
     let told = match suite[case].hidden {
         true => "It goes wrong in a hidden case.".to_owned(),
-        false => visible(sentences(record, miss).as_bytes()),
+        false => visible(sentences(record, case, miss).as_bytes()),
     };
     Explanation {
         message: mistake
@@ -39,7 +39,7 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
     }
 }
 
-fn sentences(record: &Record, miss: &Miss) -> String {
+fn sentences(record: &Record, case: CaseId, miss: &Miss) -> String {
     let suite = record.referee.suite;
     if miss.problem == Problem::NotReached {
         return "No run of your program got to this. If another rule fails, fix that one first: it may be in the way.".into();
@@ -50,7 +50,7 @@ fn sentences(record: &Record, miss: &Miss) -> String {
     let is_refusal = |step: usize| reading[step].is_refusal(suite);
     let what = |kind: Option<EventId>| suite.declared(kind).what.as_deref();
     match &miss.problem {
-        Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks)),
+        Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks, miss.rule() == suite.rule_id(&suite[case].rule))),
         Problem::TookBadLine if steps[at].ending.is_some() => {
             format!("\"{line}\" should be refused, but your program ended instead of asking again.")
         }
@@ -96,8 +96,8 @@ fn value(suite: &Suite, mark: &Mark, value: i64) -> String {
     words.map_or_else(|| value.to_string(), |words| words.what(&value.to_string()))
 }
 
-/// What is wrong with the facts of one event, to follow "After "8", ".
-fn facts(suite: &Suite, marks: &[Mark]) -> String {
+/// What is wrong with the facts of one event, to follow "After "8", ". `is_at_fault` unless another event is blamed.
+fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
     let moved = marks
         .iter()
         .find_map(|mark| Some((mark.value() - mark.before?).abs()).filter(|_| mark.number.is_some()));
@@ -105,12 +105,14 @@ fn facts(suite: &Suite, marks: &[Mark]) -> String {
     let said = marks
         .iter()
         .filter(|mark| mark.before.is_some() || mark.number.is_none() || Some(mark.value().abs()) != moved);
+    // Otherwise the program may have gone on from another value, and the size of its change is not known.
+    let is_change_known = is_at_fault && said.clone().all(|it| it.before.is_some() || it.number.is_none());
     let sentence = |mark: &Mark| {
         let (fact, what) = (&suite[mark.fact], suite[mark.fact].what());
         let size = |n: i64| if fact.unsigned && mark.before.is_none() { n.abs() } else { n };
         let expected = value(suite, mark, size(mark.expected));
         match (&mark.shown, mark.before) {
-            (&Shown::Instead(shown), Some(before)) => {
+            (&Shown::Instead(shown), Some(before)) if is_change_known => {
                 format!(
                     "{what} should be {expected}, but it is {shown}: from {before}, your program {}.",
                     change(shown - before, mark.expected - before)

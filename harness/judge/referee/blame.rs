@@ -359,9 +359,11 @@ fn in_own_run(
             .iter()
             .skip(own)
             .any(|step| step.is_in_step() && (!step.is_refusal(suite) || last.is_none()));
-        let is_refused = first.is_none()
-            && reading.iter().any(|step| step.events.first().is_some_and(|it| it.skipped.is_some()));
-        occurrence.is_right = goes_on && start.skipped.is_none() && !is_refused;
+        // A line that went another way is not right, even where it is too doubtful to be a miss.
+        let is_mistaken = reading.iter().zip(&run.steps).skip(from.step).any(|(step, typed)| {
+            (first.is_none() || typed.is_own()) && step.events.first().is_some_and(|it| it.skipped.is_some())
+        });
+        occurrence.is_right = goes_on && start.skipped.is_none() && !is_mistaken;
         occurrence.unread = occurrence.unread.filter(|at| {
             suite.event_rule(reading[at.step].events[at.event].kind) == suite.rule_id(&case.rule)
         });

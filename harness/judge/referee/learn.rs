@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Reading;
-use super::observed::{Mark, Shown, StepReading};
+use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::texts::Sayings;
 use crate::model::ids::FactId;
+use crate::model::thresholds::NEARLY_ALL;
 use crate::read::output::{Output, Printed, Slot};
 use crate::read::prompts::{Cue, Prompts};
 use crate::read::slots::{Slots, Vote};
@@ -22,6 +23,8 @@ pub struct Wording {
     pub draws: BTreeSet<FactId>,
     /// Most of its draws are the foretold ones.
     pub is_foretold: bool,
+    /// It nearly always shows a draw before the running value that the draw changes.
+    pub draws_come_first: bool,
     /// Where it shows its own value of a fact that is set once, such as the height of a net.
     pub settings: BTreeSet<(FactId, Slot)>,
     /// The running values that it sometimes prints wrongly, and yet goes on from rightly.
@@ -39,12 +42,16 @@ impl Wording {
         let draws: Vec<&Mark> =
             marks.filter(|mark| mark.draw.is_some() && mark.shown == Shown::Right).collect();
         let foretold = draws.iter().filter(|mark| mark.draw.as_ref().is_some_and(|draw| draw.is_foretold));
+        let steps = runs.clone().flat_map(|(_, reading)| reading);
+        let orders: Vec<bool> = steps.flat_map(|step| &step.events).filter_map(is_draw_first).collect();
         Self {
             slots: Slots::learn(runs.clone().flat_map(|(run, reading)| votes(suite, run, reading))),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
+            draws_come_first: orders.iter().filter(|&&it| it).count() as f64
+                > NEARLY_ALL * orders.len() as f64,
             settings: self.settings.clone(),
             misprinted: self.misprinted.clone(),
         }
@@ -64,9 +71,16 @@ impl Wording {
         };
         let rest = |it: &Self| (it.draws.len(), it.is_foretold, it.settings.clone(), it.misprinted.clone());
         rest(self) == rest(other)
+            && self.draws_come_first == other.draws_come_first
             && self.sayings == other.sayings
             && run.steps.iter().all(|step| is_alike(&step.output))
     }
+}
+
+/// `None` unless the event shows both a draw and a running value.
+fn is_draw_first(event: &Observed) -> Option<bool> {
+    let end = |is_it: fn(&Mark) -> bool| Some(event.marks.iter().find(|mark| is_it(mark))?.number?.end);
+    Some(end(|mark| mark.draw.is_some())? < end(|mark| mark.before.is_some())?)
 }
 
 fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {

@@ -125,8 +125,10 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let places = (at.event..at.event + branch).chain(at.event.checked_sub(1));
             let suspects = places.filter_map(|event| Some((At { event, ..at }, skipped.rule?)));
             let (expected, observed) = step.events[at.event..].split_at(branch);
-            // Where a whole event is left out, the one before it may have cut the step short.
-            let before = at.event.checked_sub(1).filter(|_| skipped.rule == suite.event_rule(event.kind));
+            // Where an event with facts is left out whole, the one before it may have cut the step short.
+            let is_left_out =
+                skipped.rule == suite.event_rule(event.kind) && suite.facts_of(event.kind).next().is_some();
+            let before = at.event.checked_sub(1).filter(|_| is_left_out);
             let before =
                 before.filter(|&event| step.events[event].marks.iter().any(|mark| mark.before.is_some()));
             let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
@@ -158,8 +160,16 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
         for marks in wrong.chunk_by(|a, b| rule(a) == rule(b)) {
             let mut suspects = Vec::from_iter(rule(&marks[0]).map(|rule| (at, rule)));
             match marks {
-                // A running value may have gone wrong at any event since it was last shown.
-                [Mark { fact, shown: Shown::Instead(_), before: Some(_), .. }] => {
+                // A running value may have gone wrong at any event between its last showing and this one.
+                [Mark { fact, shown: Shown::Instead(_), before: Some(_), number, .. }] => {
+                    let is_printed_before = |other: &Mark| {
+                        other.number.zip(*number).is_some_and(|(other, own)| other.end < own.end)
+                    };
+                    let later = step.events.iter().enumerate().skip(at.event + 1).filter(|(_, it)| {
+                        it.marks.iter().any(|mark| mark.before.is_some())
+                            && it.marks.iter().any(is_printed_before)
+                    });
+                    suspects.extend(later.filter_map(|(event, it)| own((At { event, ..at }, it))));
                     let earlier = events(&reading[..=at.step])
                         .rev()
                         .filter(|(other, it)| *other < at && it.skipped.is_none());
@@ -236,8 +246,10 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
 fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> bool {
     let (fact, step) = (&referee.suite[mark.fact], &reading[at.step]);
     if fact.side.is_none() {
-        // That the program played this event instead is only a guess, if it shows nothing of it.
-        return step.events[..at.event].last().is_some_and(|before| before.skipped.is_some())
+        // That the program played this event instead is only a guess, if it shows nothing of it. Nor does it owe
+        // facts for the answer to a question that it asks instead.
+        let mut earlier = events(&reading[..=at.step]).rev().skip_while(|(other, _)| *other >= at);
+        return earlier.nth(usize::from(at.event == 0)).is_some_and(|(_, before)| before.skipped.is_some())
             && step.events[at.event].marks.iter().all(|mark| mark.shown == Shown::Missing);
     }
     // A count for each side is due at the end, and is not known once the branches have differed on it.

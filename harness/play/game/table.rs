@@ -13,7 +13,7 @@ use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Record, Referee, trust, variants};
 use crate::model::ids::{CaseId, VariantId};
-use crate::model::thresholds::{COVERING_LINES, MOST, SIGHTINGS, WARM_UP_LINES};
+use crate::model::thresholds::{COVERING_LINES, MOST, REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::oracle::{game, with_defaults};
 use crate::parallel;
 use crate::play::executor::Executor;
@@ -217,8 +217,10 @@ impl<'a> Table<'a> {
                     typed >= if attempt < SIGHTINGS { WARM_UP_LINES } else { COVERING_LINES }
                 }
                 _ => {
+                    // Another fault may spoil the first arrival in each run, as a wrong start does.
+                    let wants_another = attempt >= REPEATS && route.arrivals == 1 && !case.gives_lines();
                     typed >= case.within.unwrap_or(0).max(COVERING_LINES)
-                        || is_settled(suite, case, &route, step, last)
+                        || is_settled(suite, case, &route, step, last) && !wants_another
                         || is_astray(reading)
                 }
             };

@@ -273,18 +273,23 @@ impl Explanation<'_> {
         let (scene, state) = (self.scene, self.scene.state);
         let marks = self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.number.is_some());
         let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
-        let known =
-            marks.map(|mark| (mark.fact, mark.value())).chain(running).chain(state.late.iter().copied());
+        let known = marks
+            .clone()
+            .map(|mark| (mark.fact, mark.value()))
+            .chain(running)
+            .chain(state.late.iter().copied());
         let is_known = |at: usize, printed: i64| {
             let mut known = known.clone().filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
             known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
         };
         let left = self.free().filter(|&(at, value)| !is_known(at, value));
+        let is_unread =
+            |fact: FactId| scene.referee.suite[fact].carried && marks.clone().all(|mark| mark.fact != fact);
         let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
             Some([]) => 0,
             None if scene.is_typed(value) => 0,
             None if scene.is_unchanged[at] => DOUBT,
-            Some([fact]) if scene.referee.wording.draws.contains(fact) => EXTRA_DRAW,
+            Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact) => EXTRA_DRAW,
             _ => MINOR,
         };
         self.cost += left.map(cost).sum::<u32>();

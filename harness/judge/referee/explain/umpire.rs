@@ -88,7 +88,8 @@ impl Umpire for Explanation<'_> {
                 + disorder.unwrap_or(0);
             options.push((cost, (value, shown, Some(at))));
         }
-        options.push((self.omission(), (foretold, Shown::Missing, None)));
+        options
+            .push((self.omission() + DOUBT * u32::from(!self.is_foretold), (foretold, Shown::Missing, None)));
         let spread = (0..=4)
             .filter(|_| !self.is_foretold || !scene.referee.wording.draws.contains(&fact))
             .map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
@@ -106,13 +107,16 @@ impl Umpire for Explanation<'_> {
         let running = self.running.iter().find(|running| running.fact == fact).copied();
         let others = running.map(|it| [it.due, it.shown].map(|other| other + expected - it.value));
         // Of several showings in one step, the last is the one that the program goes on from.
-        let own = self.free().filter(|&(at, _)| scene.numbers[at].1.is_some_and(|role| role.facts == [fact]));
+        let is_own = |at: usize| scene.numbers[at].1.is_some_and(|role| role.varies && role.facts == [fact]);
+        let own = self.free().filter(|&(at, _)| is_own(at));
+        let follows_draw = scene.referee.wording.draws_come_first
+            && self.pending.iter().any(|mark| mark.draw.is_some() && mark.number.is_some());
         let last = own.last().filter(|_| running.is_some());
         let mut options = vec![(self.omission(), (expected, Shown::Missing, None))];
         for (at, value) in self.free().filter(|it| last.is_none_or(|last| it.0 > last.0 || it.1 == last.1)) {
             let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
             let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
-            let cost = cost + u32::from(at < self.last_used);
+            let cost = cost + u32::from(at < self.last_used) * if follows_draw { MISS } else { 1 };
             if let Some(right) = [expected]
                 .into_iter()
                 .chain(others.into_iter().flatten())
