@@ -80,6 +80,13 @@ impl Output {
     }
 }
 
+impl Slot {
+    /// Whether it stands further on in the same line as the other.
+    pub fn follows(self, other: Self) -> bool {
+        self.0 == other.0 && self.1 > other.1
+    }
+}
+
 impl Form {
     fn and(self, other: Self) -> Self {
         let mut hasher = DefaultHasher::new();

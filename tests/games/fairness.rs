@@ -225,3 +225,47 @@ fn a_valid_choice_that_is_refused_is_charged_to_the_range() {
         &["choice-range"],
     );
 }
+
+#[test]
+fn a_net_beside_each_throw_and_a_table_of_wins_like_that_of_totals_do_no_harm() {
+    let changes = [
+        (r#""CPU redo, threw %d\"\n", h"#, r#""CPU redo, threw %d\" (net %d\")\n", h, net"#),
+        (r#"printf("%s: %d\n", name, me);"#, r#"printf("You: %d\nCPU: %d\n", me, cpu);"#),
+        (r#"printf("CPU: %d\n", cpu);"#, r#"printf("You: %d\nCPU: %d\n", me, cpu);"#),
+        (r#"printf("Net = %d\"\n", net);"#, r#"printf("Net = %d\"\nYou: 75\nCPU: 75\n", net);"#),
+        ("// 3 chances each", r#"printf("Games won\nYou: %d\nCPU: %d\n", myWins, cpuWins);"#),
+    ];
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn a_wrong_start_is_one_fault_where_the_old_total_stands_beside_the_new() {
+    let changes = [
+        ("int me = 75;\n    int cpu = 75;", "int me = 70;\n    int cpu = 70;"),
+        (r#""%s: %d\n", name, me"#, r#""Score: %d -> %d\n", me - diff, me"#),
+        (r#""CPU: %d\n", cpu"#, r#""Score: %d -> %d\n", cpu - diff, cpu"#),
+    ];
+    let report = fails("gehntoo/b.c", &changes, &["replay"]);
+    assert_eq!(report["undecided"], 0.0);
+    assert!(!rule(&report, "replay")["message"].as_str().unwrap().contains("from 75"));
+}
+
+#[test]
+fn a_question_that_takes_an_empty_answer_is_no_pause() {
+    let changes = [
+        (r#"printf("Hello and thanks for trying GEHNTOO!\n\n");"#, ""),
+        ("strlen(s) < 1 || strlen(s) > 7", "strlen(s) > 7"),
+        (r#"printf("Net = %d\"\n", net);"#, r#"printf("Net = %d\"\n", --net);"#),
+    ];
+    fails("gehntoo/b.c", &changes, &["welcome", "net-height"]);
+}
+
+#[test]
+fn points_that_go_to_the_wrong_side_cost_the_rule_that_gives_them() {
+    let changes = [
+        ("diff = h > net ? -7 : 6;", "diff = h > net ? -7 : 6;\nif (diff > 0) { me += 6; cpu -= 6; }"),
+        (r#"printf("%s: %d\n", name, me);"#, r#"if (me <= 0) printf("You: %d\n", me);"#),
+        (r#"printf("CPU: %d\n", cpu);"#, r#"printf("You: %d\nCPU: %d\n", me, cpu);"#),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-rethrow-under"]);
+}

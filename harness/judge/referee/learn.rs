@@ -93,6 +93,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
         let before = at.checked_sub(1).map(|at| &reading[at].after);
         let first = at - usize::from(before.is_some_and(|before| before.held.is_some()));
         let totals = before.into_iter().flat_map(|it| &it.running).map(|it| it.value);
+        let totals = totals.chain(step.marks().filter_map(Mark::implied_before));
         let late = before.map_or(&[][..], |it| &it.late);
         // A wrong running value is the program's own if the next one follows from it.
         let is_borne_out = |mark: &Mark| {
@@ -104,15 +105,26 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
             mark.shown != Shown::Right
                 && (mark.number.is_some() || mark.draw.is_some() || mark.before.is_some())
         };
-        // A draw that was not foretold may have been read from a second showing of a running value.
+        // A draw that was not foretold, or a running value, may have been read from the showing of another.
         let is_doubtful = |mark: &Mark| {
-            mark.draw.is_some()
-                && !mark.is_exact()
-                && step.after.running.iter().any(|it| it.value == mark.expected)
+            (mark.draw.is_some() && !mark.is_exact() || mark.before.is_some())
+                && step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.expected)
         };
         let is_straight = !step.has_branched();
         let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
-        for &number in run.steps[first..=at].iter().flat_map(|step| &step.output.numbers) {
+        let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
+        // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
+        let renewal = |mark: &Mark| {
+            let (old, change) = (mark.number?, mark.expected - mark.before?);
+            let new =
+                numbers.clone().find(|it| it.slot.follows(old.slot) && it.value == old.value + change)?;
+            let mut others = step.after.running.iter().filter(|it| it.fact != mark.fact);
+            let is_own = others.all(|it| ![old.value, new.value].contains(&it.value));
+            is_own.then_some([(old, Vote::Against), (*new, Vote::For(mark.fact, None))])
+        };
+        let renewals: Vec<_> = step.marks().filter_map(renewal).flatten().collect();
+        votes.extend(&renewals);
+        for &number in numbers.filter(|&it| renewals.iter().all(|(other, _)| other != it)) {
             let own = step.marks().find(|mark| mark.number == Some(number));
             let is_known = |mark: &&Mark| !mark.is_guessed() && suite[mark.fact].is_plain_number();
             let alike = || {
@@ -121,6 +133,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
                     .find(|mark| suite[mark.fact].is_shown_as(mark.value(), number.value))
             };
             let is_old = totals.clone().any(|value| value == number.value);
+            let is_fixed = before.is_some_and(|it| it.is_fixed(number.value));
             let vote = match own.or_else(alike) {
                 Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
                     match is_borne_out(mark) {
@@ -129,12 +142,15 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
                         None => continue,
                     }
                 }
+                Some(mark) if mark.draw.is_some() && is_fixed => Vote::Neither,
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
                 Some(mark) if is_doubtful(mark) || is_old && (mark.draw.is_some() || own.is_none()) => {
                     Vote::Neither
                 }
                 Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
                 None if !is_plain => continue,
+                // It may be a running value as it was set, rightly or not.
+                None if step.events.iter().any(|event| event.resets) => Vote::Neither,
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
                 None => Vote::Against,
             };

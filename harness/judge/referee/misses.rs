@@ -89,8 +89,9 @@ fn steps_in_step(reading: &Reading) -> usize {
 /// broke off there or was never seen to be in step again.
 pub fn breaking_point(reading: &Reading) -> Option<At> {
     let is_cut_short = |step: usize| matches!(reading[step].slip, Some(Slip::Ended(_)));
-    let step = (steps_in_step(reading)..reading.len())
-        .find(|&step| reading[step].is_blank() && step + 1 < reading.len() || is_cut_short(step))?;
+    // The opening follows no line, so it cannot be out of step.
+    let is_lost = |step: usize| reading[step].is_blank() && step > 0 && step + 1 < reading.len();
+    let step = (steps_in_step(reading)..reading.len()).find(|&step| is_lost(step) || is_cut_short(step))?;
     let events = &reading[step].events;
     let is_missing = |event: &Observed| {
         event.marks.iter().any(|mark| mark.shown == Shown::Missing && mark.number.is_none())
@@ -133,11 +134,15 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                 before.filter(|&event| step.events[event].marks.iter().any(|mark| mark.before.is_some()));
             let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
             let problem = other_branch(referee, expected, observed);
-            // A program that takes no line after its running values were set anew may have set them wrongly.
-            let is_stuck = problem == Problem::RefusedValidLine
-                && reading[at.step..].iter().all(|step| step.marks().next().is_none());
+            // Running values that were just set anew may have been set wrongly, if the program now takes no line
+            // at all, or refuses one that it took before.
+            let is_stuck = reading[at.step..].iter().all(|step| step.marks().next().is_none());
+            let mut steps = run.steps.iter().zip(&reading[..at.step]);
+            let was_taken =
+                steps.any(|(it, read)| it.typed() == run.steps[at.step].typed() && !read.is_refusal(suite));
+            let may_be_reset = problem == Problem::RefusedValidLine && (is_stuck || was_taken);
             let earlier =
-                events(&reading[..at.step]).rev().filter(|(_, it)| is_stuck && it.skipped.is_none());
+                events(&reading[..at.step]).rev().filter(|(_, it)| may_be_reset && it.skipped.is_none());
             let mut earlier =
                 earlier.filter(|(_, it)| it.resets || it.marks.iter().any(|mark| mark.before.is_some()));
             let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
@@ -173,9 +178,13 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                     let earlier = events(&reading[..=at.step])
                         .rev()
                         .filter(|(other, it)| *other < at && it.skipped.is_none());
-                    for (other, event) in earlier.take_while(|(_, it)| {
-                        !it.marks.iter().any(|it| it.fact == *fact && it.number.is_some())
-                    }) {
+                    let may_be_misprint = referee.wording.misprinted.contains(fact);
+                    let shows_it = |it: &Mark| {
+                        it.fact == *fact
+                            && it.number.is_some()
+                            && (it.shown == Shown::Right || !may_be_misprint)
+                    };
+                    for (other, event) in earlier.take_while(|(_, it)| !it.marks.iter().any(shows_it)) {
                         suspects
                             .extend(own((other, event)).filter(|_| {
                                 event.resets || event.marks.iter().any(|it| it.before.is_some())

@@ -85,6 +85,7 @@ impl Referee<'_> {
             is_foretold: self.wording.is_foretold,
             has_drawn: false,
             late: Vec::new(),
+            fixed: Vec::new(),
             habit: None,
             read_to: 0,
         }
@@ -154,6 +155,15 @@ impl Referee<'_> {
         let unfinished = events.iter().rev().nth(1).filter(|event| self.suite.declared(event.kind).late);
         let late =
             unfinished.iter().flat_map(|event| &event.marks).map(|mark| (mark.fact, mark.expected)).collect();
+        let mut fixed = state.fixed.clone();
+        for event in
+            events.iter().filter(|it| it.marks.iter().all(|it| it.draw.is_none() && it.before.is_none()))
+        {
+            for mark in event.marks.iter().filter(|mark| self.suite[mark.fact].is_plain_number()) {
+                fixed.retain(|&(fact, _)| fact != mark.fact);
+                fixed.push((mark.fact, mark.value()));
+            }
+        }
         let after = State {
             session,
             prompt,
@@ -162,6 +172,7 @@ impl Referee<'_> {
             is_foretold: explanation.is_foretold,
             has_drawn: state.has_drawn || events.iter().flat_map(|it| &it.marks).any(|it| it.draw.is_some()),
             late,
+            fixed,
             habit,
             read_to,
         };

@@ -27,6 +27,8 @@ pub struct State {
     pub has_drawn: bool,
     /// The facts of a turn that the last step left unfinished, which a program may show again.
     pub late: Vec<(FactId, i64)>,
+    /// The facts that were set and stay as they are, such as a height to throw over. Any step may repeat them.
+    pub fixed: Vec<(FactId, i64)>,
     /// What the last branch that went the other way was about.
     pub habit: Option<&'static str>,
     /// Where the last step's last fact ends in its text.
@@ -121,6 +123,12 @@ pub struct Draw {
     pub is_foretold: bool,
 }
 
+impl State {
+    pub fn is_fixed(&self, value: i64) -> bool {
+        self.fixed.iter().any(|&(_, fixed)| fixed == value)
+    }
+}
+
 impl Mark {
     pub fn new(fact: FactId, expected: i64, shown: Shown) -> Self {
         Self { fact, expected, shown, number: None, draw: None, before: None, has_jumped: false }
@@ -138,6 +146,11 @@ impl Mark {
     /// The number that the program shows, or else the one that it should.
     pub fn value(&self) -> i64 {
         if let Shown::Instead(value) | Shown::Excused(value) = self.shown { value } else { self.expected }
+    }
+
+    /// The running value that the program's own follows from, if it made the right change.
+    pub fn implied_before(&self) -> Option<i64> {
+        Some(self.value() - (self.expected - self.before?))
     }
 
     /// Whether it is a draw that was neither shown nor foretold, so that any value was as good.

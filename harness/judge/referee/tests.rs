@@ -200,19 +200,3 @@ fn a_total_is_not_explained_by_a_draw_that_comes_after_it() {
     });
     assert_eq!(draws[0], Shown::Missing);
 }
-
-#[test]
-fn a_wrong_total_may_be_the_fault_of_a_later_event_that_is_shown_before_it() {
-    // The computer's 4 points go to the player, whose total is shown once more.
-    let turn = |bet: i64, height, [change, total]: [i64; 2]| {
-        format!(
-            "<{bet}>you threw {height}, {change:+}, now {total}\ncpu threw 30, +4, now 75\nyou threw {height}, {change:+}, now {}\nbet?",
-            total + 4
-        )
-    };
-    let suspects = read(&[run(&turn(4, 30, [2, 77]))], |record| {
-        let all = misses(&record.referee, 0, &record.runs[0], &record.readings[0]);
-        Vec::from_iter(all[0].suspects.iter().map(|&(_, rule)| record.referee.suite[rule].id.clone()))
-    });
-    assert!(suspects.contains(&"computer-under".into()), "{suspects:?}");
-}

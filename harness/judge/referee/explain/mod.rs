@@ -61,6 +61,8 @@ pub struct Explanation<'a> {
     /// Each branch that went the other way: its question, how many events came before it, and what it is about.
     pub branches: Vec<(usize, usize, Option<&'static str>)>,
     has_broken_off: bool,
+    /// It reads a running value from a slot that shows another later in the step.
+    has_outdated: bool,
     pub cost: u32,
     pub events: Vec<Observed>,
     pub running: Vec<Running>,
@@ -117,6 +119,7 @@ impl<'a> Scene<'a> {
             pending: Vec::new(),
             branches: Vec::new(),
             has_broken_off: false,
+            has_outdated: false,
             cost: 0,
             events: Vec::new(),
             running: self.state.running.clone(),
@@ -273,6 +276,8 @@ impl Explanation<'_> {
         let (scene, state) = (self.scene, self.scene.state);
         let marks = self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.number.is_some());
         let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
+        let running =
+            running.chain(marks.clone().filter_map(|mark| Some((mark.fact, mark.implied_before()?))));
         let known = marks
             .clone()
             .map(|mark| (mark.fact, mark.value()))
@@ -287,7 +292,7 @@ impl Explanation<'_> {
             |fact: FactId| scene.referee.suite[fact].carried && marks.clone().all(|mark| mark.fact != fact);
         let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
             Some([]) => 0,
-            None if scene.is_typed(value) => 0,
+            None if scene.is_typed(value) || state.is_fixed(value) => 0,
             None if scene.is_unchanged[at] => DOUBT,
             Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact) => EXTRA_DRAW,
             _ => MINOR,
@@ -329,6 +334,10 @@ impl Explanation<'_> {
         let asked = scene.state.prompt.as_ref().map(Event::tag);
         self.cost += MINOR * u32::from(scene.asks_the_same && scene.lines.len() == 1 && prompt != asked);
         if let [.., last, _] = &self.events[..] {
+            // The game goes on from the last showing of a running value. After an event with none, such as a win,
+            // the same words may stand for something else.
+            let goes_on = last.marks.iter().any(|mark| mark.before.is_some());
+            self.cost += OUT_OF_STEP * u32::from(self.has_outdated && goes_on);
             let is_late = suite.declared(last.kind).late && scene.lines.len() == 1;
             self.is_held =
                 is_late && self.slip.is_none() && last.marks.iter().any(|mark| mark.shown == Shown::Missing);

@@ -59,6 +59,7 @@ impl Umpire for Explanation<'_> {
             let value = if -value == foretold { foretold } else { value };
             let role = scene.numbers[at].1;
             let is_old = scene.is_typed(value)
+                || scene.state.is_fixed(value)
                 || self.running.iter().chain(&scene.state.running).any(|running| running.value == value);
             let (cost, shown) = match scene.slot_cost(at, fact) {
                 _ if role.is_some_and(|role| !role.varies) && value != foretold => continue,
@@ -106,14 +107,14 @@ impl Umpire for Explanation<'_> {
         let Some(fact) = suite.fact_id(fact).filter(|_| self.is_reading()) else { return expected };
         let running = self.running.iter().find(|running| running.fact == fact).copied();
         let others = running.map(|it| [it.due, it.shown].map(|other| other + expected - it.value));
-        // Of several showings in one step, the last is the one that the program goes on from.
         let is_own = |at: usize| scene.numbers[at].1.is_some_and(|role| role.varies && role.facts == [fact]);
         let own = self.free().filter(|&(at, _)| is_own(at));
         let follows_draw = scene.referee.wording.draws_come_first
             && self.pending.iter().any(|mark| mark.draw.is_some() && mark.number.is_some());
         let last = own.last().filter(|_| running.is_some());
         let mut options = vec![(self.omission(), (expected, Shown::Missing, None))];
-        for (at, value) in self.free().filter(|it| last.is_none_or(|last| it.0 > last.0 || it.1 == last.1)) {
+        let is_outdated = |(at, value): (usize, i64)| last.is_some_and(|last| at < last.0 && value != last.1);
+        for (at, value) in self.free().filter(|&it| it.1 == expected || !is_outdated(it)) {
             let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
             let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
             let cost = cost + u32::from(at < self.last_used) * if follows_draw { MISS } else { 1 };
@@ -131,10 +132,17 @@ impl Umpire for Explanation<'_> {
                 let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
                 let wrong = if running.is_doubted { 2 * MINOR } else { MISS }
                     + MINOR * u32::from(scene.is_unchanged[at]);
-                options.push((cost + wrong + distance, (expected, Shown::Instead(value), Some(at))));
+                // Of an old value and a new one side by side, the new one is meant.
+                let is_new =
+                    self.free().any(|(other, old)| other < at && value - old == expected - running.value);
+                options.push((
+                    cost + wrong + distance - DOUBT * u32::from(is_new),
+                    (expected, Shown::Instead(value), Some(at)),
+                ));
             }
         }
         let (right, shown, number) = self.pick(options);
+        self.has_outdated |= number.is_some_and(|at| is_outdated((at, scene.numbers[at].0.value)));
         let before = running.map(|running| running.value + right - expected);
         let mark = Mark { before, has_jumped: right != expected, ..Mark::new(fact, right, shown) };
         let is_announced = |(_, printed): (usize, i64)| {
