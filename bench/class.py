@@ -152,6 +152,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--harness", type=Path, default=ROOT / "target/release/harness")
     parser.add_argument("--sizes", type=int, nargs="+", default=[300, 3000])
+    parser.add_argument("--other", type=Path, help="another build, to time on the first class too")
     args = parser.parse_args()
     if not args.harness.is_file():
         sys.exit(f"There is no {args.harness}. Run `cargo build --release`, or give --harness.")
@@ -159,13 +160,15 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}\n")
     print("| Students | Full marks | To review | Time | Against the first | Peak memory | Again, unchanged |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
-    first, reviews = 0.0, []
+    first, other, reviews = 0.0, 0.0, []
     for size in args.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             download, out = Path(scratch, "class.zip"), Path(scratch, "out")
             write_class(download, size, args.sizes[0])
             command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
+            if args.other and not first:
+                other = measure([str(args.other), *command[1:-1], str(Path(scratch, "other"))]).seconds
             students = json.loads((out / "results.json").read_bytes())["students"]
             cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in time_review(args.harness, out))
             reviews.append(f"| {size} | {' | '.join(cells)} |")
@@ -179,6 +182,8 @@ def main() -> None:
             f"| {max(fresh.megabytes, again.megabytes):.0f} MB | {again.seconds / fresh.seconds:.1%} of the time |",
             flush=True,
         )
+    if other:
+        print(f"\nThe other build takes {other:.1f} s for the first class, and this one {first / other:.2f} of that.")
     print("\n`harness review`, and each time as a share of grading again with nothing changed:\n")
     print("| Students | Start | The class's page | A student's page | Save for one | Save for the largest group |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: |", *reviews, sep="\n")

@@ -53,8 +53,10 @@ def main() -> None:
         os.chdir(folder)
         subprocess.run(["cc", "-w", SOLUTION, "-o", "game"], check=True)
         commands = [grading(other, 1, "./game"), grading(HARNESS, 1, "./game"), grading(HARNESS, 2, "./game")]
-        before, one, two, correct = medians(args.rounds, [*commands, grading(HARNESS, 1, REFERENCE, "--", "gehntoo")])
-        faulty = sorted(seconds(grading(HARNESS, 1, REFERENCE, "--", "gehntoo", flag)) for flag in mistakes())
+        before, one, two = medians(args.rounds, commands)
+        right = grading(HARNESS, 1, REFERENCE, "--", "gehntoo")
+        times = medians(3, [command for flag in mistakes() for command in (right, [*right, flag])])
+        correct, faulty = statistics.median(times[::2]), sorted(times[1::2])
     print(machine())
     print("\n| Gehntoo | seconds | ratio |\n| --- | ---: | --- |")
     print(f"| a correct executable, the other build | {before:.2f} | |")

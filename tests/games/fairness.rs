@@ -269,3 +269,15 @@ fn points_that_go_to_the_wrong_side_cost_the_rule_that_gives_them() {
     ];
     fails("gehntoo/b.c", &changes, &["computer-rethrow-under"]);
 }
+
+#[test]
+fn a_bad_bet_that_is_refused_and_then_played_fails_the_rules_that_refuse_it() {
+    let changes = [
+        ("long bet;", "long bet, first;"),
+        ("        while (bet < 1 ||", "        first = bet;\n        while (bet < 1 ||"),
+        ("            diff = -bet;", "            diff = -first;"),
+    ];
+    let report = grade(&changed("gehntoo/b.c", &changes), "gehntoo");
+    let failing = rules_with(&report, "fail");
+    assert!(failing.contains(&"bet-range") && failing.iter().all(|it| it.starts_with("bet-")), "{failing:?}");
+}

@@ -131,7 +131,11 @@ impl Blame {
             for &at in self.occurrences[id.0].iter().flat_map(|occurrence| &occurrence.misses) {
                 let miss = &self.misses[at];
                 let is_own = || {
-                    let mut others = self.misses.iter().filter(|other| is_outside(other));
+                    // Two rules may give bad lines to the same prompt, and then neither clears the other.
+                    let refused = refused_before(record, miss);
+                    let is_apart =
+                        |other: &Miss| refused.is_none() || refused_before(record, other) != refused;
+                    let mut others = self.misses.iter().filter(|other| is_outside(other) && is_apart(other));
                     let is_suspected = miss.suspects.iter().any(|&(_, suspect)| Some(suspect) == rule);
                     let is_like = |other: &Miss| {
                         are_alike(record, miss, other)
@@ -245,6 +249,13 @@ fn is_about_own_line(record: &Record, miss: &Miss) -> bool {
         Problem::Lost => miss.suspects.iter().any(|(at, _)| steps[at.step].is_own()),
         _ => miss.at.event == 0 && (steps[miss.at.step].is_own() || follows_refusal(miss.at.step)),
     }
+}
+
+/// The prompt at which a case's own line was last refused, before a miss.
+fn refused_before(record: &Record, miss: &Miss) -> Option<&'static str> {
+    let mut steps = record.runs[miss.run].steps.iter().zip(&record.readings[miss.run][..miss.at.step]);
+    let (step, _) = steps.rfind(|(step, read)| step.is_own() && read.is_refusal(record.referee.suite))?;
+    Some(step.line.as_ref()?.prompt)
 }
 
 /// Whether two misses are the same thing gone wrong in the same way.

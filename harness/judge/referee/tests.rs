@@ -191,8 +191,8 @@ fn a_number_that_stays_the_same_is_no_throw_in_a_wording_that_is_not_known() {
 
 #[test]
 fn a_total_is_not_explained_by_a_draw_that_comes_after_it() {
-    // The second throw is not shown, and the computer fails to throw again.
-    let screen = "<4>you threw 5, again?<Y>+4, now 79\nyou threw 10, +4, now 79\nbet?";
+    // The second throw is not shown, and the computer loses 7 for its first.
+    let screen = "<4>you threw 5, again?<Y>change -4\nmine 71\nball 45\nchange -7\nits 68\nbet?";
     let draws = read(&[run(screen)], |record| {
         Vec::from_iter(
             record.readings[0][5].marks().filter(|it| it.draw.is_some()).map(|it| it.shown.clone()),
