@@ -302,7 +302,7 @@ fn is_broken(case: &Case, run: &Printout) -> bool {
 }
 
 pub fn ends_in_an_exception(run: &Transcript) -> bool {
-    run.exchanges.last().is_some_and(|last| traceback(&screen::text(&last.output), run.ending).is_some())
+    run.exchanges.last().is_some_and(|last| traceback(screen::text(&last.output), run.ending).is_some())
 }
 
 /// Waits for the next second, so that a program which goes by the clock shows it when it is played again.
