@@ -135,13 +135,14 @@ impl Blame {
                     let refused = refused_before(record, miss);
                     let is_apart =
                         |other: &Miss| refused.is_none() || refused_before(record, other) != refused;
-                    let mut others = self.misses.iter().filter(|other| is_outside(other) && is_apart(other));
+                    let mut others = self.misses.iter().filter(|other| is_outside(other));
                     let is_suspected = miss.suspects.iter().any(|&(_, suspect)| Some(suspect) == rule);
                     let is_like = |other: &Miss| {
                         are_alike(record, miss, other)
                             || !is_about_own_line(record, miss) && are_about_the_same(record, miss, other)
                     };
-                    is_suspected || case.gives_lines() && !others.any(is_like)
+                    is_suspected
+                        || case.gives_lines() && !others.any(|other| is_like(other) && is_apart(other))
                 };
                 if self.charges[at].is_none() && is_open(miss) && is_own() {
                     self.charges[at] = rule;
@@ -371,9 +372,11 @@ fn in_own_run(
             .skip(own)
             .any(|step| step.is_in_step() && (!step.is_refusal(suite) || last.is_none()));
         // A line that went another way is not right, even where it is too doubtful to be a miss.
-        let is_mistaken = reading.iter().zip(&run.steps).skip(from.step).any(|(step, typed)| {
-            (first.is_none() || typed.is_own()) && step.events.first().is_some_and(|it| it.skipped.is_some())
-        });
+        let is_mistaken = reading
+            .iter()
+            .zip(&run.steps)
+            .skip(from.step)
+            .any(|(step, typed)| (first.is_none() || typed.is_own()) && step.has_branched_at_once());
         occurrence.is_right = goes_on && start.skipped.is_none() && !is_mistaken;
         occurrence.unread = occurrence.unread.filter(|at| {
             suite.event_rule(reading[at.step].events[at.event].kind) == suite.rule_id(&case.rule)

@@ -130,21 +130,20 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let is_left_out =
                 skipped.rule == suite.event_rule(event.kind) && suite.facts_of(event.kind).next().is_some();
             let before = at.event.checked_sub(1).filter(|_| is_left_out);
-            let before =
-                before.filter(|&event| step.events[event].marks.iter().any(|mark| mark.before.is_some()));
+            let before = before.filter(|&event| step.events[event].has_running_value());
             let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
             let problem = other_branch(referee, expected, observed);
             // Running values that were just set anew may have been set wrongly, if the program now takes no line
             // at all, or refuses one that it took before.
-            let is_stuck = reading[at.step..].iter().all(|step| step.marks().next().is_none());
-            let mut steps = run.steps.iter().zip(&reading[..at.step]);
-            let was_taken =
-                steps.any(|(it, read)| it.typed() == run.steps[at.step].typed() && !read.is_refusal(suite));
-            let may_be_reset = problem == Problem::RefusedValidLine && (is_stuck || was_taken);
+            let is_stuck = || reading[at.step..].iter().all(|step| step.marks().next().is_none());
+            let was_taken = || {
+                let mut steps = run.steps.iter().zip(&reading[..at.step]);
+                steps.any(|(it, read)| it.typed() == run.steps[at.step].typed() && !read.is_refusal(suite))
+            };
+            let may_be_reset = problem == Problem::RefusedValidLine && (is_stuck() || was_taken());
             let earlier =
                 events(&reading[..at.step]).rev().filter(|(_, it)| may_be_reset && it.skipped.is_none());
-            let mut earlier =
-                earlier.filter(|(_, it)| it.resets || it.marks.iter().any(|mark| mark.before.is_some()));
+            let mut earlier = earlier.filter(|(_, it)| it.resets || it.has_running_value());
             let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
             // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
             let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
@@ -170,10 +169,10 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                     let is_printed_before = |other: &Mark| {
                         other.number.zip(*number).is_some_and(|(other, own)| other.end < own.end)
                     };
-                    let later = step.events.iter().enumerate().skip(at.event + 1).filter(|(_, it)| {
-                        it.marks.iter().any(|mark| mark.before.is_some())
-                            && it.marks.iter().any(is_printed_before)
-                    });
+                    let later =
+                        step.events.iter().enumerate().skip(at.event + 1).filter(|(_, it)| {
+                            it.has_running_value() && it.marks.iter().any(is_printed_before)
+                        });
                     suspects.extend(later.filter_map(|(event, it)| own((At { event, ..at }, it))));
                     let earlier = events(&reading[..=at.step])
                         .rev()
@@ -185,10 +184,9 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                             && (it.shown == Shown::Right || !may_be_misprint)
                     };
                     for (other, event) in earlier.take_while(|(_, it)| !it.marks.iter().any(shows_it)) {
-                        suspects
-                            .extend(own((other, event)).filter(|_| {
-                                event.resets || event.marks.iter().any(|it| it.before.is_some())
-                            }));
+                        suspects.extend(
+                            own((other, event)).filter(|_| event.resets || event.has_running_value()),
+                        );
                         if event.resets {
                             break;
                         }

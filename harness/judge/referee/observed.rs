@@ -129,6 +129,12 @@ impl State {
     }
 }
 
+impl Observed {
+    pub fn has_running_value(&self) -> bool {
+        self.marks.iter().any(|mark| mark.before.is_some())
+    }
+}
+
 impl Mark {
     pub fn new(fact: FactId, expected: i64, shown: Shown) -> Self {
         Self { fact, expected, shown, number: None, draw: None, before: None, has_jumped: false }
@@ -173,6 +179,11 @@ impl StepReading {
     /// Whether the program took another branch than the rules call for.
     pub fn has_branched(&self) -> bool {
         self.events.iter().any(|event| event.skipped.is_some())
+    }
+
+    /// Whether it did so in how it took the line, as by refusing a valid one.
+    pub fn has_branched_at_once(&self) -> bool {
+        self.events.first().is_some_and(|first| first.skipped.is_some())
     }
 
     pub fn marks(&self) -> impl Iterator<Item = &Mark> + Clone {

@@ -105,8 +105,7 @@ impl Table<'_> {
 /// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
 fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
     let is_off = |(step, own): (&StepReading, &Step)| {
-        step.events.first().is_some_and(|first| first.skipped.is_some())
-            || step.after.held.is_some() && own.output.text.is_empty()
+        step.has_branched_at_once() || step.after.held.is_some() && own.output.text.is_empty()
     };
     let first = reading.iter().zip(&run.steps).position(is_off);
     first.into_iter().chain(breaking_point(reading).map(|at| at.step)).min()

@@ -336,7 +336,7 @@ impl Explanation<'_> {
         if let [.., last, _] = &self.events[..] {
             // The game goes on from the last showing of a running value. After an event with none, such as a win,
             // the same words may stand for something else.
-            let goes_on = last.marks.iter().any(|mark| mark.before.is_some());
+            let goes_on = last.has_running_value();
             self.cost += OUT_OF_STEP * u32::from(self.has_outdated && goes_on);
             let is_late = suite.declared(last.kind).late && scene.lines.len() == 1;
             self.is_held =
