@@ -24,6 +24,10 @@ use clap::Parser;
 
 use commands::{Command, Outcome};
 
+/// Reading a transcript makes many small values, and the C library's allocator is slow with those.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Grades interactive console programs by their behaviour, rule by rule.
 #[derive(Debug, Parser)]
 #[command(name = "harness", version)]

@@ -2,20 +2,16 @@
 
 use anyhow::Result;
 
+use super::Options;
 use crate::play::executor::Executor;
 use crate::play::game;
 use crate::report::game::explain;
 use crate::report::results::{Judgement, judgement};
 use crate::suite::Suite;
-use crate::suite::format::Compare;
 
-pub fn judge(
-    suite: &Suite,
-    executor: &dyn Executor,
-    compare: Option<Compare>,
-    jobs: usize,
-) -> Result<Judgement> {
-    let (table, examination) = game::examine(suite, executor, compare, jobs)?;
+pub fn judge(suite: &Suite, executor: &dyn Executor, options: &Options) -> Result<Judgement> {
+    let Options { compare, jobs, references, .. } = options;
+    let (table, examination) = game::examine(suite, executor, &references.searches, *compare, *jobs)?;
     let record = table.record();
     let mut examination = examination.map(|case, finding| explain(&record, case, &finding));
     let extra = "Your program waits for an extra Enter, with no prompt. It was given one each time.";
@@ -39,7 +35,7 @@ mod tests {
             }
             Some(_) => ("No. Again? ".to_owned(), None),
         });
-        let judgement = judge(&Suite::open("rps-1").unwrap(), &program, None, 1).unwrap();
+        let judgement = judge(&Suite::open("rps-1").unwrap(), &program, &Options::default()).unwrap();
         let faults = judgement.rules.iter().filter(|rule| rule.status != Status::Pass);
         let faults: Vec<_> = faults.map(|rule| (rule.id.as_str(), rule.mistake.as_deref())).collect();
         assert_eq!(faults, [("choice-range", Some("choice-four-allowed"))]);

@@ -22,13 +22,14 @@ use crate::suite::Suite;
 #[derive(Debug, Default)]
 pub struct References {
     pub builds: Builds,
+    pub searches: game::Searches,
     key: Mutex<Option<Arc<Key>>>,
 }
 
 pub struct Judge<'a> {
     pub suite: &'a Suite,
     pub reference: Box<dyn Reference + 'a>,
-    options: &'a Options,
+    pub(super) options: &'a Options,
 }
 
 /// A case's first route, as the reference plays it under its default readings.
@@ -69,7 +70,7 @@ impl<'a> Judge<'a> {
     pub fn judge(&self, program: &dyn Executor) -> Result<Judgement> {
         let suite = self.suite;
         if suite.game().is_some() {
-            return games::judge(suite, program, self.options.compare, self.options.jobs);
+            return games::judge(suite, program, self.options);
         }
         let examination = match self.key()? {
             Some(key) => self.examiner().examine(&key, program)?,

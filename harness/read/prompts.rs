@@ -1,7 +1,9 @@
 //! Learns how a program asks each of its questions, so that its output says where it is.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::output::{Form, Output};
 use super::words::masked;
@@ -21,11 +23,11 @@ pub enum Cue {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Prompts {
     /// How often each tail came before each question.
-    tails: HashMap<Form, BTreeMap<&'static str, usize>>,
+    tails: FxHashMap<Form, BTreeMap<&'static str, usize>>,
     /// For each tail, the next longer one, or `None` once there have been several.
-    longer: HashMap<Form, Option<Form>>,
+    longer: FxHashMap<Form, Option<Form>>,
     pub questions: BTreeSet<&'static str>,
-    refusals: HashSet<Form>,
+    refusals: FxHashSet<Form>,
 }
 
 impl Prompts {

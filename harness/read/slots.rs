@@ -1,6 +1,8 @@
 //! Learns which slots carry which facts, from how a program's numbers were explained.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use super::output::{Printed, Slot};
 use crate::model::ids::FactId;
@@ -27,7 +29,7 @@ pub struct Role {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Slots(HashMap<Slot, Role>);
+pub struct Slots(FxHashMap<Slot, Role>);
 
 #[derive(Default)]
 struct Tally {
@@ -41,7 +43,7 @@ struct Tally {
 
 impl Slots {
     pub fn learn(votes: impl Iterator<Item = (Printed, Vote)>) -> Self {
-        let mut tallies: HashMap<Slot, Tally> = HashMap::new();
+        let mut tallies: FxHashMap<Slot, Tally> = FxHashMap::default();
         for (number, vote) in votes {
             let tally = tallies.entry(number.slot).or_default();
             tally.seen += 1;

@@ -48,7 +48,6 @@ pub struct Submission {
     pub language: Option<Language>,
     /// The name of each source file in a stack trace, with the student's name for it.
     file_names: Vec<(String, String)>,
-    outline: Option<Box<Outline>>,
     native: Option<Box<Native>>,
     _folder: Option<BuildFolder>,
 }
@@ -65,7 +64,7 @@ pub enum Built {
 impl Submission {
     /// What the C source is made of, if there is any.
     pub fn outline(&self) -> Option<&Outline> {
-        self.outline.as_deref()
+        self.native.as_ref()?.outline.as_ref()
     }
 
     /// The same program built with the sanitizers. It is built once.
@@ -126,9 +125,9 @@ pub fn prepare(target: &Target, suite: &Suite, runner: &Runner) -> Result<Built>
     if let Built::Ready(submission) = &mut built {
         launch::add_own_arguments(&mut submission.program, &target.args, &here);
         submission.notes.extend(note);
-        if let Some(native) = &submission.native {
-            submission.outline = native.outline(site)?.map(Box::new);
-            submission.notes.extend(native.unset_variables(submission.outline.as_deref()));
+        if let Some(native) = &mut submission.native {
+            native.read_outline(site)?;
+            submission.notes.extend(native.unset_variables());
             submission.notes.extend(native.flushed_input());
         }
     }
@@ -153,7 +152,6 @@ fn build(sources: Sources, site: Site) -> Result<Built> {
             notes,
             language: Some(language),
             file_names,
-            outline: None,
             native,
             _folder: Some(folder),
         }),
@@ -181,16 +179,16 @@ fn executable(path: &Path, target: &Target, here: &Path, site: Site) -> Result<S
             );
         }
     }
-    let (mut native, mut outline, mut folder) = (None, None, None);
+    let (mut native, mut folder) = (None, None);
     if is_python {
         language::add_python_hooks(&mut program, site.runner)?;
     }
     if !target.sources.is_empty() {
         let sources = gather::in_language(&target.sources, Language::C, site.suite)?;
-        let read = Native::new(sources, folder.insert(BuildFolder::new(site.runner)?).path(), site)?;
-        outline = read.outline(site)?.map(Box::new);
+        let mut read = Native::new(sources, folder.insert(BuildFolder::new(site.runner)?).path(), site)?;
+        read.read_outline(site)?;
         native = Some(Box::new(read));
     }
     let (notes, file_names) = Default::default();
-    Ok(Submission { program, notes, language: None, file_names, outline, native, _folder: folder })
+    Ok(Submission { program, notes, language: None, file_names, native, _folder: folder })
 }

@@ -4,6 +4,7 @@
 
 pub mod explore;
 mod route;
+mod search;
 mod table;
 mod typist;
 mod warm_up;
@@ -23,6 +24,7 @@ use crate::oracle::{game, with_defaults};
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
+pub use search::Searches;
 use table::Plan;
 pub use table::Table;
 
@@ -33,10 +35,11 @@ const PART: usize = 24;
 pub fn examine<'a>(
     suite: &'a Suite,
     executor: &'a dyn Executor,
+    searches: &'a Searches,
     compare: Option<Compare>,
     jobs: usize,
 ) -> Result<(Table<'a>, Examination<Finding>)> {
-    let mut table = Table::new(suite, executor, compare, jobs)?;
+    let mut table = Table::new(suite, executor, searches, compare, jobs)?;
     table.warm_up()?;
     let is_played = |&id: &CaseId| {
         suite.graded_rule(&suite[id].rule).is_ok() || table.record().compare(id) == Compare::Behaviour
@@ -69,8 +72,7 @@ pub fn examine<'a>(
         let was_missed =
             |id: &CaseId| attempts[id.0] > 0 && matches!(sheet.standings[id.0], Standing::NotReached);
         if record.referee.wording.is_foretold && wave.iter().any(was_missed) {
-            let variants = sheet.with_mistakes(&table.variants);
-            table.mistaken = variants.and_then(|variants| game::under(suite, &variants).ok());
+            table.mistaken = sheet.with_mistakes(&table.variants);
         }
     }
     unreachable!("a wave past the last is empty")
@@ -113,7 +115,7 @@ fn next_wave(
             }
             Standing::NotReached
                 if lines < MOST_LINES * patience
-                    && (attempts[id.0] < REPEATS || sheet.barrier(id, &way(table, id)).is_none()) =>
+                    && (attempts[id.0] < REPEATS || sheet.barrier(id, &table.way(id)).is_none()) =>
             {
                 waited_for.push(id);
             }
@@ -126,16 +128,9 @@ fn next_wave(
     wave
 }
 
-/// The tags of the last events on the reference's way to a case's situation.
-fn way(table: &Table, id: CaseId) -> Vec<&'static str> {
-    let found = route::search(table.suite, &table.game, &table.suite[id], 0, &BTreeSet::new());
-    let steps = found.map(|(_, walk)| walk.steps).unwrap_or_default();
-    steps[steps.len().saturating_sub(REPEATS)..].iter().flatten().map(reference::Event::tag).collect()
-}
-
 fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Finding> {
     let standings = sheet.standings.clone();
-    let verdicts = sheet.verdicts(&table.variants, |id| way(table, id));
+    let verdicts = sheet.verdicts(&table.variants, |id| table.way(id));
     let mut variants: BTreeSet<_> =
         table.variants.iter().copied().filter(|&id| table.suite[id].breaks.is_empty()).collect();
     let judged = table.suite.case_ids().zip(verdicts).filter(|(case, _)| cases.contains(case));
@@ -158,6 +153,6 @@ pub fn example(suite: &Suite, case: &Case) -> Result<Option<Vec<Input>>> {
     let game = game::under(suite, &with_defaults(suite, Vec::new()))?;
     let longer = Case { within: Some(case.within.unwrap_or(0).max(MOST_LINES / PART)), ..case.clone() };
     let found =
-        [case, &longer].into_iter().find_map(|case| route::search(suite, &game, case, 0, &BTreeSet::new()));
-    Ok(found.map(|(_, walk)| walk.lines.into_iter().map(|line| Input::Line(line.text)).collect()))
+        [case, &longer].into_iter().find_map(|case| search::search(suite, &game, case, 0, &BTreeSet::new()));
+    Ok(found.map(|walk| walk.lines.into_iter().map(Input::Line).collect()))
 }

@@ -1,18 +1,15 @@
-//! Chooses the line for each prompt on the way to a case's situation, and seeds that get there.
+//! Chooses the line for each prompt on the way to a case's situation.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use reference::{Event, Game, Session};
 
 use crate::judge::referee::run::Line;
-use crate::model::thresholds::{SEARCH_LINES, SHORT};
+use crate::model::thresholds::SHORT;
 use crate::play::key::entropy;
 use crate::play::template::{Draw, Filler};
 use crate::suite::Suite;
 use crate::suite::case::Case;
-
-/// Of this many routes, the one with the fewest lines is taken, and then the one with the least to read.
-const CHOICES: usize = 3;
 
 /// One way through a case, which follows wherever the game goes.
 pub struct Route<'a> {
@@ -101,56 +98,7 @@ impl<'a> Route<'a> {
     }
 }
 
-/// The reference's own play of a route.
-pub struct Walk {
-    pub lines: Vec<Line>,
-    /// The events of each step.
-    pub steps: Vec<Vec<Event>>,
-    pub has_arrived: bool,
-}
-
-pub fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) -> Walk {
-    let (mut route, mut events) = (Route::new(suite, game, case, draw), Vec::new());
-    let (mut session, mut lines, mut steps) = (game.start(&mut events), Vec::<Line>::new(), Vec::new());
-    loop {
-        let prompt = events.last().filter(|_| !session.is_over());
-        route.follow(events.iter(), prompt);
-        let is_refusal = events.first().is_some_and(|first| suite.is_refusal(suite.event_id(first.tag())));
-        let refused = lines.last().filter(|_| is_refusal).map(|line| line.text.as_str());
-        let goes_on = !route.has_arrived() && lines.len() < most_lines;
-        let line = prompt.filter(|_| goes_on).and_then(|prompt| route.next(&session, prompt, refused));
-        steps.push(std::mem::take(&mut events));
-        let Some(line) = line else { return Walk { lines, steps, has_arrived: route.has_arrived() } };
-        session.feed(&line.text, &mut events);
-        lines.push(line);
-    }
-}
-
 /// The `attempt`th draw of a case. It depends on no other case.
 pub fn draw(case: &Case, attempt: usize, number: usize) -> Draw {
     Draw { seed: entropy(&case.name, attempt).wrapping_add(number as u64), turn: Some(attempt) }
-}
-
-/// A draw on which the reference gets to the case's situation soon, and meets no event with one of the tags to
-/// `avoid` before that step.
-pub fn search(
-    suite: &Suite,
-    game: &Game,
-    case: &Case,
-    attempt: usize,
-    avoid: &BTreeSet<&str>,
-) -> Option<(Draw, Walk)> {
-    let (within, mut played, mut found) = (case.within.unwrap_or(SHORT).max(case.stdin.len()), 0, Vec::new());
-    for draw in (0..).map(|number| draw(case, attempt, number)) {
-        let walk = walk(suite, game, case, draw, within);
-        played += walk.steps.len();
-        let is_avoided = |event: &Event| avoid.contains(event.tag());
-        if walk.has_arrived && !walk.steps[..walk.steps.len() - 1].iter().flatten().any(is_avoided) {
-            found.push((draw, walk));
-        }
-        if played >= SEARCH_LINES || found.len() >= CHOICES {
-            break;
-        }
-    }
-    found.into_iter().min_by_key(|(_, walk)| (walk.lines.len(), walk.steps.iter().flatten().count()))
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use reference::Game;
 
 use super::route::{self, Route};
+use super::search::{Search, Searches};
 use super::typist::{Move, Typist};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::misses::breaking_point;
@@ -26,12 +27,13 @@ use crate::suite::format::Compare;
 pub struct Table<'a> {
     pub suite: &'a Suite,
     pub executor: &'a dyn Executor,
+    searches: &'a Searches,
     pub jobs: usize,
     compare: Option<Compare>,
     pub variants: Vec<VariantId>,
     pub game: Game,
-    /// The game with the program's named mistakes, which may lead a route elsewhere. It only serves to choose seeds.
-    pub(super) mistaken: Option<Game>,
+    /// The variants with the program's named mistakes, which may lead a route elsewhere. They only serve to choose seeds.
+    pub(super) mistaken: Option<Vec<VariantId>>,
     pub(super) wording: Wording,
     pub pauses: Pauses,
     pub runs: Vec<Run>,
@@ -57,6 +59,7 @@ impl<'a> Table<'a> {
     pub fn new(
         suite: &'a Suite,
         executor: &'a dyn Executor,
+        searches: &'a Searches,
         compare: Option<Compare>,
         jobs: usize,
     ) -> Result<Self> {
@@ -64,7 +67,7 @@ impl<'a> Table<'a> {
         let (game, wording) =
             (game::under(suite, &variants)?, Wording { is_foretold: true, ..Wording::default() });
         let (mistaken, pauses, runs, readings) = Default::default();
-        Ok(Self { suite, executor, jobs, compare, variants, game, mistaken, wording, pauses, runs, readings })
+        Ok(Self { suite, executor, searches, jobs, compare, variants, game, mistaken, wording, pauses, runs, readings })
     }
 
     pub fn referee(&self) -> Referee<'_> {
@@ -167,7 +170,8 @@ impl<'a> Table<'a> {
     /// The prompts at which every answer so far has made the program hang, so that no more are typed there.
     fn hanging_prompts(&self) -> BTreeSet<&'static str> {
         let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-        for run in self.runs.iter().filter(|_| self.runs.iter().any(Run::is_slow)) {
+        let has_hung = self.runs.iter().any(Run::is_slow);
+        for run in self.runs.iter().filter(|_| has_hung) {
             for (line, ending) in run.steps.iter().filter_map(|step| Some((step.line.as_ref()?, step.ending)))
             {
                 let (hangs, all) = counts.entry(line.prompt).or_default();
@@ -181,21 +185,27 @@ impl<'a> Table<'a> {
             .collect()
     }
 
-    fn draw(&self, case: &Case, attempt: usize) -> Draw {
+    /// The tags of the last events on the reference's way to a case's situation.
+    pub(super) fn way(&self, case: CaseId) -> Vec<&'static str> {
+        let wanted = Search { case, attempt: 0, variants: self.variants.clone(), avoid: BTreeSet::new() };
+        self.searches.find(self.suite, wanted).map(|found| found.way).unwrap_or_default()
+    }
+
+    fn draw(&self, id: CaseId, attempt: usize) -> Draw {
+        let case = &self.suite[id];
         // The first two runs of a case about the draws have the same lines, and the third differs in its seed.
         if case.random.is_some() && attempt < SIGHTINGS {
             return Draw { turn: Some(0), ..route::draw(case, attempt / 2, 0) };
         }
-        let search = |avoid| {
-            let mut games = self.mistaken.iter().chain([&self.game]);
-            games.find_map(|game| route::search(self.suite, game, case, attempt, avoid)).map(|(draw, _)| draw)
+        let search = |avoid: BTreeSet<&'static str>| {
+            self.mistaken.iter().chain([&self.variants]).find_map(|variants| {
+                let wanted = Search { case: id, attempt, variants: variants.clone(), avoid: avoid.clone() };
+                self.searches.find(self.suite, wanted)
+            })
         };
-        let (fatal, none) = (self.fatal_events(), BTreeSet::new());
-        let found = self
-            .wording
-            .is_foretold
-            .then(|| search(&fatal).or_else(|| search(&none).filter(|_| !fatal.is_empty())));
-        found.flatten().unwrap_or_else(|| route::draw(case, attempt, 0))
+        let found =
+            self.wording.is_foretold.then(|| search(self.fatal_events()).or_else(|| search(BTreeSet::new())));
+        found.flatten().map_or_else(|| route::draw(case, attempt, 0), |found| found.draw)
     }
 
     pub(super) fn run(&self, plan: Plan, pauses: &Pauses) -> Result<(Run, Reading)> {
@@ -204,7 +214,7 @@ impl<'a> Table<'a> {
             Plan::Usual { attempt, .. } => (None, &usual, attempt),
             Plan::Case { id, attempt } => (Some(id), &suite[id], attempt),
         };
-        let draw = if id.is_some() { self.draw(case, attempt) } else { route::draw(case, attempt, 0) };
+        let draw = id.map_or_else(|| route::draw(case, attempt, 0), |id| self.draw(id, attempt));
         let (mut route, hanging) = (Route::new(suite, &self.game, case, draw), self.hanging_prompts());
         let choose = |steps: &[Step], reading: &Reading| {
             let (step, last, typed) = (&steps[steps.len() - 1], &reading[reading.len() - 1], steps.len() - 1);

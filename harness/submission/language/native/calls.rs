@@ -1,4 +1,4 @@
-//! Calls single functions of a C program, by building it again with a caller added to its files.
+//! Calls single functions of a C program, through a caller that is built into it.
 
 use anyhow::Result;
 
@@ -11,16 +11,18 @@ use crate::submission::language::{PRODUCTS, Site, succeeded, write};
 
 /// What `hooks.c` prints before and after each value.
 const MARK: &str = "\u{1}returned\u{1}";
-const DECLARATIONS: &str = "int harness_series(void); void harness_number(long double); \
+/// The assertion keeps a stray word at the end of the student's file from joining the first declaration.
+const DECLARATIONS: &str = "_Static_assert(1, \"\"); int harness_series(void); void harness_number(long double); \
                             void harness_text(const char *); void harness_done(void);";
 
 impl Native {
-    pub fn call(&self, all: &[Calls], site: Site) -> Result<Vec<Vec<Returned>>> {
+    /// Builds the program as `name`, with a caller that does nothing unless it is asked to. Says whether that worked.
+    pub(super) fn link_with_caller(&self, all: &[Calls], name: &str, site: Site) -> Result<bool> {
         let mut inputs = Vec::new();
         for (at, unit) in self.units.needed.iter().enumerate() {
             // The caller is a part of the function's own file, so that it can call a static function too.
             let files = reach(&self.sources.files, unit);
-            let mut text = format!("#include \"../{unit}\"\n{DECLARATIONS}\n");
+            let mut text = format!("#include \"{unit}\"\n{DECLARATIONS}\n");
             text += "__attribute__((constructor)) static void harness_caller(void) {\n";
             for (series, calls) in
                 all.iter().enumerate().filter(|(_, calls)| files.contains(&calls.file.as_str()))
@@ -29,16 +31,24 @@ impl Native {
                 let body: String = calls.expressions.iter().map(|call| format!("{show}({call}); ")).collect();
                 text += &format!("if (harness_series() == {series}) {{ {body}harness_done(); }}\n");
             }
-            inputs.push(format!("{PRODUCTS}/caller-{at}.c"));
+            inputs.push(format!("{PRODUCTS}-caller-{at}.c"));
             write(&self.folder.join(&inputs[at]), text + "}\n")?;
         }
-        if !succeeded(&self.link(&inputs, "caller", &["-w", "-std=gnu17"], site)?) {
+        Ok(succeeded(&self.link(&inputs, name, &["-w", "-std=gnu17"], site)?))
+    }
+
+    pub fn call(&self, all: &[Calls], site: Site) -> Result<Vec<Vec<Returned>>> {
+        let is_built_in = all.iter().all(|calls| self.built_in_calls.contains(calls));
+        let (built, name) = if is_built_in { (&self.built_in_calls[..], "program") } else { (all, "caller") };
+        if !is_built_in && !self.link_with_caller(all, name, site)? {
             return Ok(vec![vec![Returned::NotCalled]; all.len()]);
         }
-        let mut program = self.program("caller");
+        let mut program = self.program(name);
+        program.env.push(("HARNESS_CALLS".into(), "1".into()));
         program.ledger = Some(site.runner.ledger(&site.suite.limits, 0, false));
         let ready = site.runner.prepare(&program, &site.suite.limits)?;
-        let play = |(series, calls): (usize, &Calls)| {
+        let play = |calls: &Calls| {
+            let series = built.iter().position(|own| own == calls).unwrap_or_default();
             let mut line = Some(Input::Line(series.to_string()));
             let run = ready.play(&Setup::default(), &mut |_| line.take())?;
             let output: Vec<u8> = run.exchanges.into_iter().flat_map(|exchange| exchange.output).collect();
@@ -56,6 +66,6 @@ impl Native {
             }
             Ok(results)
         };
-        all.iter().enumerate().map(play).collect()
+        all.iter().map(play).collect()
     }
 }

@@ -16,6 +16,7 @@ use anyhow::{Context, Result, bail};
 use super::{Compiled, PRODUCTS, Site, diagnostics, succeeded, write};
 use crate::model::language::Language;
 use crate::sandbox::{Finished, Program};
+use crate::source::examples::{self, Calls};
 use crate::source::files::reach;
 use crate::source::lex::Token;
 use crate::source::outline::Outline;
@@ -43,6 +44,10 @@ pub struct Native {
     supplied: Supplied,
     /// The flags of the newer standard that the source turned out to need.
     dialect: Flags,
+    /// What the C source is made of, once it has been read.
+    pub outline: Option<Outline>,
+    /// The calls of single functions that the program itself can make.
+    built_in_calls: Vec<Calls>,
     /// Whether a build with the sanitizers worked, once it has been tried.
     has_sanitized: Mutex<Option<bool>>,
 }
@@ -56,12 +61,40 @@ impl Native {
         }
         let used = units.needed.iter().chain(&units.spare).flat_map(|unit| reach(&sources.files, unit));
         let supplied = Supplied::new(&sources.files, &used.collect(), &compiler, folder, site)?;
-        let (dialect, has_sanitized) = Default::default();
-        Ok(Self { folder: folder.into(), compiler, sources, units, supplied, dialect, has_sanitized })
+        let (dialect, outline, built_in_calls, has_sanitized) = Default::default();
+        Ok(Self { folder: folder.into(), compiler, sources, units, supplied, dialect, outline, built_in_calls, has_sanitized })
     }
 
     /// `newer` gives, for the errors of a failed build, the flags of a newer standard that may mend it.
     pub fn build(mut self, site: Site, newer: fn(&str) -> Flags) -> Result<Result<Compiled, String>> {
+        if !self.link_with_examples(site)?
+            && let Some(errors) = self.link_until_mended(site, newer)?
+        {
+            return Ok(Err(errors));
+        }
+        let notes = self.units.note.iter().chain(&self.supplied.note).cloned().collect();
+        let program = self.program("program");
+        Ok(Ok(Compiled { program, notes, file_names: Vec::new(), native: Some(Box::new(self)) }))
+    }
+
+    /// Builds the program with the calls of the suite's examples in it, which saves a second build. Says whether that
+    /// worked. A suite's own flags rule it out, because they may make an error of a function that is never called.
+    fn link_with_examples(&mut self, site: Site) -> Result<bool> {
+        let checks = site.suite.all_rules.iter().filter_map(|rule| rule.source.as_ref());
+        if checks.clone().all(|check| check.examples.is_empty()) || !site.suite.build.flags.is_empty() {
+            return Ok(false);
+        }
+        let Some(outline) = self.parse(site)?.filter(|it| it.unreadable.is_none()) else { return Ok(false) };
+        let calls: Vec<Calls> = checks.flat_map(|check| examples::wanted(check, &outline)).collect();
+        let is_built = self.link_with_caller(&calls, "program", site)?;
+        if is_built {
+            (self.outline, self.built_in_calls) = (Some(outline), calls);
+        }
+        Ok(is_built)
+    }
+
+    /// Builds again for as long as a stand-in, a spare file or a newer standard may help. Gives the errors if none does.
+    fn link_until_mended(&mut self, site: Site, newer: fn(&str) -> Flags) -> Result<Option<String>> {
         let has_standard = self.compiler.own_flags(site.suite).any(|flag| flag.starts_with("-std="));
         let mut last = self.link(&self.units.needed, "program", &[], site)?;
         let (mut shown, own_units) = (last.clone(), self.units.needed.len());
@@ -75,7 +108,7 @@ impl Native {
             if adds_spare {
                 self.units.needed.append(&mut self.units.spare);
             } else if !stood_in && (more.is_empty() || !diagnostics::ended_by_itself(&last)) {
-                return self.failure(&shown, site).map(Err);
+                return self.failure(&shown, site).map(Some);
             } else if !stood_in {
                 self.dialect.append(&mut more);
             }
@@ -85,9 +118,7 @@ impl Native {
                 shown = last.clone();
             }
         }
-        let notes = self.units.note.iter().chain(&self.supplied.note).cloned().collect();
-        let program = self.program("program");
-        Ok(Ok(Compiled { program, notes, file_names: Vec::new(), native: Some(Box::new(self)) }))
+        Ok(None)
     }
 
     fn failure(&self, failed: &Finished, site: Site) -> Result<String> {
@@ -107,8 +138,16 @@ impl Native {
         Ok(errors)
     }
 
+    /// Fills in the outline, unless the build has.
+    pub fn read_outline(&mut self, site: Site) -> Result<()> {
+        if self.outline.is_none() {
+            self.outline = self.parse(site)?;
+        }
+        Ok(())
+    }
+
     /// Preprocesses and parses the student's files, if they are C.
-    pub fn outline(&self, site: Site) -> Result<Option<Outline>> {
+    fn parse(&self, site: Site) -> Result<Option<Outline>> {
         if self.sources.language != Language::C {
             return Ok(None);
         }
@@ -133,7 +172,7 @@ impl Native {
     }
 
     /// A note for each variable that is read before it is set. C++ has no outline, so its text is read.
-    pub fn unset_variables(&self, outline: Option<&Outline>) -> Vec<String> {
+    pub fn unset_variables(&self) -> Vec<String> {
         let own = self.units.needed.iter().filter(|name| !self.sources.files[*name].support);
         let in_cpp = || own.flat_map(|name| unset::in_cpp(name, &self.sources.files[name].text)).collect();
         let here = match self.compiler.zeroes() {
@@ -146,7 +185,7 @@ impl Native {
             let is = if found.is_certain { "is" } else { "can be" };
             format!("At {}, `{}` {is} read before it is given a value. {here}", found.place, found.name)
         };
-        let all: Vec<_> = outline.map_or_else(in_cpp, |outline| outline.unset.clone());
+        let all: Vec<_> = self.outline.as_ref().map_or_else(in_cpp, |outline| outline.unset.clone());
         all.into_iter().take(MOST_UNSET).map(note).collect()
     }
 

@@ -21,7 +21,7 @@
 
 int harness_series(void) {
     static int series = -1;
-    if (series < 0 && scanf("%d", &series) == 1) getchar();
+    if (series < 0 && getenv("HARNESS_CALLS") && scanf("%d", &series) == 1) getchar();
     return series;
 }
 void harness_text(const char *text) { printf("\1returned\1%s\1returned\1", text ? text : "(null)"), fflush(stdout); }
