@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Judge;
-use crate::judge::referee::verdicts::Finding;
+use crate::judge::referee::findings::Finding;
 use crate::model::ids::CaseId;
 use crate::model::report::{RuleResult, Status};
 use crate::model::verdict::{Explanation, Verdict};

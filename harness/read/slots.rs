@@ -73,6 +73,11 @@ impl Slots {
         Self(known.map(|(slot, tally)| (slot, role(tally))).collect())
     }
 
+    /// Has a slot carry just this fact, whatever the votes were.
+    pub fn give(&mut self, slot: Slot, fact: FactId) {
+        self.0.entry(slot).or_default().facts = vec![fact];
+    }
+
     /// `None` for a slot that has not been seen often enough.
     pub fn role(&self, slot: Slot) -> Option<&Role> {
         self.0.get(&slot)

@@ -6,7 +6,7 @@ use super::screens::excerpt;
 use crate::judge::compare::Comparison;
 use crate::judge::referee::misses::{Miss, Problem};
 use crate::judge::referee::observed::{Mark, Shown};
-use crate::judge::referee::verdicts::Finding;
+use crate::judge::referee::findings::Finding;
 use crate::judge::referee::{Record, expected};
 use crate::model::ids::{CaseId, EventId};
 use crate::model::report::Evidence;
@@ -73,6 +73,10 @@ fn sentences(record: &Record, case: CaseId, miss: &Miss) -> String {
         Problem::Waits => format!("{after}, your program should end, but it waits for input that never comes."),
         Problem::Lost => format!("{after}, your program showed nothing of what should follow, and did not get back into step."),
         Problem::OtherDraws => "With these lines, your program's random numbers are not the ones that this seed gives it otherwise.".into(),
+        Problem::Changed(kind) => format!(
+            "{after}, your program does not go by the rules. This happens only after {}, so something changes there that should stay the same.",
+            what(*kind).unwrap_or("a restart")
+        ),
         Problem::Printed(text) => format!("{after}, your program should not print {text}."),
         Problem::Wording => format!("{after}, the output is worded differently."),
         Problem::OutOfRange(fact, value, [low, high]) => {
@@ -187,6 +191,7 @@ fn symptom(suite: &Suite, finding: &Finding) -> String {
         Problem::TookBadLine => "a bad line is taken",
         Problem::RefusedValidLine => "a valid line is not taken",
         Problem::NoReply | Problem::NoMessage => "a bad line gets no message",
+        Problem::Changed(_) => "something changes that should stay the same",
         Problem::Waits => "the program does not end",
         Problem::Lost | Problem::NotReached => "the program does not get there",
         Problem::Printed(_) | Problem::Wording => "the output differs",

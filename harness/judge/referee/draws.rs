@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::Record;
 use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Draw, Shown};
+use super::restart::restarts;
 use crate::model::ids::{CaseId, FactId};
 use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, REPEATS, SIGHTINGS};
 
@@ -44,6 +45,14 @@ impl<'a> Draws<'a> {
                 .collect()
         };
         Self { record, fact, by_run: record.readings.iter().enumerate().map(of_run).collect() }
+    }
+
+    /// Leaves out the draws after a restart, which may have changed their range.
+    pub fn end_at_restart(&mut self) {
+        for (seen, reading) in self.by_run.iter_mut().zip(self.record.readings) {
+            let end = restarts(reading).next();
+            seen.retain(|seen| end.is_none_or(|end| seen.at < end));
+        }
     }
 
     fn miss(&self, seen: Seen, problem: Problem) -> Miss {

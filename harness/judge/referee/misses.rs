@@ -35,6 +35,8 @@ pub enum Problem {
     Lost,
     /// The draws are not those of the seed, though in the program's other runs they are.
     OtherDraws,
+    /// The step breaks a rule that is kept until an event of this kind restarts the game.
+    Changed(Option<EventId>),
     /// It prints this, which the case forbids.
     Printed(String),
     Wording,

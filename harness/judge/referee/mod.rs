@@ -4,12 +4,15 @@
 //! [`misses`] what went wrong. [`blame`] charges each miss to one rule, and [`verdicts`] decides the cases.
 
 pub mod blame;
+mod blocked;
 pub mod draws;
 pub mod expected;
 mod explain;
+pub mod findings;
 pub mod learn;
 pub mod misses;
 pub mod observed;
+mod restart;
 pub mod run;
 #[cfg(test)]
 mod tests;
@@ -19,12 +22,15 @@ pub mod variants;
 pub mod verdicts;
 
 use reference::Game;
+use rustc_hash::FxHashMap;
 
 use crate::model::ids::CaseId;
 use crate::model::thresholds::cost::MISS;
 use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
+use crate::read::output::Printed;
 use crate::read::prompts::Cue;
+use crate::read::slots::Role;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
 use explain::Scene;
@@ -186,22 +192,21 @@ impl Referee<'_> {
         let mut numbers: Vec<_> =
             numbers.map(|&number| (number, self.wording.slots.role(number.slot))).collect();
         numbers.retain(|(_, role)| role.is_none_or(|role| role.varies || !role.facts.is_empty()));
+        let mut before = FxHashMap::default();
+        if numbers.iter().any(|(_, role)| role.is_none()) {
+            let recent = earlier[earlier.len().saturating_sub(SIGHTINGS)..].iter();
+            before.extend(recent.flat_map(|step| step.output.numbers.iter().rev()).map(|it| (it.slot, it.value)));
+        }
+        let is_unchanged = |(number, role): &(Printed, Option<&Role>)| {
+            role.is_none() && before.get(&number.slot) == Some(&number.value)
+        };
+        // Of too many numbers, those that have changed are kept, and of those the last.
+        if numbers.len() > MOST_NUMBERS {
+            numbers.retain(|it| !is_unchanged(it));
+        }
         numbers.drain(..numbers.len().saturating_sub(MOST_NUMBERS) * usize::from(last.ending.is_none()));
         numbers.truncate(MOST_NUMBERS);
-        let before = |slot| {
-            earlier
-                .iter()
-                .rev()
-                .take(SIGHTINGS)
-                .flat_map(|step| &step.output.numbers)
-                .find(|it| it.slot == slot)
-        };
-        let is_unchanged = numbers
-            .iter()
-            .map(|(number, role)| {
-                role.is_none() && before(number.slot).is_some_and(|it| it.value == number.value)
-            })
-            .collect();
+        let is_unchanged = numbers.iter().map(is_unchanged).collect();
         let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.prompts.cue(&last.output) };
         let lines: Vec<&str> =
             steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();

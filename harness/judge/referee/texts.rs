@@ -38,6 +38,9 @@ struct Sample<'a> {
 /// `read_to` is where the numbers that are known to be about other things end, in the step before and in this.
 pub fn mark(referee: &Referee, events: &mut [Observed], steps: &[Step], read_to: [usize; 2]) {
     let (suite, text) = (referee.suite, steps[steps.len() - 1].output.text.as_str());
+    let others = events.iter().flat_map(|event| &event.marks).filter(|mark| mark.before.is_none());
+    let open_from = others.filter_map(|mark| Some(mark.number?.end)).filter(|&end| end <= read_to[1]).max();
+    let read_to = [read_to[0], read_to[1], open_from.filter(|&end| text.is_char_boundary(end)).unwrap_or(0)];
     for observed in events.iter_mut().filter(|event| event.skipped.is_none()) {
         for id in suite.facts_of(observed.kind).filter(|&fact| !suite[fact].is_plain_number()) {
             let (fact, event) = (&suite[id], &observed.event);
@@ -102,13 +105,13 @@ fn matched(pattern: &Pattern, text: &str, event: &Event) -> Shown {
     }
 }
 
-/// The numbers of all sides may also stand before the last question.
+/// The numbers of all sides may also stand before the last question. The third of `read_to` leaves out running values.
 fn labelled(
     suite: &Suite,
     observed: &Observed,
     wanted: (&str, i64),
     steps: &[Step],
-    read_to: [usize; 2],
+    read_to: [usize; 3],
 ) -> Shown {
     let sided = |fact: FactId| suite[fact].side.as_deref().zip(observed.event.value(&suite[fact].name));
     let all: Vec<_> = suite.facts_of(observed.kind).filter_map(sided).collect();
@@ -120,7 +123,7 @@ fn labelled(
         Claim::Instead(value) => Shown::Instead(value),
         _ if are_all(before, Claim::Right) => Shown::Right,
         // One of them may have been taken for a total of the same size.
-        Claim::Missing if are_all(whole, Claim::Right) => Shown::Right,
+        Claim::Missing if are_all(&whole[read_to[2]..], Claim::Right) => Shown::Right,
         Claim::Missing if !are_all(before, Claim::Unlabelled) => Shown::Missing,
         _ => Shown::Unread(String::new()),
     }

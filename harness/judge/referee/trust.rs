@@ -1,4 +1,4 @@
-//! Finds out which of a program's wrong numbers it really goes on from, by reading some runs both ways.
+//! Settles what the steps leave open about a program's numbers, by reading some runs both ways.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,14 +6,15 @@ use super::learn::Wording;
 use super::observed::{Mark, Shown, StepReading};
 use super::run::Run;
 use super::{Reading, Record, Referee};
-use crate::model::ids::FactId;
+use crate::model::ids::{EventId, FactId};
 use crate::model::thresholds::{SAMPLE_STEPS, SIGHTINGS};
 use crate::read::output::Slot;
 use crate::read::tokens::tokens;
 
-/// The record's wording, with the settings and misprints that leave the fewest misses.
+/// The record's wording, with the settings, slots and misprints that leave the fewest misses.
 pub fn decide(record: &Record) -> Wording {
     let mut wording = with_setting(record).unwrap_or_else(|| record.referee.wording.clone());
+    wording = with_draw_slot(record, &wording).unwrap_or(wording);
     for fact in record.referee.suite.fact_ids().filter(|&fact| record.referee.suite[fact].carried) {
         // A wrong value that follows from the change shown beside it is the program's own.
         let is_unannounced = |step: &StepReading| {
@@ -75,6 +76,27 @@ fn with_setting(record: &Record) -> Option<Wording> {
     Some(if fewest <= (misses(record, &without, &runs), false) { wording } else { without })
 }
 
+/// A draw that seems hidden may stand in a slot that was given up, because a fault let most steps be explained
+/// without it. The slot is taken back unless more kinds of event then go wrong.
+fn with_draw_slot(record: &Record, known: &Wording) -> Option<Wording> {
+    let mut fitting = BTreeMap::<(Slot, FactId), Vec<&Run>>::new();
+    for (run, reading) in record.runs.iter().zip(record.readings) {
+        let unread = reading.iter().flat_map(StepReading::marks).filter(|it| it.shown == Shown::Missing);
+        for (number, fact) in unread.filter_map(|mark| Some((mark.number?, mark.fact))) {
+            fitting.entry((number.slot, fact)).or_default().push(run);
+        }
+    }
+    let ((slot, fact), mut runs) = fitting.into_iter().max_by_key(|(_, runs)| runs.len())?;
+    runs.dedup_by_key(|run| std::ptr::from_ref(*run));
+    let (runs, mut other) = (sample(runs.into_iter()), known.clone());
+    other.slots.give(slot, fact);
+    let kinds = |wording: &Wording| {
+        let readings = read(record, wording, &runs);
+        BTreeSet::from_iter(faults(&readings).into_iter().map(|(kind, fact)| (kind, fact.is_some()))).len()
+    };
+    (runs.len() == SIGHTINGS && kinds(&other) <= kinds(known)).then_some(other)
+}
+
 fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
     let mut runs: Vec<&Run> = runs.collect();
     runs.sort_by_key(|run| run.steps.len().abs_diff(SAMPLE_STEPS));
@@ -82,12 +104,22 @@ fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
     runs
 }
 
+fn read(record: &Record, wording: &Wording, runs: &[&Run]) -> Vec<Reading> {
+    runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)).collect()
+}
+
 fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> (usize, usize) {
-    count(&Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run))))
+    count(&read(record, wording, runs))
 }
 
 /// How many different things go wrong, and how often.
 pub fn count(readings: &[Reading]) -> (usize, usize) {
+    let all = faults(readings);
+    (BTreeSet::from_iter(&all).len(), all.len())
+}
+
+/// The kind of each event that goes wrong, with the fact, or with none for another branch.
+fn faults(readings: &[Reading]) -> Vec<(Option<EventId>, Option<FactId>)> {
     let is_off = |mark: &&Mark| {
         mark.shown != Shown::Right
             || mark.has_jumped
@@ -98,5 +130,5 @@ pub fn count(readings: &[Reading]) -> (usize, usize) {
         all.extend(event.marks.iter().filter(is_off).map(|mark| (event.kind, Some(mark.fact))));
         all.extend(event.skipped.filter(|skipped| skipped.is_first).map(|_| (event.kind, None)));
     }
-    (BTreeSet::from_iter(&all).len(), all.len())
+    all
 }

@@ -1,15 +1,18 @@
 //! Decides each case from its occurrences, and says which ones need more runs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-use super::blame::{Blame, Occurrence, are_alike};
+use super::blame::{Blame, Occurrence};
+use super::blocked::Ways;
+use super::findings::Finding;
 use super::draws::{Draws, Fairness};
 use super::misses::{At, Miss, Problem, events, misses};
 use super::observed::{Shown, Slip};
 use super::run::Run;
-use super::{Record, expected, variants};
+use super::{Record, expected, restart};
 use crate::model::ids::{CaseId, RuleId, VariantId};
-use crate::model::thresholds::{FEW, REPEATS};
+use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
 use crate::model::verdict::Verdict;
 
@@ -28,35 +31,20 @@ pub enum Standing {
 }
 
 pub struct Sheet<'a> {
-    record: &'a Record<'a>,
+    pub(super) record: &'a Record<'a>,
+    /// Those that the runs were read under.
+    pub(super) variants: &'a [VariantId],
     blame: Blame,
+    pub(super) findings: OnceCell<Vec<(RuleId, Finding)>>,
     /// For each case.
     pub standings: Vec<Standing>,
 }
 
-/// A miss, with what is known of its cause.
-#[derive(Debug, Clone)]
-pub struct Finding {
-    pub miss: Miss,
-    pub mistake: Option<VariantId>,
-    /// An earlier rule that fails for the same reason.
-    pub cause: Option<RuleId>,
-    /// Every miss of its rule is off by the same amount.
-    pub is_constant: bool,
-}
-
-impl Finding {
-    pub fn plain(miss: Miss) -> Self {
-        Self { miss, mistake: None, cause: None, is_constant: false }
-    }
-}
-
 impl<'a> Sheet<'a> {
-    /// `variants` are those that the runs were read under.
-    pub fn new(record: &'a Record<'a>, variants: &[VariantId]) -> Self {
+    pub fn new(record: &'a Record<'a>, variants: &'a [VariantId]) -> Self {
         let suite = record.referee.suite;
         let random = || suite.case_ids().filter_map(|id| Some((id, suite[id].random.as_ref()?)));
-        let draws: BTreeMap<&str, Draws> = random()
+        let mut draws: BTreeMap<&str, Draws> = random()
             .filter_map(|(_, it)| Some((it.fact.as_str(), Draws::new(record, suite.fact_id(&it.fact)?))))
             .collect();
         let all = record.runs.iter().zip(record.readings).enumerate();
@@ -66,9 +54,14 @@ impl<'a> Sheet<'a> {
         let is_first = |miss: &Miss| !found.iter().any(|other| other.run == miss.run && other.at <= miss.at);
         let surprises: Vec<Miss> = draws.values().flat_map(Draws::surprises).filter(is_first).collect();
         found.extend(surprises);
+        if restart::suspect(record, &mut found) {
+            draws.values_mut().for_each(Draws::end_at_restart);
+        }
         let blame = Blame::new(record, found);
         let mut sheet = Self {
             record,
+            variants,
+            findings: OnceCell::new(),
             standings: suite.case_ids().map(|id| standing(record, &blame, id)).collect(),
             blame,
         };
@@ -125,7 +118,7 @@ impl<'a> Sheet<'a> {
         self.wrong(rule).next().is_some()
     }
 
-    fn wrong(&self, rule: RuleId) -> impl Iterator<Item = &Miss> {
+    pub(super) fn wrong(&self, rule: RuleId) -> impl Iterator<Item = &Miss> {
         let suite = self.record.referee.suite;
         let cases = suite.case_ids().filter(move |&id| suite[id].rule == suite[rule].id);
         cases.flat_map(
@@ -133,63 +126,9 @@ impl<'a> Sheet<'a> {
         )
     }
 
-    fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> {
+    pub(super) fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> {
         let all = self.blame.misses.iter().zip(&self.blame.charges);
         all.filter_map(|(miss, rule)| Some((miss, rule.or(miss.rule())?)))
-    }
-
-    /// The failing rule that bars the way to a case. `way` are the tags of the last events on the reference's way there.
-    pub fn barrier(&self, case: CaseId, way: &[&str]) -> Option<RuleId> {
-        let record = self.record;
-        let own: BTreeSet<usize> =
-            (0..record.runs.len()).filter(|&run| record.runs[run].case == Some(case)).collect();
-        let failing = || self.charged().filter(|&(_, rule)| self.fails(rule));
-        let is_last = |miss: &Miss| match miss.problem {
-            Problem::Ended(_) | Problem::Lost => true,
-            Problem::Facts(_) | Problem::OtherDraws => false,
-            // A run that is stuck at a prompt may have tried other lines there since.
-            _ => record.readings[miss.run][miss.at.step + 1..]
-                .iter()
-                .all(|step| step.is_refusal(record.referee.suite)),
-        };
-        let ends: BTreeMap<usize, RuleId> = failing()
-            .filter(|(miss, _)| (own.is_empty() || own.contains(&miss.run)) && is_last(miss))
-            .map(|(miss, rule)| (miss.run, rule))
-            .collect();
-        let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
-        // An event that is nearly always left out may still seem to happen, where a step is misread.
-        let skipped = way.iter().rev().find_map(|&tag| {
-            let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
-            let sightings = happened.filter(|it| it.event.tag() == tag).count();
-            let skips = |miss: &Miss| {
-                miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
-            };
-            let rules: Vec<_> = failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
-            commonest(rules.iter().copied()).filter(|_| sightings as f64 <= FEW * rules.len() as f64)
-        });
-        ended.or(skipped)
-    }
-
-    /// The failing rule that keeps the runs of a case from getting there, though nothing bars the way: draws that
-    /// leave out much of their range, or else the only fault in those runs.
-    fn hindrance(&self, case: CaseId) -> Option<RuleId> {
-        let (record, suite) = (self.record, self.record.referee.suite);
-        let random = suite.cases.iter().filter_map(|case| Some((case, case.random.as_ref()?)));
-        let failing = |name: &String| suite.rule_id(name).filter(|&rule| self.fails(rule));
-        let is_narrow =
-            |fact: &str| suite.fact_id(fact).is_some_and(|fact| Draws::new(record, fact).is_narrow());
-        let narrow =
-            random.clone().find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
-        let own = self
-            .charged()
-            .filter(|(miss, rule)| record.runs[miss.run].case == Some(case) && self.fails(*rule));
-        let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
-        if faults.is_empty() {
-            faults.extend(
-                random.flat_map(|(case, it)| it.unseeded.iter().chain([&case.rule])).filter_map(failing),
-            );
-        }
-        narrow.or(faults.pop_first().filter(|_| faults.is_empty()))
     }
 
     /// Whether the program takes no part in the game: it never reads, or never answers, or ends at its first line.
@@ -216,19 +155,16 @@ impl<'a> Sheet<'a> {
             })
     }
 
-    /// The verdict on each case. `way` is as for [`Self::barrier`].
-    pub fn verdicts(
-        mut self,
-        variants: &[VariantId],
-        way: impl Fn(CaseId) -> Vec<&'static str>,
-    ) -> Vec<Verdict<Finding>> {
+    /// The verdict on each case.
+    pub fn verdicts(mut self, ways: Ways) -> Vec<Verdict<Finding>> {
         let (record, suite) = (self.record, self.record.referee.suite);
         for id in suite.case_ids() {
             if let Some(miss) = expected::other_miss(record, id, &self.blame.occurrences[id.0]) {
                 self.standings[id.0] = Standing::Wrong(vec![miss]);
+                self.findings.take();
             }
         }
-        let earlier = self.findings(variants);
+        let earlier = self.findings();
         let plain = |miss: &Miss| Finding::plain(miss.clone());
         let (is_idle, is_out_of_time) =
             (self.does_not_play(), record.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget));
@@ -250,7 +186,7 @@ impl<'a> Sheet<'a> {
                     own.unwrap_or(Finding { cause: earlier.first().map(|it| it.0), ..plain(&not_reached) }),
                 ),
                 Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
-                Standing::NotReached => match self.barrier(id, &way(id)) {
+                Standing::NotReached => match self.barrier(id, ways).or_else(|| self.mistake_in_the_way(id, ways)) {
                     None if is_out_of_time => Verdict::OverBudget,
                     barrier => match barrier.or_else(|| self.hindrance(id)) {
                         // A rule's own fault that bars the way to its other cases costs those too.
@@ -281,54 +217,6 @@ impl<'a> Sheet<'a> {
         verdicts
     }
 
-    /// `variants`, with the mistakes that can be named so far; `None` if there are no more.
-    pub fn with_mistakes(&self, variants: &[VariantId]) -> Option<Vec<VariantId>> {
-        let named = self.findings(variants).into_iter().filter_map(|(_, finding)| finding.mistake);
-        let all = named.fold(variants.to_vec(), |all, id| variants::with(self.record, &all, id));
-        (all != variants).then_some(all)
-    }
-
-    fn findings(&self, variants: &[VariantId]) -> Vec<(RuleId, Finding)> {
-        let mut earlier = Vec::new();
-        for rule in self.record.referee.suite.rule_ids().filter(|&rule| self.fails(rule)) {
-            let finding = self.finding(rule, variants, &earlier);
-            earlier.push((rule, finding));
-        }
-        earlier
-    }
-
-    /// What is known of a failing rule's fault.
-    fn finding(&self, rule: RuleId, variants: &[VariantId], earlier: &[(RuleId, Finding)]) -> Finding {
-        let (record, suite) = (self.record, self.record.referee.suite);
-        let mut misses: Vec<&Miss> = self.wrong(rule).collect();
-        misses.sort_by_key(|miss| (miss.at.step, miss.run, miss.at.event));
-        misses.dedup_by_key(|miss| (miss.run, miss.at));
-        let adopted = variants.iter().copied().find(|&id| suite[id].breaks.contains(&suite[rule].id));
-        let named: Vec<VariantId> = earlier.iter().filter_map(|(_, finding)| finding.mistake).collect();
-        let is_cut_short = misses.iter().any(|miss| matches!(miss.problem, Problem::Ended(_)));
-        let mistake = adopted
-            .or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &misses, &named))?);
-        let omitted = |miss: &Miss| {
-            let facts = miss.marks().iter().map(|mark| (mark.shown == Shown::Missing).then_some(mark.fact));
-            facts.collect::<Option<Vec<_>>>().filter(|facts| !facts.is_empty())
-        };
-        let has_same_cause = |other: &Finding| match (mistake, other.mistake) {
-            (None, None) => {
-                are_alike(record, misses[0], &other.miss)
-                    || omitted(misses[0]).is_some_and(|it| Some(it) == omitted(&other.miss))
-            }
-            (own, other) => own == other,
-        };
-        let off = |miss: &Miss| -> Vec<_> {
-            miss.marks().iter().map(|mark| (mark.fact, mark.value() - mark.expected)).collect()
-        };
-        Finding {
-            miss: misses[0].clone(),
-            mistake,
-            cause: earlier.iter().find(|(_, other)| has_same_cause(other)).map(|(rule, _)| *rule),
-            is_constant: misses.iter().all(|miss| off(miss).iter().any(|it| off(misses[0]).contains(it))),
-        }
-    }
 }
 
 fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {
@@ -375,10 +263,4 @@ fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {
             None => Standing::NotReached,
         },
     }
-}
-
-fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {
-    let mut counts: BTreeMap<RuleId, usize> = BTreeMap::new();
-    rules.for_each(|rule| *counts.entry(rule).or_default() += 1);
-    counts.into_iter().min_by_key(|&(_, count)| std::cmp::Reverse(count)).map(|(rule, _)| rule)
 }

@@ -15,8 +15,9 @@ use anyhow::Result;
 
 use super::executor::Executor;
 use crate::judge::referee::Record;
-use crate::judge::referee::verdicts::{Finding, Sheet, Standing};
-use crate::model::ids::CaseId;
+use crate::judge::referee::findings::Finding;
+use crate::judge::referee::verdicts::{Sheet, Standing};
+use crate::model::ids::{CaseId, VariantId};
 use crate::model::thresholds::{MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SIGHTINGS};
 use crate::model::transcript::{Ending, Input};
 use crate::model::verdict::{CaseVerdict, Examination, Verdict};
@@ -72,7 +73,7 @@ pub fn examine<'a>(
         let was_missed =
             |id: &CaseId| attempts[id.0] > 0 && matches!(sheet.standings[id.0], Standing::NotReached);
         if record.referee.wording.is_foretold && wave.iter().any(was_missed) {
-            table.mistaken = sheet.with_mistakes(&table.variants);
+            table.mistaken = Some(sheet.with_mistakes(|_| true)).filter(|all| *all != table.variants);
         }
     }
     unreachable!("a wave past the last is empty")
@@ -100,6 +101,7 @@ fn next_wave(
     // A program that has failed no rule is given much longer to show that it deserves full marks.
     let patience = if suite.rule_ids().any(|rule| sheet.fails(rule)) { 1 } else { SIGHTINGS + 1 };
     let lines: usize = table.runs.iter().map(|run| run.steps.len()).sum();
+    let ways = |id, variants: &[VariantId]| table.way(id, variants);
     let (mut wave, mut waited_for, mut shown) = (Vec::new(), Vec::new(), BTreeSet::new());
     for &id in cases.iter().filter(|&&id| number < MOST_WAVES * patience && is_affordable(table, id)) {
         let is_short = |step: usize| step <= suite[id].within.unwrap_or(SIGHTINGS * REPEATS);
@@ -115,7 +117,8 @@ fn next_wave(
             }
             Standing::NotReached
                 if lines < MOST_LINES * patience
-                    && (attempts[id.0] < REPEATS || sheet.barrier(id, &table.way(id)).is_none()) =>
+                    && (attempts[id.0] < REPEATS || sheet.barrier(id, &ways).is_none())
+                    && (attempts[id.0] == 0 || sheet.mistake_in_the_way(id, &ways).is_none()) =>
             {
                 waited_for.push(id);
             }
@@ -130,7 +133,7 @@ fn next_wave(
 
 fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Finding> {
     let standings = sheet.standings.clone();
-    let verdicts = sheet.verdicts(&table.variants, |id| table.way(id));
+    let verdicts = sheet.verdicts(&|id, variants| table.way(id, variants));
     let mut variants: BTreeSet<_> =
         table.variants.iter().copied().filter(|&id| table.suite[id].breaks.is_empty()).collect();
     let judged = table.suite.case_ids().zip(verdicts).filter(|(case, _)| cases.contains(case));
@@ -151,8 +154,6 @@ fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Fin
 /// The lines of a case's first route, as the reference plays it; `None` if it never gets to the situation.
 pub fn example(suite: &Suite, case: &Case) -> Result<Option<Vec<Input>>> {
     let game = game::under(suite, &with_defaults(suite, Vec::new()))?;
-    let longer = Case { within: Some(case.within.unwrap_or(0).max(MOST_LINES / PART)), ..case.clone() };
-    let found =
-        [case, &longer].into_iter().find_map(|case| search::search(suite, &game, case, 0, &BTreeSet::new()));
+    let found = search::search(suite, &game, case, 0, &BTreeSet::new());
     Ok(found.map(|walk| walk.lines.into_iter().map(Input::Line).collect()))
 }

@@ -7,7 +7,7 @@ use reference::{Event, Game};
 
 use super::route::{self, Route};
 use crate::model::ids::{CaseId, VariantId};
-use crate::model::thresholds::{REPEATS, SEARCH_LINES, SHORT};
+use crate::model::thresholds::{COVERING_LINES, REPEATS, SEARCH_LINES, SHORT};
 use crate::oracle::game;
 use crate::play::template::Draw;
 use crate::suite::Suite;
@@ -79,18 +79,23 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
     }
 }
 
-/// A walk that gets to the case's situation soon, and meets no event with one of the tags to `avoid` before that step.
+/// A walk that gets to the case's situation, and meets no event with one of the tags to `avoid` before that step.
+/// If no short one does, long ones are tried, with any of the variables' values.
 pub fn search(suite: &Suite, game: &Game, case: &Case, attempt: usize, avoid: &BTreeSet<&str>) -> Option<Walk> {
-    let (within, mut played, mut found) = (case.within.unwrap_or(SHORT).max(case.stdin.len()), 0, Vec::new());
-    for draw in (0..).map(|number| route::draw(case, attempt, number)) {
-        let walk = walk(suite, game, case, draw, within);
-        played += walk.steps.len();
-        if walk.has_arrived && !walk.steps[..walk.steps.len() - 1].iter().flatten().any(|tag| avoid.contains(tag)) {
-            found.push(walk);
+    let best = |within: usize, turn: Option<usize>| {
+        let (mut played, mut found) = (0, Vec::new());
+        for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
+            let walk = walk(suite, game, case, draw, within.max(case.stdin.len()));
+            played += walk.steps.len();
+            if walk.has_arrived && !walk.steps[..walk.steps.len() - 1].iter().flatten().any(|tag| avoid.contains(tag)) {
+                found.push(walk);
+            }
+            if played >= SEARCH_LINES || found.len() >= CHOICES {
+                break;
+            }
         }
-        if played >= SEARCH_LINES || found.len() >= CHOICES {
-            break;
-        }
-    }
-    found.into_iter().min_by_key(|walk| (walk.lines.len(), walk.steps.iter().flatten().count()))
+        found.into_iter().min_by_key(|walk| (walk.lines.len(), walk.steps.iter().flatten().count()))
+    };
+    let within = case.within.unwrap_or(SHORT);
+    best(within, Some(attempt)).or_else(|| (within < COVERING_LINES).then(|| best(COVERING_LINES, None))?)
 }

@@ -186,9 +186,9 @@ impl<'a> Table<'a> {
     }
 
     /// The tags of the last events on the reference's way to a case's situation.
-    pub(super) fn way(&self, case: CaseId) -> Vec<&'static str> {
-        let wanted = Search { case, attempt: 0, variants: self.variants.clone(), avoid: BTreeSet::new() };
-        self.searches.find(self.suite, wanted).map(|found| found.way).unwrap_or_default()
+    pub(super) fn way(&self, case: CaseId, variants: &[VariantId]) -> Option<Vec<&'static str>> {
+        let wanted = Search { case, attempt: 0, variants: variants.to_vec(), avoid: BTreeSet::new() };
+        self.searches.find(self.suite, wanted).map(|found| found.way)
     }
 
     fn draw(&self, id: CaseId, attempt: usize) -> Draw {

@@ -43,7 +43,7 @@ impl Umpire for Explanation<'_> {
     }
 
     fn draw(&mut self, fact: &'static str, side: usize, range: RangeInclusive<i64>, foretold: i64) -> i64 {
-        let scene = self.scene;
+        let (scene, wording) = (self.scene, self.scene.referee.wording);
         let Some(fact) = scene.referee.suite.fact_id(fact).filter(|_| self.is_reading()) else {
             return foretold;
         };
@@ -71,7 +71,7 @@ impl Umpire for Explanation<'_> {
                     Shown::Right,
                 ),
                 // This does not count as showing it, but lets a slot that was given up too early come back.
-                None if role.is_some_and(|role| role.facts.is_empty()) => (OMISSION - DOUBT, Shown::Missing),
+                None if role.is_some_and(|role| role.facts.is_empty()) => (OMISSION - DOUBT + u32::from(is_old), Shown::Missing),
                 None => continue,
             };
             let earlier =
@@ -92,7 +92,7 @@ impl Umpire for Explanation<'_> {
         options
             .push((self.omission() + DOUBT * u32::from(!self.is_foretold), (foretold, Shown::Missing, None)));
         let spread = (0..=4)
-            .filter(|_| !self.is_foretold || !scene.referee.wording.draws.contains(&fact))
+            .filter(|_| !(self.is_foretold && wording.is_foretold && wording.draws.contains(&fact)))
             .map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
         options.extend(spread.map(|value| (self.omission() + surprise, (value, Shown::Missing, None))));
         let (value, shown, number) = self.pick(options);
@@ -123,7 +123,9 @@ impl Umpire for Explanation<'_> {
                 .chain(others.into_iter().flatten())
                 .find(|&it| suite[fact].is_shown_as(it, value))
             {
-                options.push((cost + DOUBT * u32::from(right != expected), (right, Shown::Right, Some(at))));
+                // A minus before the right number may be a dash, but is likelier to be meant.
+                let cost = cost + DOUBT * u32::from(right != expected) + MINOR * u32::from(value < 0 && right > 0);
+                options.push((cost, (right, Shown::Right, Some(at))));
             } else if is_setting {
                 options.push((MINOR, (expected, Shown::Instead(value), Some(at))));
             }

@@ -1,0 +1,87 @@
+//! Finds the failing rule that keeps a program from getting to a case's situation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::draws::Draws;
+use super::misses::{Miss, Problem};
+use super::verdicts::Sheet;
+use crate::model::ids::{CaseId, RuleId, VariantId};
+use crate::model::thresholds::FEW;
+
+/// The tags of the last events on the reference's way to a case's situation, under some variants. `None` if it
+/// never gets there.
+pub type Ways<'a> = &'a dyn Fn(CaseId, &[VariantId]) -> Option<Vec<&'static str>>;
+
+impl Sheet<'_> {
+    /// The failing rule at which the runs of a case end, or that leaves out an event on the way to it.
+    pub fn barrier(&self, case: CaseId, ways: Ways) -> Option<RuleId> {
+        let record = self.record;
+        let own: BTreeSet<usize> =
+            (0..record.runs.len()).filter(|&run| record.runs[run].case == Some(case)).collect();
+        let failing = || self.charged().filter(|&(_, rule)| self.fails(rule));
+        let is_last = |miss: &Miss| match miss.problem {
+            Problem::Ended(_) | Problem::Lost => true,
+            Problem::Facts(_) | Problem::OtherDraws => false,
+            // A run that is stuck at a prompt may have tried other lines there since.
+            _ => record.readings[miss.run][miss.at.step + 1..]
+                .iter()
+                .all(|step| step.is_refusal(record.referee.suite)),
+        };
+        let ends: BTreeMap<usize, RuleId> = failing()
+            .filter(|(miss, _)| (own.is_empty() || own.contains(&miss.run)) && is_last(miss))
+            .map(|(miss, rule)| (miss.run, rule))
+            .collect();
+        let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
+        // An event that is nearly always left out may still seem to happen, where a step is misread.
+        let skipped = || ways(case, self.variants)?.into_iter().rev().find_map(|tag| {
+            let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
+            let sightings = || happened.filter(|it| it.event.tag() == tag).count();
+            let skips = |miss: &Miss| {
+                miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
+            };
+            let rules: Vec<_> = failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
+            commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
+        });
+        ended.or_else(skipped)
+    }
+
+    /// The rule whose named mistake keeps the reference itself from getting to a case.
+    pub fn mistake_in_the_way(&self, case: CaseId, ways: Ways) -> Option<RuleId> {
+        let arrives = |is_taken: &dyn Fn(RuleId) -> bool| ways(case, &self.with_mistakes(is_taken)).is_some();
+        if arrives(&|_| true) || !arrives(&|_| false) {
+            return None;
+        }
+        let named = || self.findings().iter().filter(|(_, it)| it.mistake.is_some()).map(|(rule, _)| *rule);
+        let alone = named().find(|&rule| !arrives(&|other| other == rule));
+        // Several mistakes may only do so together. The first that completes them is named.
+        alone.or_else(|| named().find(|&rule| !arrives(&|other| other <= rule)))
+    }
+
+    /// The failing rule that keeps the runs of a case from getting there, though nothing bars the way: draws that
+    /// leave out much of their range, or else the only fault in those runs.
+    pub(super) fn hindrance(&self, case: CaseId) -> Option<RuleId> {
+        let (record, suite) = (self.record, self.record.referee.suite);
+        let random = suite.cases.iter().filter_map(|case| Some((case, case.random.as_ref()?)));
+        let failing = |name: &String| suite.rule_id(name).filter(|&rule| self.fails(rule));
+        let is_narrow =
+            |fact: &str| suite.fact_id(fact).is_some_and(|fact| Draws::new(record, fact).is_narrow());
+        let narrow =
+            random.clone().find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
+        let own = self
+            .charged()
+            .filter(|(miss, rule)| record.runs[miss.run].case == Some(case) && self.fails(*rule));
+        let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
+        if faults.is_empty() {
+            faults.extend(
+                random.flat_map(|(case, it)| it.unseeded.iter().chain([&case.rule])).filter_map(failing),
+            );
+        }
+        narrow.or(faults.pop_first().filter(|_| faults.is_empty()))
+    }
+}
+
+fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {
+    let mut counts: BTreeMap<RuleId, usize> = BTreeMap::new();
+    rules.for_each(|rule| *counts.entry(rule).or_default() += 1);
+    counts.into_iter().min_by_key(|&(_, count)| std::cmp::Reverse(count)).map(|(rule, _)| rule)
+}

@@ -1,0 +1,49 @@
+//! Suspects a restart, such as a new game, of changing something that is not shown again, such as a limit.
+
+use std::collections::BTreeMap;
+
+use super::misses::{At, Miss, Problem, events};
+use super::{Reading, Record};
+use crate::model::ids::RuleId;
+use crate::model::thresholds::{FEW, SIGHTINGS};
+
+/// The events that set the running values anew, after those have been played with.
+pub fn restarts(reading: &Reading) -> impl Iterator<Item = At> {
+    let later = events(reading).skip_while(|(_, event)| !event.has_running_value());
+    later.filter(|(_, event)| event.resets && event.skipped.is_none()).map(|(at, _)| at)
+}
+
+/// Where rules about draws go wrong after restarts and hardly ever before, their misses become the restart's.
+/// Says whether any did.
+pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
+    let suite = record.referee.suite;
+    let restarts: Vec<Vec<At>> = record.readings.iter().map(|it| restarts(it).collect()).collect();
+    let restart = |run: usize, at: At| restarts[run].iter().copied().rfind(|&restart| restart < at);
+    let has_draws = |rule: RuleId| {
+        let mut kinds = suite.event_ids().map(Some).filter(|&kind| suite.event_rule(kind) == Some(rule));
+        kinds.any(|kind| suite.facts_of(kind).any(|fact| record.referee.wording.draws.contains(&fact)))
+    };
+    // For each rule, its misses before a restart and after one.
+    let mut missed = BTreeMap::<RuleId, [f64; 2]>::new();
+    for (miss, rule) in misses.iter().filter_map(|it| Some((it, it.rule()?))) {
+        missed.entry(rule).or_default()[usize::from(restart(miss.run, miss.at).is_some())] += 1.0;
+    }
+    let steps = record.readings.iter().map(Vec::len).sum::<usize>();
+    let later = record.readings.iter().zip(&restarts).filter_map(|(it, all)| Some(it.len() - all.first()?.step));
+    let share = later.sum::<usize>() as f64 / steps as f64;
+    missed.retain(|&rule, [before, after]| *before * share < FEW * *after * (1.0 - share) && has_draws(rule));
+    // So many misses have to be unlikely to come that late by chance.
+    if share.powf(missed.values().map(|[_, after]| after).sum()) > FEW.powi(SIGHTINGS as i32) {
+        return false;
+    }
+    let mut is_suspected = false;
+    for miss in misses.iter_mut().filter(|miss| miss.rule().is_some_and(|rule| missed.contains_key(&rule))) {
+        // A running value that was set wrongly has the restart among its suspects as it is.
+        let is_open = miss.suspects.iter().all(|&(at, _)| !record.event(miss.run, at).resets);
+        let Some(at) = restart(miss.run, miss.at).filter(|_| is_open) else { continue };
+        let kind = record.event(miss.run, at).kind;
+        (miss.problem, miss.suspects) = (Problem::Changed(kind), Vec::from_iter(suite.event_rule(kind).map(|rule| (at, rule))));
+        is_suspected = true;
+    }
+    is_suspected
+}
