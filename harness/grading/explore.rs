@@ -44,7 +44,8 @@ impl Judge<'_> {
 
     fn explore_game(&self, program: &dyn Executor, seed: u64, runs: u64) -> Result<Exploration> {
         let suite = self.suite;
-        let (mut table, _) = game::examine(suite, program, &self.options.references.searches, None, self.options.jobs)?;
+        let (mut table, _) =
+            game::examine(suite, program, &self.options.references.searches, None, self.options.jobs)?;
         let game::explore::Exploration { miss, unclear } = game::explore::explore(&mut table, seed, runs)?;
         let difference = miss.and_then(|(number, miss)| {
             let rule = &suite[miss.rule()?].id;

@@ -203,8 +203,13 @@ impl Session {
     fn end_player_turn(&mut self, outcome: Outcome, height: Option<i64>, out: Emit) {
         self.score(Side::Player, outcome, height, out);
         if out.decide(Some("won-by-player"), self.has_won(Side::Player)) {
-            if out.decide(Some("won-by-player"), self.flags.on(F::ComputerThrowsAfterWin)) {
+            let is_known = self.flags.on(F::ComputerThrowsAfterWin);
+            if out.decide(Some("won-by-player"), is_known) {
                 self.computer_turn(out);
+                // Another program may count this game for either side. Taking the other shows that it is in dispute.
+                if !is_known && self.has_won(Side::Computer) {
+                    return self.win(Side::Computer, out);
+                }
             }
             return self.win(Side::Player, out);
         }

@@ -33,15 +33,17 @@ impl Sheet<'_> {
             .collect();
         let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
         // An event that is nearly always left out may still seem to happen, where a step is misread.
-        let skipped = || ways(case, self.variants)?.into_iter().rev().find_map(|tag| {
-            let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
-            let sightings = || happened.filter(|it| it.event.tag() == tag).count();
-            let skips = |miss: &Miss| {
-                miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
-            };
-            let rules: Vec<_> = failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
-            commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
-        });
+        let skipped = || {
+            ways(case, self.variants)?.into_iter().rev().find_map(|tag| {
+                let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
+                let sightings = || happened.filter(|it| it.event.tag() == tag).count();
+                let skips = |miss: &Miss| {
+                    miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
+                };
+                let rules: Vec<_> = failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
+                commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
+            })
+        };
         ended.or_else(skipped)
     }
 

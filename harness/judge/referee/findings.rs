@@ -41,7 +41,8 @@ impl Sheet<'_> {
     pub fn with_mistakes(&self, is_taken: impl Fn(RuleId) -> bool) -> Vec<VariantId> {
         let suite = self.record.referee.suite;
         let readings = self.variants.iter().copied().filter(|&id| suite[id].breaks.is_empty()).collect();
-        let named = self.findings().iter().filter(|(rule, _)| is_taken(*rule)).filter_map(|(_, it)| it.mistake);
+        let named =
+            self.findings().iter().filter(|(rule, _)| is_taken(*rule)).filter_map(|(_, it)| it.mistake);
         named.fold(readings, |all, id| variants::with(self.record, &all, id))
     }
 

@@ -108,7 +108,8 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
         // A draw that was not foretold, or a running value, may have been read from the showing of another.
         let is_doubtful = |mark: &Mark| {
             let is_free = mark.draw.is_some() && !mark.is_exact();
-            let is_running = step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.expected);
+            let is_running =
+                step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.expected);
             is_free && step.after.is_fixed(mark.expected) || (is_free || mark.before.is_some()) && is_running
         };
         let is_straight = !step.has_branched();

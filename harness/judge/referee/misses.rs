@@ -151,7 +151,11 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
                 && reset.is_none()
                 && reading[at.step - 1].after.running.iter().any(|it| it.is_doubted && it.value != it.shown);
-            if !is_in_doubt {
+            // When a run ends may depend on the counts for each side.
+            let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
+            let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
+                && is_disputed(referee, &reading[..=at.step]);
+            if !is_in_doubt && !is_miscounted {
                 add(at, problem, reset.into_iter().chain(suspects).chain(before).collect());
             }
         }
@@ -261,14 +265,28 @@ fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark
         return earlier.nth(usize::from(at.event == 0)).is_some_and(|(_, before)| before.skipped.is_some())
             && step.events[at.event].marks.iter().all(|mark| mark.shown == Shown::Missing);
     }
-    // A count for each side is due at the end, and is not known once the branches have differed on it.
-    let is_disputed = |step: &StepReading| {
-        let count = |it: &Observed| it.event.value(&fact.name);
-        let called_for = step.events.iter().rfind(|it| it.skipped.is_some());
-        called_for.is_some_and(|it| count(it) != step.happened().next_back().and_then(count))
-    };
+    // A count for each side is due at the end.
     mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)
-        || mark.shown != Shown::Missing && reading[..=at.step].iter().any(is_disputed)
+        || mark.shown != Shown::Missing && is_disputed(referee, &reading[..=at.step])
+}
+
+/// Whether a branch that the rules called for would have left other counts for the sides than the program's did.
+fn is_disputed(referee: &Referee, steps: &[StepReading]) -> bool {
+    let counts = |it: &Observed| -> Vec<_> {
+        referee
+            .suite
+            .facts
+            .iter()
+            .filter(|fact| fact.side.is_some())
+            .map(|fact| it.event.value(&fact.name))
+            .collect()
+    };
+    steps.iter().filter(|step| step.has_branched()).any(|step| {
+        let branches =
+            step.events.chunk_by(|a, b| a.skipped.is_some() && b.skipped.is_some_and(|it| !it.is_first));
+        let mut ends = branches.filter_map(<[_]>::last).filter(|last| last.skipped.is_some());
+        ends.any(|last| Some(counts(last)) != step.happened().next_back().map(counts))
+    })
 }
 
 fn other_branch(referee: &Referee, expected: &[Observed], observed: &[Observed]) -> Problem {

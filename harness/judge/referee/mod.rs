@@ -195,7 +195,9 @@ impl Referee<'_> {
         let mut before = FxHashMap::default();
         if numbers.iter().any(|(_, role)| role.is_none()) {
             let recent = earlier[earlier.len().saturating_sub(SIGHTINGS)..].iter();
-            before.extend(recent.flat_map(|step| step.output.numbers.iter().rev()).map(|it| (it.slot, it.value)));
+            before.extend(
+                recent.flat_map(|step| step.output.numbers.iter().rev()).map(|it| (it.slot, it.value)),
+            );
         }
         let is_unchanged = |(number, role): &(Printed, Option<&Role>)| {
             role.is_none() && before.get(&number.slot) == Some(&number.value)

@@ -10,7 +10,7 @@ use crate::model::thresholds::{FEW, SIGHTINGS};
 /// The events that set the running values anew, after those have been played with.
 pub fn restarts(reading: &Reading) -> impl Iterator<Item = At> {
     let later = events(reading).skip_while(|(_, event)| !event.has_running_value());
-    later.filter(|(_, event)| event.resets && event.skipped.is_none()).map(|(at, _)| at)
+    later.filter(|(_, event)| event.resets).map(|(at, _)| at)
 }
 
 /// Where rules about draws go wrong after restarts and hardly ever before, their misses become the restart's.
@@ -29,7 +29,8 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
         missed.entry(rule).or_default()[usize::from(restart(miss.run, miss.at).is_some())] += 1.0;
     }
     let steps = record.readings.iter().map(Vec::len).sum::<usize>();
-    let later = record.readings.iter().zip(&restarts).filter_map(|(it, all)| Some(it.len() - all.first()?.step));
+    let later =
+        record.readings.iter().zip(&restarts).filter_map(|(it, all)| Some(it.len() - all.first()?.step));
     let share = later.sum::<usize>() as f64 / steps as f64;
     missed.retain(|&rule, [before, after]| *before * share < FEW * *after * (1.0 - share) && has_draws(rule));
     // So many misses have to be unlikely to come that late by chance.
@@ -42,7 +43,8 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
         let is_open = miss.suspects.iter().all(|&(at, _)| !record.event(miss.run, at).resets);
         let Some(at) = restart(miss.run, miss.at).filter(|_| is_open) else { continue };
         let kind = record.event(miss.run, at).kind;
-        (miss.problem, miss.suspects) = (Problem::Changed(kind), Vec::from_iter(suite.event_rule(kind).map(|rule| (at, rule))));
+        (miss.problem, miss.suspects) =
+            (Problem::Changed(kind), Vec::from_iter(suite.event_rule(kind).map(|rule| (at, rule))));
         is_suspected = true;
     }
     is_suspected

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::blame::{Blame, Occurrence};
 use super::blocked::Ways;
-use super::findings::Finding;
 use super::draws::{Draws, Fairness};
+use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events, misses};
 use super::observed::{Shown, Slip};
 use super::run::Run;
@@ -186,17 +186,19 @@ impl<'a> Sheet<'a> {
                     own.unwrap_or(Finding { cause: earlier.first().map(|it| it.0), ..plain(&not_reached) }),
                 ),
                 Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
-                Standing::NotReached => match self.barrier(id, ways).or_else(|| self.mistake_in_the_way(id, ways)) {
-                    None if is_out_of_time => Verdict::OverBudget,
-                    barrier => match barrier.or_else(|| self.hindrance(id)) {
-                        // A rule's own fault that bars the way to its other cases costs those too.
-                        Some(cause) if suite[cause].id == suite[id].rule => {
-                            own.map_or(Verdict::Blocked(cause), Verdict::Wrong)
-                        }
-                        Some(cause) => Verdict::Blocked(cause),
-                        None => Verdict::Unclear(plain(&not_reached)),
-                    },
-                },
+                Standing::NotReached => {
+                    match self.barrier(id, ways).or_else(|| self.mistake_in_the_way(id, ways)) {
+                        None if is_out_of_time => Verdict::OverBudget,
+                        barrier => match barrier.or_else(|| self.hindrance(id)) {
+                            // A rule's own fault that bars the way to its other cases costs those too.
+                            Some(cause) if suite[cause].id == suite[id].rule => {
+                                own.map_or(Verdict::Blocked(cause), Verdict::Wrong)
+                            }
+                            Some(cause) => Verdict::Blocked(cause),
+                            None => Verdict::Unclear(plain(&not_reached)),
+                        },
+                    }
+                }
             }
         };
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
@@ -216,7 +218,6 @@ impl<'a> Sheet<'a> {
         }
         verdicts
     }
-
 }
 
 fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {

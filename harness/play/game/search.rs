@@ -81,13 +81,21 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
 
 /// A walk that gets to the case's situation, and meets no event with one of the tags to `avoid` before that step.
 /// If no short one does, long ones are tried, with any of the variables' values.
-pub fn search(suite: &Suite, game: &Game, case: &Case, attempt: usize, avoid: &BTreeSet<&str>) -> Option<Walk> {
+pub fn search(
+    suite: &Suite,
+    game: &Game,
+    case: &Case,
+    attempt: usize,
+    avoid: &BTreeSet<&str>,
+) -> Option<Walk> {
     let best = |within: usize, turn: Option<usize>| {
         let (mut played, mut found) = (0, Vec::new());
         for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
             let walk = walk(suite, game, case, draw, within.max(case.stdin.len()));
             played += walk.steps.len();
-            if walk.has_arrived && !walk.steps[..walk.steps.len() - 1].iter().flatten().any(|tag| avoid.contains(tag)) {
+            if walk.has_arrived
+                && !walk.steps[..walk.steps.len() - 1].iter().flatten().any(|tag| avoid.contains(tag))
+            {
                 found.push(walk);
             }
             if played >= SEARCH_LINES || found.len() >= CHOICES {

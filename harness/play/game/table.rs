@@ -67,7 +67,20 @@ impl<'a> Table<'a> {
         let (game, wording) =
             (game::under(suite, &variants)?, Wording { is_foretold: true, ..Wording::default() });
         let (mistaken, pauses, runs, readings) = Default::default();
-        Ok(Self { suite, executor, searches, jobs, compare, variants, game, mistaken, wording, pauses, runs, readings })
+        Ok(Self {
+            suite,
+            executor,
+            searches,
+            jobs,
+            compare,
+            variants,
+            game,
+            mistaken,
+            wording,
+            pauses,
+            runs,
+            readings,
+        })
     }
 
     pub fn referee(&self) -> Referee<'_> {

@@ -13,8 +13,8 @@ use reference::{Event, Session, Umpire};
 use super::Referee;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
-use crate::model::thresholds::MOST_EXPLANATIONS;
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
+use crate::model::thresholds::{MOST_EXPLANATIONS, MOST_NUMBERS};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
@@ -78,7 +78,8 @@ impl<'a> Scene<'a> {
         let mut queue = BinaryHeap::new();
         let mut tried = self.play(Vec::new(), usize::MAX, u32::MAX);
         let mut best: Option<(Explanation, Session)> = None;
-        if tried.0.is_plain() {
+        // Among sprayed numbers a search is slow, and would find any explanation that it looked for.
+        if tried.0.is_plain() || self.numbers.len() == MOST_NUMBERS {
             return tried;
         }
         for _ in 0..MOST_EXPLANATIONS {
@@ -99,7 +100,8 @@ impl<'a> Scene<'a> {
             let kind = about.map_or(events.first().and_then(|first| first.kind), |tag| suite.event_id(tag));
             let rule = suite.event_rule(kind);
             for (at, event) in events.iter_mut().enumerate() {
-                (event.marks, event.skipped) = (Vec::new(), Some(Skipped { rule, is_first: at == 0 }));
+                (event.marks, event.resets) = (Vec::new(), false);
+                event.skipped = Some(Skipped { rule, is_first: at == 0 });
             }
             best.events.splice(before..before, events);
         }

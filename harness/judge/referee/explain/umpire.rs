@@ -71,7 +71,9 @@ impl Umpire for Explanation<'_> {
                     Shown::Right,
                 ),
                 // This does not count as showing it, but lets a slot that was given up too early come back.
-                None if role.is_some_and(|role| role.facts.is_empty()) => (OMISSION - DOUBT + u32::from(is_old), Shown::Missing),
+                None if role.is_some_and(|role| role.facts.is_empty()) => {
+                    (OMISSION - DOUBT + u32::from(is_old), Shown::Missing)
+                }
                 None => continue,
             };
             let earlier =
@@ -124,7 +126,8 @@ impl Umpire for Explanation<'_> {
                 .find(|&it| suite[fact].is_shown_as(it, value))
             {
                 // A minus before the right number may be a dash, but is likelier to be meant.
-                let cost = cost + DOUBT * u32::from(right != expected) + MINOR * u32::from(value < 0 && right > 0);
+                let cost =
+                    cost + DOUBT * u32::from(right != expected) + MINOR * u32::from(value < 0 && right > 0);
                 options.push((cost, (right, Shown::Right, Some(at))));
             } else if is_setting {
                 options.push((MINOR, (expected, Shown::Instead(value), Some(at))));

@@ -62,7 +62,17 @@ impl Native {
         let used = units.needed.iter().chain(&units.spare).flat_map(|unit| reach(&sources.files, unit));
         let supplied = Supplied::new(&sources.files, &used.collect(), &compiler, folder, site)?;
         let (dialect, outline, built_in_calls, has_sanitized) = Default::default();
-        Ok(Self { folder: folder.into(), compiler, sources, units, supplied, dialect, outline, built_in_calls, has_sanitized })
+        Ok(Self {
+            folder: folder.into(),
+            compiler,
+            sources,
+            units,
+            supplied,
+            dialect,
+            outline,
+            built_in_calls,
+            has_sanitized,
+        })
     }
 
     /// `newer` gives, for the errors of a failed build, the flags of a newer standard that may mend it.
