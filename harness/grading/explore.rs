@@ -7,6 +7,7 @@ use crate::judge::referee::findings::Finding;
 use crate::model::ids::CaseId;
 use crate::model::report::{RuleResult, Status};
 use crate::model::verdict::{Explanation, Verdict};
+use crate::play::cases::Examiner;
 use crate::play::executor::Executor;
 use crate::play::game;
 use crate::play::key::{Key, Route};
@@ -32,9 +33,9 @@ impl Judge<'_> {
         let is_varied =
             |&id: &CaseId| !suite[id].hidden && suite[id].stdin.iter().any(|line| line.contains('{'));
         let varied: Vec<CaseId> = suite.case_ids().filter(is_varied).collect();
-        match suite.game() {
-            Some(_) if !suite.explore.is_empty() => self.explore_game(program, seed, runs),
-            None if !varied.is_empty() => self.explore_cases(program, &varied, seed, runs),
+        match self.reference.is_stepped() {
+            true if !suite.explore.is_empty() => self.explore_game(program, seed, runs),
+            false if !varied.is_empty() => self.explore_cases(program, &varied, seed, runs),
             _ => bail!(
                 "the suite {} does not say what to vary: give a case `vars`, and use them in its `stdin`",
                 suite.name
@@ -44,8 +45,11 @@ impl Judge<'_> {
 
     fn explore_game(&self, program: &dyn Executor, seed: u64, runs: u64) -> Result<Exploration> {
         let suite = self.suite;
-        let (mut table, _) =
-            game::examine(suite, program, &self.options.references.searches, None, self.options.jobs)?;
+        let (mut table, _) = game::examine(
+            Examiner { compare: None, ..self.examiner() },
+            program,
+            &self.options.references.searches,
+        )?;
         let game::explore::Exploration { miss, unclear } = game::explore::explore(&mut table, seed, runs)?;
         let difference = miss.and_then(|(number, miss)| {
             let rule = &suite[miss.rule()?].id;

@@ -2,29 +2,30 @@
 
 use anyhow::Result;
 
-use super::Options;
+use super::judge::Judge;
 use crate::play::executor::Executor;
 use crate::play::game;
 use crate::report::game::explain;
 use crate::report::results::{Judgement, judgement};
-use crate::suite::Suite;
 
-pub fn judge(suite: &Suite, executor: &dyn Executor, options: &Options) -> Result<Judgement> {
-    let Options { compare, jobs, references, .. } = options;
-    let (table, examination) = game::examine(suite, executor, &references.searches, *compare, *jobs)?;
+pub fn judge(judge: &Judge, executor: &dyn Executor) -> Result<Judgement> {
+    let (table, examination) = game::examine(judge.examiner(), executor, &judge.options.references.searches)?;
     let record = table.record();
     let mut examination = examination.map(|case, finding| explain(&record, case, &finding));
     let extra = "Your program waits for an extra Enter, with no prompt. It was given one each time.";
     examination.notes.extend(table.pauses.has_silent().then(|| extra.to_owned()));
-    Ok(judgement(suite, examination))
+    Ok(judgement(judge.suite, examination))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grading::Options;
     use crate::model::report::Status;
     use crate::model::transcript::Ending;
+    use crate::oracle::BuiltIn;
     use crate::play::executor::Scripted;
+    use crate::suite::Suite;
 
     #[test]
     fn a_scripted_program_that_takes_4_fails_only_the_range() {
@@ -35,7 +36,9 @@ mod tests {
             }
             Some(_) => ("No. Again? ".to_owned(), None),
         });
-        let judgement = judge(&Suite::open("rps-1").unwrap(), &program, &Options::default()).unwrap();
+        let (suite, options) = (&Suite::open("rps-1").unwrap(), &Options::default());
+        let judgement =
+            Judge { suite, reference: Box::new(BuiltIn(suite)), options }.judge(&program).unwrap();
         let faults = judgement.rules.iter().filter(|rule| rule.status != Status::Pass);
         let faults: Vec<_> = faults.map(|rule| (rule.id.as_str(), rule.mistake.as_deref())).collect();
         assert_eq!(faults, [("choice-range", Some("choice-four-allowed"))]);

@@ -53,7 +53,7 @@ impl<'a> Judge<'a> {
     /// does not repeat.
     pub fn key(&self) -> Result<Option<Arc<Key>>> {
         let mut known = self.options.references.key.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.is_none() && self.suite.game().is_none() && !self.suite.cases.is_empty() {
+        if known.is_none() && !self.reference.is_stepped() && !self.suite.cases.is_empty() {
             match Key::new(&Examiner { compare: None, ..self.examiner() }, Route::all(self.suite))? {
                 Ok(key) => *known = Some(Arc::new(key)),
                 Err(why) => bail!(unfit(self.suite, &why, true).1),
@@ -69,8 +69,8 @@ impl<'a> Judge<'a> {
 
     pub fn judge(&self, program: &dyn Executor) -> Result<Judgement> {
         let suite = self.suite;
-        if suite.game().is_some() {
-            return games::judge(suite, program, self.options);
+        if self.reference.is_stepped() {
+            return games::judge(self, program);
         }
         let examination = match self.key()? {
             Some(key) => self.examiner().examine(&key, program)?,
@@ -87,8 +87,8 @@ impl<'a> Judge<'a> {
     pub fn example(&self, case: CaseId) -> Result<Option<Example>> {
         let suite = self.suite;
         let variants = oracle::with_defaults(suite, Vec::new());
-        if suite.game().is_some() {
-            let Some(inputs) = game::example(suite, &suite[case])? else { return Ok(None) };
+        if self.reference.is_stepped() {
+            let Some(inputs) = game::example(self.examiner(), &suite[case])? else { return Ok(None) };
             let mut left = inputs.iter().cloned();
             let transcript = self.reference.play(&variants, &suite[case], &mut |_| left.next())?;
             return Ok(Some(Example { inputs, transcript }));

@@ -67,9 +67,6 @@ pub const MISREAD: usize = 500;
 /// Two fair runs start with this many equal draws less often than [`BY_CHANCE`], even for a range of 30.
 pub const DRAWS_ALIKE: usize = 7;
 
-/// Runs of about this length show which way explains them better, and are quick to read again.
-pub const SAMPLE_STEPS: usize = 30;
-
 /// How many explanations of one step are tried. The cheapest come first, and a known wording needs a few.
 pub const MOST_EXPLANATIONS: usize = 600;
 

@@ -1,11 +1,12 @@
 //! What says what is right: a built-in game, an instructor's program, or expected outputs.
 
 pub mod draws;
-pub mod game;
+mod game;
 mod process;
 mod recorded;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use reference::Game;
 
 use crate::model::ids::VariantId;
 use crate::model::transcript::{Transcript, Typist};
@@ -13,6 +14,8 @@ use crate::sandbox::Runner;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use draws::{Drawn, Draws};
+#[cfg(test)]
+pub use game::BuiltIn;
 pub use process::{Builds, setup, unpack};
 
 pub trait Reference: Sync {
@@ -33,6 +36,16 @@ pub trait Reference: Sync {
     /// The same, with its random numbers supplied. `None` if it cannot take them.
     fn play_with_draws(&self, _: &[VariantId], _: &Case, _: &Draws, _: Typist) -> Result<Option<Drawn>> {
         Ok(None)
+    }
+
+    /// Whether it can be fed one line at a time, with its draws supplied and its running values set.
+    fn is_stepped(&self) -> bool {
+        false
+    }
+
+    /// Its state machine under these variants, if it is stepped.
+    fn game(&self, _: &[VariantId]) -> Result<Game> {
+        bail!("the reference cannot be played step by step")
     }
 
     /// Builds now what would be built when it is first played.

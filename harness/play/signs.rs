@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::executor::Executor;
+use crate::model::thresholds::MOST_PAUSES;
 use crate::model::transcript::{Ending, Input, Transcript};
 use crate::read::prompts::Pauses;
 use crate::read::screen;
@@ -14,8 +15,6 @@ use crate::suite::case::Case;
 /// The weight of signs that a suite needs, and by how much it has to lead any other.
 const ENOUGH: u32 = 10;
 const LEAD: u32 = 2;
-/// More pauses than this in so short a run are a loop.
-const MOST_PAUSES: usize = 8;
 
 /// The place of the one suite that fits best, or else how the program's first run ended.
 pub fn recognise(suites: &[Suite], executor: &dyn Executor) -> Result<Result<usize, Ending>> {

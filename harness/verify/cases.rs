@@ -49,7 +49,7 @@ impl Verifier<'_> {
     }
 
     pub(super) fn repeat(&self, examples: &[Option<Example>]) -> Result<Vec<Remark>> {
-        if self.suite.game().is_none() {
+        if !self.judge.reference.is_stepped() {
             let_the_clock_tick();
         }
         let player = self.player(None);

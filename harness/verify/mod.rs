@@ -82,7 +82,7 @@ pub fn verify(
     };
 
     let mut passes = check("each rule has a case", verifier.rules_have_cases())?;
-    if suite.game().is_none() {
+    if !judge.reference.is_stepped() {
         match Key::new(&judge.examiner(), Route::all(suite))? {
             Ok(key) => judge.set_key(key),
             Err(why) => {

@@ -2,19 +2,8 @@
 
 use std::path::Path;
 
+use super::{fails, mistakes};
 use crate::common::{REFERENCE, changed, grade, report_in, rule, rules_with};
-use serde_json::Value;
-
-/// Grades a bundled program with some changes, and checks that exactly these rules fail.
-fn fails(program: &str, changes: &[(&str, &str)], failing: &[&str]) -> Value {
-    let report = grade(&changed(program, changes), program.split('/').next().unwrap());
-    assert_eq!(rules_with(&report, "fail"), failing, "{changes:?}: {:#}", report["rules"]);
-    report
-}
-
-fn mistakes(report: &Value) -> Vec<&str> {
-    report["mistakes"].as_array().unwrap().iter().map(|mistake| mistake["id"].as_str().unwrap()).collect()
-}
 
 #[test]
 fn several_mistakes_are_named_and_carried_forward_at_once() {
@@ -99,6 +88,17 @@ fn an_example_in_a_prompt_is_no_evidence_for_a_mistake() {
         rule(&report, "net-invalid")["message"],
         "Your program takes 0 inches.\n\"5ft 0in\" should be refused, but your program took it and went on."
     );
+}
+
+#[test]
+fn a_unit_with_a_wrong_second_letter_has_to_be_refused() {
+    fails("gehntoo/b.c", &[(" || (b != 't' && b != 'T')", "")], &["net-invalid"]);
+}
+
+#[test]
+fn a_wrong_constant_after_a_second_throw_is_found_under_an_unknown_generator() {
+    let changes = [("rand() % (max + 1)", "rand() / 7 % (max + 1)"), ("-7 : 6", "-9 : 6")];
+    fails("gehntoo/b.c", &changes, &["computer-rethrow-over"]);
 }
 
 #[test]

@@ -3,7 +3,22 @@
 mod explore;
 mod fairness;
 mod reference;
+mod replays;
 mod reports;
 mod run;
 mod statistics;
 mod wordings;
+
+use crate::common::{changed, grade, rules_with};
+use serde_json::Value;
+
+/// Grades a bundled program with some changes, and checks that exactly these rules fail.
+fn fails(program: &str, changes: &[(&str, &str)], failing: &[&str]) -> Value {
+    let report = grade(&changed(program, changes), program.split('/').next().unwrap());
+    assert_eq!(rules_with(&report, "fail"), failing, "{changes:?}: {:#}", report["rules"]);
+    report
+}
+
+fn mistakes(report: &Value) -> Vec<&str> {
+    report["mistakes"].as_array().unwrap().iter().map(|mistake| mistake["id"].as_str().unwrap()).collect()
+}

@@ -21,6 +21,8 @@ pub mod trust;
 pub mod variants;
 pub mod verdicts;
 
+use std::cell::OnceCell;
+
 use reference::Game;
 use rustc_hash::FxHashMap;
 
@@ -28,12 +30,13 @@ use crate::model::ids::CaseId;
 use crate::model::thresholds::cost::MISS;
 use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
+use crate::oracle::Reference;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
 use crate::read::slots::Role;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
-use explain::Scene;
+use explain::{Explanation, Scene};
 use learn::Wording;
 use misses::At;
 use observed::{Mark, Observed, Running, Shown, Slip, State, StepReading};
@@ -52,6 +55,8 @@ pub struct Referee<'a> {
 /// All runs of one program, and how they were read.
 pub struct Record<'a> {
     pub referee: Referee<'a>,
+    /// For reading them again under other variants.
+    pub reference: &'a dyn Reference,
     pub runs: &'a [Run],
     pub readings: &'a [Reading],
     /// In place of the suite's comparison.
@@ -119,12 +124,11 @@ impl Referee<'_> {
         {
             return None;
         }
-        let mut scene = self.scene(state, steps);
+        let (scene, cut_short) = (self.scene(state, steps), OnceCell::new());
         // A failure status is no regular ending, if it takes more than one other branch to make it one, and no
         // closing facts are shown.
         let has_failed = matches!(step.ending, Some(Ending::Exited(1..)));
-        let ends_early = |scene: &Scene| {
-            let it = scene.explain().0;
+        let ends_early = |it: &Explanation| {
             let closing = it.events.last().map_or(&[][..], |last| &last.marks);
             matches!(it.slip, Some(Slip::Ended(_)))
                 || has_failed
@@ -132,8 +136,12 @@ impl Referee<'_> {
                     && it.cost >= 2 * MISS
                     && !closing.iter().any(Mark::is_exact)
         };
-        scene.is_cut_short = step.ending.is_some() && ends_early(&scene);
-        let (explanation, session) = scene.explain();
+        let (explanation, session) = match scene.explain() {
+            (whole, _) if step.ending.is_some() && ends_early(&whole) => {
+                cut_short.get_or_init(|| Scene { is_cut_short: true, ..scene.clone() }).explain()
+            }
+            whole => whole,
+        };
         let (mut events, slip) = (explanation.events, explanation.slip);
         let first = events.iter().find(|event| event.skipped.is_none_or(|skipped| skipped.is_first));
         if first.is_some_and(|first| self.suite.declared(first.kind).ungraded) {

@@ -7,7 +7,7 @@ use super::observed::Shown;
 use super::run::{Line, Run, Step};
 use super::{Reading, Record, Referee};
 use crate::model::transcript::{Ending, Transcript};
-use crate::oracle::game;
+use crate::oracle::{BuiltIn, Reference};
 use crate::read::output::Output;
 use crate::suite::Suite;
 
@@ -43,7 +43,8 @@ fn round(bet: i64, [a, b, c]: [i64; 3], [d, e, f]: [i64; 3]) -> String {
 /// Reads runs with the wording that a tidy run teaches.
 fn read<T>(runs: &[Run], look: impl FnOnce(&Record) -> T) -> T {
     let suite = Suite::open("gehntoo").unwrap();
-    let game = game::under(&suite, &[]).unwrap();
+    let reference = &BuiltIn(&suite);
+    let game = reference.game(&[]).unwrap();
     let rounds = [
         round(8, [50, -8, 67], [41, -9, 66]),
         round(5, [30, 2, 69], [25, 4, 70]),
@@ -54,7 +55,7 @@ fn read<T>(runs: &[Run], look: impl FnOnce(&Record) -> T) -> T {
     let wording = blank.learn(&suite, [(&tidy, &first)].into_iter());
     let referee = Referee { suite: &suite, game: &game, wording: &wording };
     let readings: Vec<Reading> = runs.iter().map(|run| referee.read(run)).collect();
-    look(&Record { referee, runs, readings: &readings, compare: None })
+    look(&Record { referee, reference, runs, readings: &readings, compare: None })
 }
 
 /// Each miss, as its step, the rule that is suspected first, and its problem.

@@ -7,7 +7,7 @@ use super::observed::{Mark, Shown, StepReading};
 use super::run::Run;
 use super::{Reading, Record, Referee};
 use crate::model::ids::{EventId, FactId};
-use crate::model::thresholds::{SAMPLE_STEPS, SIGHTINGS};
+use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::Slot;
 use crate::read::tokens::tokens;
 
@@ -99,7 +99,7 @@ fn with_draw_slot(record: &Record, known: &Wording) -> Option<Wording> {
 
 fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
     let mut runs: Vec<&Run> = runs.collect();
-    runs.sort_by_key(|run| run.steps.len().abs_diff(SAMPLE_STEPS));
+    runs.sort_by_key(|run| run.steps.len().abs_diff(WARM_UP_LINES));
     runs.truncate(SIGHTINGS);
     runs
 }

@@ -11,7 +11,6 @@ use super::observed::{Shown, StepReading};
 use super::{Record, Referee};
 use crate::model::ids::{RuleId, VariantId};
 use crate::model::thresholds::{DRAWS_ALIKE, SIGHTINGS};
-use crate::oracle::game;
 
 /// `variants`, with one more in place of any of its group.
 pub fn with(record: &Record, variants: &[VariantId], new: VariantId) -> Vec<VariantId> {
@@ -117,7 +116,7 @@ pub fn name(
     let is_candidate =
         |&id: &VariantId| suite[id].breaks.contains(&suite[rule].id) && !is_about_draws(record, id);
     named.iter().copied().chain(suite.variant_ids()).filter(is_candidate).find(|&id| {
-        game::under(suite, &with(record, variants, id)).is_ok_and(|game| {
+        record.reference.game(&with(record, variants, id)).is_ok_and(|game| {
             misses.iter().all(|miss| explains(&game, miss))
                 && others.iter().all(|&(run, at)| is_as_good(&game, run, at..=at, 0, 0))
         })
@@ -143,7 +142,7 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
     let gain = |id: VariantId| {
         let rule = suite.rule_id(suite[id].rule.as_ref()?).filter(|rule| doubtful.contains(rule))?;
         let variants = with(record, variants, id);
-        let game = game::under(suite, &variants).ok()?;
+        let game = record.reference.game(&variants).ok()?;
         // The steps that it can change are those where the run ends or should, and others at their prompts with no facts.
         let is_about = |step: &StepReading| {
             step.events
@@ -198,7 +197,7 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
     };
     let samples: Vec<_> = record.readings.iter().enumerate().filter_map(sample).take(SIGHTINGS).collect();
     let foretells = |variants: &Vec<VariantId>| {
-        game::under(suite, variants).is_ok_and(|game| {
+        record.reference.game(variants).is_ok_and(|game| {
             let fits = |(run, steps): &(usize, RangeInclusive<usize>)| {
                 let old = &record.readings[*run][steps.clone()];
                 let mut new = again(record, &game, *run, steps.clone());

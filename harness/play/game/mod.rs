@@ -13,16 +13,16 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use super::cases::Examiner;
 use super::executor::Executor;
 use crate::judge::referee::Record;
 use crate::judge::referee::findings::Finding;
 use crate::judge::referee::verdicts::{Sheet, Standing};
 use crate::model::ids::{CaseId, VariantId};
-use crate::model::thresholds::{MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SIGHTINGS};
+use crate::model::thresholds::{MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SHORT, SIGHTINGS};
 use crate::model::transcript::{Ending, Input};
 use crate::model::verdict::{CaseVerdict, Examination, Verdict};
-use crate::oracle::{game, with_defaults};
-use crate::suite::Suite;
+use crate::oracle::with_defaults;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
 pub use search::Searches;
@@ -32,15 +32,13 @@ pub use table::Table;
 /// A wave is played in parts of this many runs, so that a program which hangs is found out early.
 const PART: usize = 24;
 
-/// Plays and judges every case. `compare` is in place of the suite's comparison.
+/// Plays and judges every case.
 pub fn examine<'a>(
-    suite: &'a Suite,
+    examiner: Examiner<'a>,
     executor: &'a dyn Executor,
     searches: &'a Searches,
-    compare: Option<Compare>,
-    jobs: usize,
 ) -> Result<(Table<'a>, Examination<Finding>)> {
-    let mut table = Table::new(suite, executor, searches, compare, jobs)?;
+    let (suite, mut table) = (examiner.suite, Table::new(examiner, executor, searches)?);
     table.warm_up()?;
     let is_played = |&id: &CaseId| {
         suite.graded_rule(&suite[id].rule).is_ok() || table.record().compare(id) == Compare::Behaviour
@@ -104,7 +102,7 @@ fn next_wave(
     let ways = |id, variants: &[VariantId]| table.way(id, variants);
     let (mut wave, mut waited_for, mut shown) = (Vec::new(), Vec::new(), BTreeSet::new());
     for &id in cases.iter().filter(|&&id| number < MOST_WAVES * patience && is_affordable(table, id)) {
-        let is_short = |step: usize| step <= suite[id].within.unwrap_or(SIGHTINGS * REPEATS);
+        let is_short = |step: usize| step <= suite[id].within.unwrap_or(SHORT);
         match &sheet.standings[id.0] {
             Standing::Doubtful(_) => wave.push(id),
             // A fault is shown by its shortest run, so one that has only a long one gets a run of its own.
@@ -152,8 +150,8 @@ fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Fin
 }
 
 /// The lines of a case's first route, as the reference plays it; `None` if it never gets to the situation.
-pub fn example(suite: &Suite, case: &Case) -> Result<Option<Vec<Input>>> {
-    let game = game::under(suite, &with_defaults(suite, Vec::new()))?;
+pub fn example(Examiner { suite, reference, .. }: Examiner, case: &Case) -> Result<Option<Vec<Input>>> {
+    let game = reference.game(&with_defaults(suite, Vec::new()))?;
     let found = search::search(suite, &game, case, 0, &BTreeSet::new());
     Ok(found.map(|walk| walk.lines.into_iter().map(Input::Line).collect()))
 }

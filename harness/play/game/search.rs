@@ -8,7 +8,7 @@ use reference::{Event, Game};
 use super::route::{self, Route};
 use crate::model::ids::{CaseId, VariantId};
 use crate::model::thresholds::{COVERING_LINES, REPEATS, SEARCH_LINES, SHORT};
-use crate::oracle::game;
+use crate::oracle::Reference;
 use crate::play::template::Draw;
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -37,12 +37,12 @@ pub struct Found {
 }
 
 impl Searches {
-    pub fn find(&self, suite: &Suite, wanted: Search) -> Option<Found> {
+    pub fn find(&self, suite: &Suite, reference: &dyn Reference, wanted: Search) -> Option<Found> {
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = known().get(&wanted) {
             return found.clone();
         }
-        let game = game::under(suite, &wanted.variants).ok()?;
+        let game = reference.game(&wanted.variants).ok()?;
         let found = search(suite, &game, &suite[wanted.case], wanted.attempt, &wanted.avoid).map(|walk| {
             let last = &walk.steps[walk.steps.len().saturating_sub(REPEATS)..];
             Found { draw: walk.draw, way: last.concat() }

@@ -15,8 +15,9 @@ use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Record, Referee, trust, variants};
 use crate::model::ids::{CaseId, VariantId};
 use crate::model::thresholds::{COVERING_LINES, MOST, REPEATS, SIGHTINGS, WARM_UP_LINES};
-use crate::oracle::{game, with_defaults};
+use crate::oracle::{Reference, with_defaults};
 use crate::parallel;
+use crate::play::cases::Examiner;
 use crate::play::executor::Executor;
 use crate::play::template::Draw;
 use crate::read::prompts::Pauses;
@@ -26,6 +27,7 @@ use crate::suite::format::Compare;
 
 pub struct Table<'a> {
     pub suite: &'a Suite,
+    reference: &'a dyn Reference,
     pub executor: &'a dyn Executor,
     searches: &'a Searches,
     pub jobs: usize,
@@ -56,19 +58,15 @@ pub enum Plan {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(
-        suite: &'a Suite,
-        executor: &'a dyn Executor,
-        searches: &'a Searches,
-        compare: Option<Compare>,
-        jobs: usize,
-    ) -> Result<Self> {
+    pub fn new(examiner: Examiner<'a>, executor: &'a dyn Executor, searches: &'a Searches) -> Result<Self> {
+        let Examiner { suite, reference, compare, jobs } = examiner;
         let variants = with_defaults(suite, Vec::new());
         let (game, wording) =
-            (game::under(suite, &variants)?, Wording { is_foretold: true, ..Wording::default() });
+            (reference.game(&variants)?, Wording { is_foretold: true, ..Wording::default() });
         let (mistaken, pauses, runs, readings) = Default::default();
         Ok(Self {
             suite,
+            reference,
             executor,
             searches,
             jobs,
@@ -107,7 +105,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn record(&self) -> Record<'_> {
-        Record { referee: self.referee(), runs: &self.runs, readings: &self.readings, compare: self.compare }
+        let Self { reference, compare, .. } = *self;
+        Record { referee: self.referee(), reference, runs: &self.runs, readings: &self.readings, compare }
     }
 
     pub fn play(&mut self, plans: &[Plan]) -> Result<()> {
@@ -158,7 +157,7 @@ impl<'a> Table<'a> {
 
     fn switch_to(&mut self, variants: Vec<VariantId>) -> Result<()> {
         (self.game, self.variants, self.wording.is_foretold) =
-            (game::under(self.suite, &variants)?, variants, true);
+            (self.reference.game(&variants)?, variants, true);
         self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
         self.learn_wording();
         Ok(())
@@ -201,7 +200,7 @@ impl<'a> Table<'a> {
     /// The tags of the last events on the reference's way to a case's situation.
     pub(super) fn way(&self, case: CaseId, variants: &[VariantId]) -> Option<Vec<&'static str>> {
         let wanted = Search { case, attempt: 0, variants: variants.to_vec(), avoid: BTreeSet::new() };
-        self.searches.find(self.suite, wanted).map(|found| found.way)
+        self.searches.find(self.suite, self.reference, wanted).map(|found| found.way)
     }
 
     fn draw(&self, id: CaseId, attempt: usize) -> Draw {
@@ -213,7 +212,7 @@ impl<'a> Table<'a> {
         let search = |avoid: BTreeSet<&'static str>| {
             self.mistaken.iter().chain([&self.variants]).find_map(|variants| {
                 let wanted = Search { case: id, attempt, variants: variants.clone(), avoid: avoid.clone() };
-                self.searches.find(self.suite, wanted)
+                self.searches.find(self.suite, self.reference, wanted)
             })
         };
         let found =

@@ -21,6 +21,7 @@ use crate::read::prompts::Cue;
 use crate::read::slots::Role;
 
 /// A step to explain.
+#[derive(Clone)]
 pub struct Scene<'a> {
     pub referee: &'a Referee<'a>,
     pub state: &'a State,

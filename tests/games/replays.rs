@@ -1,0 +1,29 @@
+//! Faults in how a game of Gehntoo ends, and in how the next one starts.
+
+use std::path::Path;
+
+use super::fails;
+use crate::common::{REFERENCE, report_in, rule, rules_with};
+
+#[test]
+fn a_net_that_changes_unseen_between_games_costs_the_replay_and_no_turn() {
+    let ask = r#"printf("Rematch? (Y/N)\n");"#;
+    let report = fails("gehntoo/b.c", &[(ask, &format!("net += 12; {ask}"))], &["replay"]);
+    let message = rule(&report, "replay")["message"].as_str().unwrap();
+    assert!(message.contains("should stay the same"), "{message}");
+}
+
+#[test]
+fn a_game_that_both_sides_finish_and_the_computer_gets_costs_one_rule() {
+    let changes =
+        [("        if (me <= 0)\n            break;\n", ""), ("return me <= 0;", "return cpu > 0;")];
+    fails("gehntoo/b.c", &changes, &["player-wins"]);
+}
+
+#[test]
+fn a_computer_that_only_gains_points_never_wins_and_that_is_the_cause() {
+    let report = report_in(Path::new("."), &[REFERENCE, "--", "gehntoo", "--computer-over-points=9"]);
+    assert_eq!(rules_with(&report, "fail"), ["computer-over"]);
+    let wins = rule(&report, "computer-wins");
+    assert_eq!((&wins["status"], &wins["cause"]), (&"blocked".into(), &"computer-over".into()));
+}
