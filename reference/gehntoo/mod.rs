@@ -193,8 +193,12 @@ impl Session {
         }
         let shown = !self.flags.on(F::PlayerLowHidden);
         self.emit(Kind::LowThrow { side: Side::Player, height, shown, first: !second }, out);
-        if out.decide(Some("player-low"), !self.flags.on(F::OfferNotRead)) {
+        let is_known = self.flags.on(F::OfferNotRead);
+        if out.decide(Some("player-low"), !is_known) {
             self.ask(Kind::AskThrow, out);
+        } else if !is_known && !second && out.allow(false) {
+            // Another program that does not ask may go on as if the answer were Y.
+            self.player_throws(true, out);
         } else {
             self.end_player_turn(Outcome::Declined, None, out);
         }

@@ -7,6 +7,7 @@ mod replays;
 mod reports;
 mod run;
 mod statistics;
+mod turns;
 mod wordings;
 
 use crate::common::{changed, grade, rules_with};

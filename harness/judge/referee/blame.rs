@@ -321,8 +321,7 @@ fn occurrence(
         })
     };
     let (step, end) = (&reading[last].events, span.end().event);
-    // What a program does in place of another branch says nothing about its own situation.
-    let is_instead = span.start() == span.end() && step[..end].last().is_some_and(|it| it.skipped.is_some());
+    let is_instead = span.start() == span.end() && reading[last].is_instead(end);
     let is_own_branch =
         |skipped: Skipped| skipped.is_first || skipped.rule == suite.event_rule(step[end].kind);
     let is_skipped = step[end].skipped.is_some()

@@ -46,10 +46,16 @@ impl Sheet<'_> {
         named.fold(readings, |all, id| variants::with(self.record, &all, id))
     }
 
+    /// The miss with the least of this shows a rule's fault best: no other failing rule has a part in it, and it
+    /// comes early.
+    pub(super) fn obscurity(&self, miss: &Miss, rule: RuleId) -> (bool, usize) {
+        (miss.suspects.iter().any(|&(_, other)| other != rule && self.fails(other)), miss.at.step)
+    }
+
     fn finding(&self, rule: RuleId, earlier: &[(RuleId, Finding)]) -> Finding {
         let (record, suite, variants) = (self.record, self.record.referee.suite, self.variants);
         let mut misses: Vec<&Miss> = self.wrong(rule).collect();
-        misses.sort_by_key(|miss| (miss.at.step, miss.run, miss.at.event));
+        misses.sort_by_cached_key(|miss| (self.obscurity(miss, rule), miss.run, miss.at.event));
         misses.dedup_by_key(|miss| (miss.run, miss.at));
         let adopted = variants.iter().copied().find(|&id| suite[id].breaks.contains(&suite[rule].id));
         let named: Vec<VariantId> = earlier.iter().filter_map(|(_, finding)| finding.mistake).collect();

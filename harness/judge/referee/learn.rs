@@ -45,7 +45,9 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> = steps.flat_map(|step| &step.events).filter_map(is_draw_first).collect();
         Self {
-            slots: Slots::learn(runs.clone().flat_map(|(run, reading)| votes(suite, run, reading))),
+            slots: Slots::learn(
+                runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, run, reading)),
+            ),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
             draws: draws.iter().map(|mark| mark.fact).collect(),
@@ -83,7 +85,7 @@ fn is_draw_first(event: &Observed) -> Option<bool> {
     Some(end(|mark| mark.draw.is_some())? < end(|mark| mark.before.is_some())?)
 }
 
-fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
+fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
     let mut votes = Vec::new();
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
@@ -95,10 +97,11 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
         let totals = before.into_iter().flat_map(|it| &it.running).map(|it| it.value);
         let totals = totals.chain(step.marks().filter_map(Mark::implied_before));
         let late = before.map_or(&[][..], |it| &it.late);
-        // A wrong running value is the program's own if the next one follows from it.
+        // A wrong running value is the program's own if it follows from the change shown, or the next one from it.
         let is_borne_out = |mark: &Mark| {
             let later = reading[at + 1..].iter().flat_map(StepReading::marks).find(|it| it.fact == mark.fact);
-            later.map(|later| later.shown == Shown::Right)
+            let is_announced = step.events.iter().any(|it| it.marks.contains(mark) && it.announces(mark));
+            later.map(|later| later.shown == Shown::Right || is_announced)
         };
         // Where the explanation had to stretch, a number that it left out may be a fact all the same.
         let is_stretched = |mark: &Mark| {
@@ -112,9 +115,17 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
                 step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.expected);
             is_free && step.after.is_fixed(mark.expected) || (is_free || mark.before.is_some()) && is_running
         };
-        let is_straight = !step.has_branched();
-        let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
+        // A new running value in a step that should have none is the program's fault, and not the slot's.
+        let is_uncalled_for = |number: &Printed| {
+            known.role(number.slot).is_some_and(|role| {
+                matches!(role.facts[..], [fact] if suite[fact].carried && step.marks().all(|it| it.fact != fact))
+            }) && totals.clone().all(|value| value != number.value)
+        };
         let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
+        let is_straight = !step.has_branched();
+        let is_plain = is_straight
+            && !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark))
+            && !numbers.clone().any(is_uncalled_for);
         // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
         let renewal = |mark: &Mark| {
             let (old, change) = (mark.number?, mark.expected - mark.before?);
@@ -146,6 +157,7 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
                 }
                 Some(mark) if mark.draw.is_some() && is_fixed => Vote::Neither,
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
+                Some(mark) if mark.before.is_some() && is_doubtful(mark) => continue,
                 Some(mark) if is_doubtful(mark) || is_old && (mark.draw.is_some() || own.is_none()) => {
                     Vote::Neither
                 }

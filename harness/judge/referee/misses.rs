@@ -132,7 +132,8 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let is_left_out =
                 skipped.rule == suite.event_rule(event.kind) && suite.facts_of(event.kind).next().is_some();
             let before = at.event.checked_sub(1).filter(|_| is_left_out);
-            let before = before.filter(|&event| step.events[event].has_running_value());
+            let before =
+                before.filter(|&event| step.events[event].has_running_value() && !step.is_instead(event));
             let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
             let problem = other_branch(referee, expected, observed);
             // Running values that were just set anew may have been set wrongly, if the program now takes no line
@@ -258,6 +259,10 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
 /// Whether a wrong mark may be no more than the result of a branch that went the other way.
 fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> bool {
     let (fact, step) = (&referee.suite[mark.fact], &reading[at.step]);
+    // The rules do not say what follows from a line that they refuse.
+    if step.has_branched_at_once() && referee.suite.is_refusal(step.events[0].kind) {
+        return true;
+    }
     if fact.side.is_none() {
         // That the program played this event instead is only a guess, if it shows nothing of it. Nor does it owe
         // facts for the answer to a question that it asks instead.

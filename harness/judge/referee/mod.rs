@@ -249,13 +249,9 @@ fn excuse(suite: &Suite, events: &mut [Observed], running: &mut [Running]) {
         running.iter_mut().for_each(|running| {
             running.is_doubted = running.is_doubted && !event.resets || is_unseen(running)
         });
-        let others: Vec<_> =
-            event.marks.iter().filter(|mark| mark.draw.is_none() && mark.before.is_none()).cloned().collect();
-        for mark in &mut event.marks {
+        for at in 0..event.marks.len() {
+            let (is_announced, mark) = (event.announces(&event.marks[at]), &mut event.marks[at]);
             let Some(own) = running.iter().position(|running| running.fact == mark.fact) else { continue };
-            let moved = (mark.value() - mark.before.unwrap_or(0)).abs();
-            let is_announced =
-                others.iter().any(|other| other.number.is_some() && other.value().abs() == moved);
             match mark.shown {
                 // The game went on from the right value, so it was only printed wrongly.
                 Shown::Instead(_) if event.event.value(&suite[mark.fact].name) == Some(mark.expected) => {

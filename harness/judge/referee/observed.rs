@@ -133,6 +133,13 @@ impl Observed {
     pub fn has_running_value(&self) -> bool {
         self.marks.iter().any(|mark| mark.before.is_some())
     }
+
+    /// Whether it shows the change that one of its running values has made.
+    pub fn announces(&self, running: &Mark) -> bool {
+        let moved = (running.value() - running.before.unwrap_or(0)).abs();
+        let mut others = self.marks.iter().filter(|it| it.draw.is_none() && it.before.is_none());
+        others.any(|other| other.number.is_some() && other.value().abs() == moved)
+    }
 }
 
 impl Mark {
@@ -184,6 +191,11 @@ impl StepReading {
     /// Whether it did so in how it took the line, as by refusing a valid one.
     pub fn has_branched_at_once(&self) -> bool {
         self.events.first().is_some_and(|first| first.skipped.is_some())
+    }
+
+    /// Whether an event stands in place of another branch, and so says nothing about its own situation.
+    pub fn is_instead(&self, event: usize) -> bool {
+        self.events[..event].last().is_some_and(|before| before.skipped.is_some())
     }
 
     pub fn marks(&self) -> impl Iterator<Item = &Mark> + Clone {

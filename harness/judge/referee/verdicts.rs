@@ -169,17 +169,16 @@ impl<'a> Sheet<'a> {
         let (is_idle, is_out_of_time) =
             (self.does_not_play(), record.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget));
         let verdict = |id: CaseId| {
-            let of_rule = |rule: Option<RuleId>| {
-                earlier.iter().find(|(other, _)| Some(*other) == rule).map(|(_, it)| it.clone())
-            };
-            let own = of_rule(suite.rule_id(&suite[id].rule));
+            let rule = suite.rule_id(&suite[id].rule);
+            let own = earlier.iter().find(|(other, _)| Some(*other) == rule).map(|(_, it)| it.clone());
             let not_reached =
                 Miss { run: 0, at: At::default(), problem: Problem::NotReached, suspects: Vec::new() };
             match &self.standings[id.0] {
                 Standing::Right(_, 1..) if is_idle => Verdict::Missing(own.unwrap_or(plain(&not_reached))),
                 Standing::Right(..) => Verdict::Right,
                 Standing::Wrong(misses) => {
-                    let miss = misses.iter().min_by_key(|miss| miss.at.step).unwrap_or(&not_reached).clone();
+                    let miss = misses.iter().min_by_key(|miss| rule.map(|rule| self.obscurity(miss, rule)));
+                    let miss = miss.unwrap_or(&not_reached).clone();
                     Verdict::Wrong(own.map_or(plain(&miss), |own| Finding { miss, ..own }))
                 }
                 _ if is_idle => Verdict::Missing(

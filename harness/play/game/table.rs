@@ -129,11 +129,13 @@ impl<'a> Table<'a> {
             return Ok(());
         }
         while let Some(better) = variants::better_forecast(&self.record(), &self.variants) {
-            let (old, surprises) = (self.variants.clone(), self.unforetold_draws());
+            let [surprises, foretold] = self.draws();
+            let readings = std::mem::take(&mut self.readings);
+            let kept = (self.game.clone(), self.variants.clone(), self.wording.clone(), readings);
             self.switch_to(better)?;
             // A variant can fit a few draws by chance, so it has to foretell most of those that were left.
-            if 2 * self.unforetold_draws() >= surprises {
-                self.switch_to(old)?;
+            if 2 * self.draws()[1].saturating_sub(foretold) <= surprises {
+                (self.game, self.variants, self.wording, self.readings) = kept;
                 break;
             }
         }
@@ -163,9 +165,11 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn unforetold_draws(&self) -> usize {
+    /// How many draws were not foretold, and how many were.
+    fn draws(&self) -> [usize; 2] {
         let marks = self.readings.iter().flatten().flat_map(StepReading::marks);
-        marks.filter(|mark| mark.draw.as_ref().is_some_and(|draw| !draw.is_foretold)).count()
+        let draws = marks.filter_map(|mark| mark.draw.as_ref());
+        [false, true].map(|is_foretold| draws.clone().filter(|draw| draw.is_foretold == is_foretold).count())
     }
 
     /// The tags of the events at which the program has broken off.

@@ -16,9 +16,9 @@ use crate::read::words::masked;
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
     pub fn warm_up(&mut self) -> Result<()> {
-        let usual = |attempt| Plan::Usual { attempt, lines: WARM_UP_LINES, repeats: false };
         self.play(&[usual(0)])?;
-        self.find_pauses(usual(0))?;
+        self.replay_if_misread()?;
+        self.find_pauses()?;
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
@@ -56,18 +56,26 @@ impl Table<'_> {
         }
     }
 
-    /// A prompt is a pause if the run gets further when it is answered with Enter.
-    fn find_pauses(&mut self, plan: Plan) -> Result<()> {
-        // A line may only have gone to a prompt that was not known yet.
-        if out_of_step(&self.runs[0], &self.readings[0]).is_some() && !self.runs[0].is_slow() {
-            self.wording.prompts =
-                self.wording.learn(self.suite, self.runs.iter().zip(&self.readings)).prompts;
-            let (run, reading) = self.run(plan, &self.pauses)?;
+    /// The first run may be out of step only because its prompts were not known yet. It is played again with those
+    /// that it teaches, and else with those of another run.
+    fn replay_if_misread(&mut self) -> Result<()> {
+        for attempt in 0..REPEATS {
+            if out_of_step(&self.runs[0], &self.readings[0]).is_none() || self.runs[0].is_slow() {
+                break;
+            }
+            let (run, reading) = self.run(usual(attempt), &self.pauses)?;
+            self.wording.prompts = self.wording.learn(self.suite, [(&run, &reading)].into_iter()).prompts;
+            let (run, reading) = self.run(usual(0), &self.pauses)?;
             self.wording.prompts = Default::default();
             if out_of_step(&run, &reading).is_none() {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
+        Ok(())
+    }
+
+    /// A prompt is a pause if the run gets further when it is answered with Enter.
+    fn find_pauses(&mut self) -> Result<()> {
         while let (Some(step), proofs) = reach(&self.runs[0], &self.readings[0])
             && out_of_step(&self.runs[0], &self.readings[0]).is_some()
         {
@@ -87,7 +95,7 @@ impl Table<'_> {
             let mut better = None;
             for at in prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])) {
                 let pauses = self.pauses.and(&run.steps[at].output.text);
-                let played = self.run(plan, &pauses)?;
+                let played = self.run(usual(0), &pauses)?;
                 let (first, more) = reach(&played.0, &played.1);
                 if first.is_none_or(|first| first > step) && more > proofs && ignores_line(run, at, &played.0)
                 {
@@ -100,6 +108,10 @@ impl Table<'_> {
         }
         Ok(())
     }
+}
+
+fn usual(attempt: usize) -> Plan {
+    Plan::Usual { attempt, lines: WARM_UP_LINES, repeats: false }
 }
 
 /// A pause puts the lines out of step, so that one seems to be refused or to show nothing.

@@ -13,8 +13,8 @@ use reference::{Event, Session, Umpire};
 use super::Referee;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
+use crate::model::thresholds::MOST_EXPLANATIONS;
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
-use crate::model::thresholds::{MOST_EXPLANATIONS, MOST_NUMBERS};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
@@ -79,8 +79,7 @@ impl<'a> Scene<'a> {
         let mut queue = BinaryHeap::new();
         let mut tried = self.play(Vec::new(), usize::MAX, u32::MAX);
         let mut best: Option<(Explanation, Session)> = None;
-        // Among sprayed numbers a search is slow, and would find any explanation that it looked for.
-        if tried.0.is_plain() || self.numbers.len() == MOST_NUMBERS {
+        if tried.0.is_plain() {
             return tried;
         }
         for _ in 0..MOST_EXPLANATIONS {
@@ -154,6 +153,11 @@ impl<'a> Scene<'a> {
     /// What it costs to read a fact from a number, or `None` where its slot is known to be for something else.
     fn slot_cost(&self, at: usize, fact: FactId) -> Option<u32> {
         self.numbers[at].1.map_or(Some(DOUBT), |role| role.facts.contains(&fact).then_some(0))
+    }
+
+    /// Whether a number may be a draw of this side, for all that is known of its slot.
+    fn is_for(&self, at: usize, side: usize) -> bool {
+        self.numbers[at].1.and_then(|role| role.side).is_none_or(|own| own == side)
     }
 
     fn is_typed(&self, value: i64) -> bool {
@@ -238,9 +242,9 @@ impl Explanation<'_> {
                 let moved =
                     self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
                 for (at, value) in self.free() {
-                    // In a slot that is not known yet, a wrong number has to be what a running value moved by.
-                    let may_be_wrong =
-                        scene.numbers[at].1.is_some() || moved.map(i64::abs) == Some(value.abs());
+                    // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
+                    let may_be_wrong = scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none())
+                        || moved.map(i64::abs) == Some(value.abs());
                     let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
                     pairs.extend(
                         scene
@@ -281,13 +285,11 @@ impl Explanation<'_> {
         let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
         let running =
             running.chain(marks.clone().filter_map(|mark| Some((mark.fact, mark.implied_before()?))));
-        let known = marks
-            .clone()
-            .map(|mark| (mark.fact, mark.value()))
-            .chain(running)
-            .chain(state.late.iter().copied());
         let is_known = |at: usize, printed: i64| {
-            let mut known = known.clone().filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
+            let own = marks.clone().filter(|it| it.draw.as_ref().is_none_or(|it| scene.is_for(at, it.side)));
+            let known =
+                own.map(|it| (it.fact, it.value())).chain(running.clone()).chain(state.late.iter().copied());
+            let mut known = known.filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
             known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
         };
         let left = self.free().filter(|&(at, value)| !is_known(at, value));

@@ -84,11 +84,10 @@ impl Umpire for Explanation<'_> {
                 .filter(|it| it.end > own.end && scene.lines.len() == 1);
             // Draws in the same words are told apart by nothing but their order.
             let disorder = later.map(|it| if it.slot == own.slot { EXTRA_DRAW } else { MINOR }).max();
-            let is_other_sides = role.is_some_and(|role| role.side.is_some_and(|own| own != side));
             let cost = cost
-                + 2 * MINOR * u32::from(is_other_sides)
+                + 2 * MINOR * u32::from(!scene.is_for(at, side))
                 + surprise * u32::from(value != foretold)
-                + disorder.unwrap_or(0);
+                + disorder.unwrap_or(DOUBT * u32::from(at < self.last_used));
             options.push((cost, (value, shown, Some(at))));
         }
         options

@@ -1,0 +1,48 @@
+//! Faults in a turn of Gehntoo that are easily taken for others.
+
+use super::fails;
+use crate::common::rule;
+
+const OFFER: &str = "printf(\"Weak throw! Redo? (Y/N)\\n\");";
+const PLAYER_TOTAL: &str = "printf(\"%s: %d\\n\", name, me);";
+
+#[test]
+fn a_bad_net_that_is_taken_is_not_also_a_wrong_height() {
+    let changes = [("        if (net == 0)\n            printf(\"Nope.\\n\");", "if (net == 0) net = 30;")];
+    fails("gehntoo/b.c", &changes, &["net-invalid"]);
+}
+
+#[test]
+fn a_second_throw_that_is_taken_without_asking_costs_the_offer() {
+    let ask = format!("{OFFER}\n            scanf(\" %c\", &yn);\n            flush();");
+    let report = fails("gehntoo/b.c", &[(&ask, "yn = 'Y';")], &["player-half"]);
+    assert_eq!(rule(&report, "player-decline")["cause"], "player-half");
+}
+
+#[test]
+fn a_total_that_is_also_shown_too_early_is_still_read() {
+    let early = format!("me += 2; printf(\"+2\\n\"); {PLAYER_TOTAL} {OFFER}");
+    let failing = ["player-rethrow-over", "player-rethrow-under", "player-decline"];
+    fails("gehntoo/b.c", &[(OFFER, &early)], &failing);
+}
+
+#[test]
+fn totals_that_move_in_step_are_told_apart() {
+    let changes = [
+        ("rand() % (max + 1)", "rand() % net + 16"),
+        ("diff = -9;", "diff = -bet;"),
+        ("printf(\"%s threw %d\\\"\\n\", name, h);", "printf(\"threw %d\\n\", h);"),
+        ("CPU threw", "threw"),
+        (PLAYER_TOTAL, "printf(\"Player 1: %d\\n\", me);"),
+    ];
+    fails("gehntoo/b.c", &changes, &["throw-range", "computer-over"]);
+}
+
+#[test]
+fn a_wrong_start_is_kept_out_of_another_faults_evidence() {
+    let changes =
+        [("int me = 75;", "int me = 70;"), ("me += diff;", "me += h * 2 >= net && diff == 2 ? 0 : diff;")];
+    let report = fails("gehntoo/b.c", &changes, &["player-under", "replay"]);
+    let message = rule(&report, "player-under")["message"].as_str().unwrap();
+    assert!(message.contains("adds nothing, not 2"), "{message}");
+}
