@@ -10,7 +10,7 @@ use super::misses::Miss;
 use super::observed::{Shown, StepReading};
 use super::{Record, Referee};
 use crate::model::ids::{RuleId, VariantId};
-use crate::model::thresholds::{DRAWS_ALIKE, SIGHTINGS};
+use crate::model::thresholds::{DRAWS_ALIKE, MOST_NUMBERS, SIGHTINGS};
 
 /// `variants`, with one more in place of any of its group.
 pub fn with(record: &Record, variants: &[VariantId], new: VariantId) -> Vec<VariantId> {
@@ -193,7 +193,9 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
             Some((at, *count))
         });
         let mut last = last.skip_while(|(_, count)| *count < DRAWS_ALIKE);
-        Some((run, first.saturating_sub(SIGHTINGS + 1)..=last.next()?.0))
+        // Among sprayed numbers any forecast is found, and looking for each is slow.
+        let is_sprayed = record.runs[run].steps[first].output.numbers.len() > MOST_NUMBERS;
+        (!is_sprayed).then_some((run, first.saturating_sub(SIGHTINGS + 1)..=last.next()?.0))
     };
     let samples: Vec<_> = record.readings.iter().enumerate().filter_map(sample).take(SIGHTINGS).collect();
     let foretells = |variants: &Vec<VariantId>| {
@@ -209,7 +211,9 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
                     })
                 })
             };
-            2 * samples.iter().filter(|sample| fits(sample)).count() > samples.len()
+            // More than half have to fit.
+            let spare = samples.len().checked_sub(1).map(|others| others / 2);
+            spare.is_some_and(|spare| samples.iter().filter(|sample| !fits(sample)).nth(spare).is_none())
         })
     };
     let others = suite.variant_ids().filter(|&id| !variants.contains(&id) && is_about_draws(record, id));

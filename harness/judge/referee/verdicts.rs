@@ -186,7 +186,7 @@ impl<'a> Sheet<'a> {
                 ),
                 Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
                 Standing::NotReached => {
-                    match self.barrier(id, ways).or_else(|| self.mistake_in_the_way(id, ways)) {
+                    match self.mistake_in_the_way(id, ways).or_else(|| self.barrier(id, ways)) {
                         None if is_out_of_time => Verdict::OverBudget,
                         barrier => match barrier.or_else(|| self.hindrance(id)) {
                             // A rule's own fault that bars the way to its other cases costs those too.
