@@ -1,4 +1,4 @@
-//! Faults in how a game of Gehntoo ends, and in how the next one starts.
+//! Faults in how a game ends, and in how the next one starts.
 
 use std::path::Path;
 
@@ -26,4 +26,11 @@ fn a_computer_that_only_gains_points_never_wins_and_that_is_the_cause() {
     assert_eq!(rules_with(&report, "fail"), ["computer-over"]);
     let wins = rule(&report, "computer-wins");
     assert_eq!((&wins["status"], &wins["cause"]), (&"blocked".into(), &"computer-over".into()));
+}
+
+#[test]
+fn a_program_that_ends_after_round_2_without_asking_costs_the_next_round_only() {
+    let ask = "        again = GetYesOrNo();";
+    let change = format!("static int rounds; if (++rounds == 2) break;\n{ask}");
+    fails("rps/a.c", &[(ask, &change)], &["again-yes"]);
 }

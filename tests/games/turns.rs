@@ -31,8 +31,7 @@ fn totals_that_move_in_step_are_told_apart() {
     let changes = [
         ("rand() % (max + 1)", "rand() % net + 16"),
         ("diff = -9;", "diff = -bet;"),
-        ("printf(\"%s threw %d\\\"\\n\", name, h);", "printf(\"threw %d\\n\", h);"),
-        ("CPU threw", "threw"),
+        ("CPU threw", "Jim threw"),
         (PLAYER_TOTAL, "printf(\"Player 1: %d\\n\", me);"),
     ];
     fails("gehntoo/b.c", &changes, &["throw-range", "computer-over"]);

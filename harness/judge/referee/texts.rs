@@ -122,8 +122,8 @@ fn labelled(
         Claim::Right => Shown::Right,
         Claim::Instead(value) => Shown::Instead(value),
         _ if are_all(before, Claim::Right) => Shown::Right,
-        // One of them may have been taken for a total of the same size.
-        Claim::Missing if are_all(&whole[read_to[2]..], Claim::Right) => Shown::Right,
+        // It may have been taken for a total of the same size.
+        Claim::Missing if claim(suite, &whole[read_to[2]..], wanted, &all) == Claim::Right => Shown::Right,
         Claim::Missing if !are_all(before, Claim::Unlabelled) => Shown::Missing,
         _ => Shown::Unread(String::new()),
     }
