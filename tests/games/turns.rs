@@ -45,3 +45,14 @@ fn a_wrong_start_is_kept_out_of_another_faults_evidence() {
     let message = rule(&report, "player-under")["message"].as_str().unwrap();
     assert!(message.contains("adds nothing, not 2"), "{message}");
 }
+
+#[test]
+fn two_equal_throws_with_wrong_points_are_still_two_throws() {
+    let redo = "h = throw_ball(net);\n            printf(\"CPU redo";
+    let changes = [
+        ("rand() % (max + 1)", "rand() / 7 % (max + 1)"),
+        (redo, "h = rand() % 4 ? throw_ball(net) : h;\n printf(\"CPU redo"),
+        ("-7 : 6", "-7 : 4"),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-rethrow-under"]);
+}

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::draws::Draws;
 use super::misses::{Miss, Problem};
+use super::observed::StepReading;
 use super::verdicts::Sheet;
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::FEW;
@@ -22,10 +23,14 @@ impl Sheet<'_> {
         let is_last = |miss: &Miss| match miss.problem {
             Problem::Ended(_) | Problem::Lost => true,
             Problem::Facts(_) | Problem::OtherDraws => false,
-            // A run that is stuck at a prompt may have tried other lines there since.
-            _ => record.readings[miss.run][miss.at.step + 1..]
-                .iter()
-                .all(|step| step.is_refusal(record.referee.suite)),
+            // A run that is stuck at a prompt may have tried other lines there since. One that could go on was
+            // only stopped.
+            _ => {
+                let rest = &record.readings[miss.run][miss.at.step..];
+                let is_refusal = |step: &StepReading| step.is_refusal(record.referee.suite);
+                rest[1..].iter().all(is_refusal)
+                    && rest.last().is_some_and(|last| is_refusal(last) || last.after.prompt.is_none())
+            }
         };
         let ends: BTreeMap<usize, RuleId> = failing()
             .filter(|(miss, _)| (own.is_empty() || own.contains(&miss.run)) && is_last(miss))
@@ -73,7 +78,8 @@ impl Sheet<'_> {
             .charged()
             .filter(|(miss, rule)| record.runs[miss.run].case == Some(case) && self.fails(*rule));
         let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
-        if faults.is_empty() {
+        if faults.is_empty() || suite[case].random.is_some() {
+            faults.clear();
             faults.extend(
                 random.flat_map(|(case, it)| it.unseeded.iter().chain([&case.rule])).filter_map(failing),
             );

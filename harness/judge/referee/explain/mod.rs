@@ -292,17 +292,19 @@ impl Explanation<'_> {
             let mut known = known.filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
             known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
         };
-        let left = self.free().filter(|&(at, value)| !is_known(at, value));
         let is_unread =
             |fact: FactId| scene.referee.suite[fact].carried && marks.clone().all(|mark| mark.fact != fact);
         let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
+            // It may as well be another draw of the same size.
+            Some([fact]) if scene.referee.wording.draws.contains(fact) && is_known(at, value) => MINOR,
+            _ if is_known(at, value) => 0,
             Some([]) => 0,
             None if scene.is_typed(value) || state.is_fixed(value) => 0,
             None if scene.is_unchanged[at] => DOUBT,
             Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact) => EXTRA_DRAW,
             _ => MINOR,
         };
-        self.cost += left.map(cost).sum::<u32>();
+        self.cost += self.free().map(cost).sum::<u32>();
     }
 
     /// Holds where the events end against where the program is.
