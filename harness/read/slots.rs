@@ -15,6 +15,8 @@ pub enum Vote {
     For(FactId, Option<usize>),
     /// It is an old value, such as a score that has not changed.
     Neither,
+    /// It is no draw. But its turn is not finished, so it may be another fact that is shown too early.
+    Early,
     Against,
 }
 
@@ -35,6 +37,7 @@ pub struct Slots(FxHashMap<Slot, Role>);
 struct Tally {
     seen: usize,
     against: usize,
+    early: usize,
     facts: BTreeMap<FactId, usize>,
     sides: BTreeMap<usize, usize>,
     first: Option<i64>,
@@ -54,13 +57,16 @@ impl Slots {
                     side.into_iter().for_each(|side| *tally.sides.entry(side).or_default() += 1);
                 }
                 Vote::Neither => {}
+                Vote::Early => tally.early += 1,
                 Vote::Against => tally.against += 1,
             }
         }
         let role = |tally: Tally| {
             let share = |part: usize, whole: usize| part as f64 / whole as f64;
             let hits: usize = tally.facts.values().sum();
-            let carries = share(hits, hits + tally.against) >= NEARLY_ALL;
+            let is_for_draws = 2 * tally.sides.values().sum::<usize>() > hits;
+            let against = tally.against + if is_for_draws { tally.early } else { 0 };
+            let carries = share(hits, hits + against) >= NEARLY_ALL;
             let facts = tally.facts.iter().filter(|&(_, &count)| carries && share(count, tally.seen) >= FEW);
             let side = tally.sides.iter().find(|&(_, &count)| share(tally.seen - count, tally.seen) < FEW);
             Role {
@@ -103,6 +109,16 @@ mod tests {
         assert!(slots.role(votes[0].0.slot).unwrap().facts.is_empty());
         assert_eq!(slots.role(votes[1].0.slot).unwrap().facts, [FactId(0)]);
         assert_eq!(Slots::learn(votes[..4].iter().copied()).role(votes[1].0.slot), None);
+    }
+
+    #[test]
+    fn an_early_number_counts_against_a_draw_and_not_against_another_fact() {
+        let number = Output::new(b"you get 2", &[]).numbers[0];
+        let facts = |hit: Vote| {
+            let votes = [hit, hit, Vote::Early, Vote::Early].map(|vote| (number, vote));
+            Slots::learn(votes.into_iter()).role(number.slot).unwrap().facts.len()
+        };
+        assert_eq!([facts(Vote::For(FactId(0), None)), facts(Vote::For(FactId(0), Some(0)))], [1, 0]);
     }
 
     #[test]

@@ -55,7 +55,7 @@ impl Session {
             Some(Kind::AskName { again }) => match taken(input::name(line, again, &self.flags), line, out) {
                 Some(name) => {
                     self.table.name = name.into();
-                    self.reply(Kind::Name, Kind::AskSeed { again: false }, out);
+                    self.set_up(Kind::Name, Kind::AskSeed { again: false }, out);
                 }
                 None => self.reply(Kind::BadName, Kind::AskName { again: true }, out),
             },
@@ -63,7 +63,7 @@ impl Session {
                 match taken(input::seed(line, again, &self.flags), number::leading(line), out) {
                     Some(seed) => {
                         self.thrower = Some(Thrower::new(seed, &self.flags));
-                        self.reply(Kind::Seed(seed), Kind::AskNet { again: false }, out);
+                        self.set_up(Kind::Seed(seed), Kind::AskNet { again: false }, out);
                     }
                     None => self.reply(Kind::BadSeed, Kind::AskSeed { again: true }, out),
                 }
@@ -119,6 +119,12 @@ impl Session {
     fn reply(&mut self, reply: Kind, prompt: Kind, out: Emit) {
         self.emit(reply, out);
         self.ask(prompt, out);
+    }
+
+    /// Another program that asks a question again before a new game may leave out the rest.
+    fn set_up(&mut self, reply: Kind, next: Kind, out: Emit) {
+        self.emit(reply, out);
+        if self.table.game == 0 || out.allow(true) { self.ask(next, out) } else { self.new_game(None, out) }
     }
 
     fn throw(&mut self) -> i64 {

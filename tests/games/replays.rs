@@ -34,3 +34,10 @@ fn a_program_that_ends_after_round_2_without_asking_costs_the_next_round_only() 
     let change = format!("static int rounds; if (++rounds == 2) break;\n{ask}");
     fails("rps/a.c", &[(ask, &change)], &["again-yes"]);
 }
+
+#[test]
+fn a_seed_that_is_asked_for_again_costs_the_replay_only() {
+    let seed = "srand(atoi(seed));";
+    let ask = r#"if (myWins + cpuWins) { printf("Seed? [1-99999]\n"); scanf("%99[^\n]", seed); flush(); }"#;
+    fails("gehntoo/b.c", &[(seed, &format!("{ask} {seed}"))], &["replay"]);
+}

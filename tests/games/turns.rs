@@ -20,10 +20,14 @@ fn a_second_throw_that_is_taken_without_asking_costs_the_offer() {
 }
 
 #[test]
-fn a_total_that_is_also_shown_too_early_is_still_read() {
-    let early = format!("me += 2; printf(\"+2\\n\"); {PLAYER_TOTAL} {OFFER}");
-    let failing = ["player-rethrow-over", "player-rethrow-under", "player-decline"];
-    fails("gehntoo/b.c", &[(OFFER, &early)], &failing);
+fn points_and_totals_that_are_also_shown_too_early_are_still_read() {
+    let change =
+        ("printf(\"%+d\\n\", diff);\n        printf(\"%s", "printf(\"You get %+d\\n\", diff); printf(\"%s");
+    for total in ["", PLAYER_TOTAL] {
+        let early = format!("me += 2; printf(\"You get +2\\n\"); {total} {OFFER}");
+        let failing = ["player-rethrow-over", "player-rethrow-under", "player-decline"];
+        fails("gehntoo/b.c", &[change, (OFFER, &early)], &failing);
+    }
 }
 
 #[test]

@@ -45,9 +45,7 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> = steps.flat_map(|step| &step.events).filter_map(is_draw_first).collect();
         Self {
-            slots: Slots::learn(
-                runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, run, reading)),
-            ),
+            slots: Slots::learn(runs.clone().flat_map(|(run, reading)| votes(suite, run, reading))),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
             draws: draws.iter().map(|mark| mark.fact).collect(),
@@ -85,7 +83,7 @@ fn is_draw_first(event: &Observed) -> Option<bool> {
     Some(end(|mark| mark.draw.is_some())? < end(|mark| mark.before.is_some())?)
 }
 
-fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
+fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
     let mut votes = Vec::new();
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
@@ -115,17 +113,9 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                 step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.expected);
             is_free && step.after.is_fixed(mark.expected) || (is_free || mark.before.is_some()) && is_running
         };
-        // A new running value in a step that should have none is the program's fault, and not the slot's.
-        let is_uncalled_for = |number: &Printed| {
-            known.role(number.slot).is_some_and(|role| {
-                matches!(role.facts[..], [fact] if suite[fact].carried && step.marks().all(|it| it.fact != fact))
-            }) && totals.clone().all(|value| value != number.value)
-        };
-        let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
         let is_straight = !step.has_branched();
-        let is_plain = is_straight
-            && !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark))
-            && !numbers.clone().any(is_uncalled_for);
+        let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
+        let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
         // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
         let renewal = |mark: &Mark| {
             let (old, change) = (mark.number?, mark.expected - mark.before?);
@@ -166,6 +156,9 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                 // It may be a running value as it was set, rightly or not.
                 None if step.events.iter().any(|event| event.resets) => Vote::Neither,
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
+                None if !step.after.late.is_empty() && run.steps[at].typed().parse() != Ok(number.value) => {
+                    Vote::Early
+                }
                 None => Vote::Against,
             };
             votes.push((number, vote));
