@@ -2,6 +2,7 @@
 
 mod explore;
 mod fairness;
+mod pauses;
 mod reference;
 mod replays;
 mod reports;

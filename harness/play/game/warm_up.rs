@@ -80,18 +80,23 @@ impl Table<'_> {
             && out_of_step(&self.runs[0], &self.readings[0]).is_some()
         {
             let (run, reading) = (&self.runs[0], &self.readings[0]);
-            // A prompt whose answer has once had just its due effect is a question.
+            // Up to here the lines went to their questions, any of which may also take an empty line.
+            let proven = reading[..step].iter().rposition(StepReading::is_proof).unwrap_or(0);
+            // A prompt is a question if it has once had just its due effect. Of a longer line than one key, a pause
+            // may have left enough for the question after it.
             let is_question = |asked: &Step| {
-                let is_right = |step: &StepReading| {
+                let is_answer = |at: usize| {
+                    let step = &reading[at];
                     step.is_proof() && !step.has_branched() && !step.marks().any(Mark::is_miss)
+                        || at <= proven && run.steps[at].typed().len() == 1
                 };
-                let mut answered = run.steps.iter().zip(reading.iter().skip(1));
-                answered.any(|(own, next)| {
+                let is_alike = |own: &Step| {
                     own.output.tails.first().is_some_and(|tail| asked.output.tails.first() == Some(tail))
-                        && is_right(next)
-                })
+                };
+                (1..reading.len()).any(|at| is_alike(&run.steps[at - 1]) && is_answer(at))
             };
-            let prompts = (0..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
+            let prompts =
+                (proven..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
             let mut better = None;
             for at in prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])) {
                 let pauses = self.pauses.and(&run.steps[at].output.text);
@@ -133,7 +138,8 @@ fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
 /// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.
 fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
     let reply = |run: &Run| {
-        let exchange = run.transcript.exchanges.get(typed.steps[step].exchanges.end);
+        let at = run.steps.get(step).map(|own| own.exchanges.start + typed.steps[step].exchanges.len());
+        let exchange = at.and_then(|at| run.transcript.exchanges.get(at));
         screen::text(exchange.map_or(&[], |it| &it.output))
     };
     let [typed, paused] = [typed, paused].map(reply);

@@ -1,0 +1,24 @@
+//! A pause takes an empty line, and so may a question that does not check its answer.
+
+use super::fails;
+use crate::common::{changed, grade, rules_with};
+
+#[test]
+fn a_seed_that_may_be_empty_is_no_pause() {
+    let changes = [
+        ("    if (atoi(s) < 1)\n        return 0;\n", ""),
+        ("int me = 75;", "int me = 100;"),
+        ("int cpu = 75;", "int cpu = 100;"),
+        ("printf(\"%s: %d\\n\", name, me);", "printf(\"%s: %d\\n\", name, h > net ? me - diff : me);"),
+    ];
+    let report = grade(&changed("gehntoo/b.c", &changes), "gehntoo");
+    let failing = rules_with(&report, "fail");
+    assert!(failing.contains(&"seed-range") && !failing.contains(&"seed-valid"), "{failing:?}");
+}
+
+#[test]
+fn a_pause_in_unknown_words_is_found_though_it_first_took_only_a_letter_of_the_name() {
+    let (welcome, end) = ("GEHNTOO!\\n\\n\");", "printf(\"CPU: %d\\n\", cpu);");
+    let pause = "printf(\"Weiter?\\n\"); getchar();";
+    fails("gehntoo/b.c", &[(welcome, &format!("{welcome} {pause}")), (end, &format!("{end} {pause}"))], &[]);
+}
