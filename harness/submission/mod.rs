@@ -54,7 +54,6 @@ pub struct Submission {
 
 /// What came of building.
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "there is one for a whole submission")]
 pub enum Built {
     Ready(Submission),
     /// The compiler's first errors, safe to show.
