@@ -21,8 +21,6 @@ pub mod trust;
 pub mod variants;
 pub mod verdicts;
 
-use std::cell::OnceCell;
-
 use reference::Game;
 use rustc_hash::FxHashMap;
 
@@ -124,7 +122,7 @@ impl Referee<'_> {
         {
             return None;
         }
-        let (scene, cut_short) = (self.scene(state, steps), OnceCell::new());
+        let scene = self.scene(state, steps);
         // A failure status is no regular ending, if it takes more than one other branch to make it one, and no
         // closing facts are shown.
         let has_failed = matches!(step.ending, Some(Ending::Exited(1..)));
@@ -136,9 +134,11 @@ impl Referee<'_> {
                     && it.cost >= 2 * MISS
                     && !closing.iter().any(Mark::is_exact)
         };
+        let cut_short;
         let (explanation, session) = match scene.explain() {
             (whole, _) if step.ending.is_some() && ends_early(&whole) => {
-                cut_short.get_or_init(|| Scene { is_cut_short: true, ..scene.clone() }).explain()
+                cut_short = Scene { is_cut_short: true, ..scene.clone() };
+                cut_short.explain()
             }
             whole => whole,
         };
@@ -250,8 +250,8 @@ fn excuse(suite: &Suite, events: &mut [Observed], running: &mut [Running]) {
             running.is_doubted = running.is_doubted && !event.resets || is_unseen(running)
         });
         for at in 0..event.marks.len() {
+            let Some(own) = running.iter().position(|it| it.fact == event.marks[at].fact) else { continue };
             let (is_announced, mark) = (event.announces(&event.marks[at]), &mut event.marks[at]);
-            let Some(own) = running.iter().position(|running| running.fact == mark.fact) else { continue };
             match mark.shown {
                 // The game went on from the right value, so it was only printed wrongly.
                 Shown::Instead(_) if event.event.value(&suite[mark.fact].name) == Some(mark.expected) => {

@@ -63,8 +63,9 @@ impl Table<'_> {
             if out_of_step(&self.runs[0], &self.readings[0]).is_none() || self.runs[0].is_slow() {
                 break;
             }
-            let (run, reading) = self.run(usual(attempt), &self.pauses)?;
-            self.wording.prompts = self.wording.learn(self.suite, [(&run, &reading)].into_iter()).prompts;
+            let other = (attempt > 0).then(|| self.run(usual(attempt), &self.pauses)).transpose()?;
+            let teacher = other.as_ref().map_or((&self.runs[0], &self.readings[0]), |it| (&it.0, &it.1));
+            self.wording.prompts = self.wording.learn(self.suite, [teacher].into_iter()).prompts;
             let (run, reading) = self.run(usual(0), &self.pauses)?;
             self.wording.prompts = Default::default();
             if out_of_step(&run, &reading).is_none() {
