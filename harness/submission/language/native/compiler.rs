@@ -133,6 +133,11 @@ impl Compiler {
         self.name() + if self.zeroes() { "" } else { lack }
     }
 
+    /// `None` for one with arguments of its own.
+    pub fn stamp(&self) -> Option<String> {
+        super::stamp::of(&self.program.path).filter(|_| self.program.args.is_empty())
+    }
+
     pub fn name(&self) -> String {
         self.program.path.display().to_string()
     }

@@ -4,6 +4,7 @@ mod calls;
 mod compiler;
 pub mod includes;
 pub mod sanitizer;
+mod stamp;
 mod supplied;
 pub mod units;
 

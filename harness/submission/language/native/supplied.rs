@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::compiler::Compiler;
+use super::stamp;
 use crate::source::files::Files;
 use crate::source::{lex, survey};
 use crate::submission::error::some_of;
@@ -170,6 +171,9 @@ fn lacked_functions<'a>(texts: impl Iterator<Item = &'a str>) -> BTreeSet<String
 
 /// The object file of a part, compiled once for all submissions. `None` if this compiler cannot make it.
 fn compiled((name, text): (&'static str, &str), compiler: &Compiler, site: Site) -> Result<Option<Vec<u8>>> {
+    if name == HOOKS.0 && compiler.stamp().is_some_and(|stamp| stamp == env!("HOOKS_COMPILER")) {
+        return Ok(Some(include_bytes!(concat!(env!("OUT_DIR"), "/hooks.o")).to_vec()));
+    }
     type Objects = BTreeMap<(String, &'static str), Option<Vec<u8>>>;
     static KNOWN: Mutex<Objects> = Mutex::new(BTreeMap::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -177,8 +181,8 @@ fn compiled((name, text): (&'static str, &str), compiler: &Compiler, site: Site)
     if !known.contains_key(&key) {
         let folder = BuildFolder::new(site.runner)?;
         write(&folder.path().join("part.c"), text)?;
-        let tool = compiler
-            .command(&["-w", "-pipe", "-fPIC", "-c", "-x", "c", "part.c", "-o", "part.o"], folder.path());
+        let tool =
+            compiler.command(&[&stamp::FLAGS[..], &["part.c", "-o", "part.o"]].concat(), folder.path());
         let works = succeeded(&site.run(&tool, folder.path())?);
         known.insert(key.clone(), works.then(|| std::fs::read(folder.path().join("part.o")).ok()).flatten());
     }
