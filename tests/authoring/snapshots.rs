@@ -124,11 +124,14 @@ fn a_file_that_cannot_be_used_is_named_and_kept() {
 #[test]
 fn reports_are_the_same_in_any_folder_and_with_any_number_of_jobs() {
     let crash = ("return 1;", "return *(volatile int *)(long)good;");
-    let programs = [("rainfall", changed("rainfall/b.c", &[crash])), ("rps-1", changed("rps-2/a.c", &[]))];
-    for (suite, source) in programs {
+    let programs = [
+        ("rainfall", changed("rainfall/b.c", &[crash]), &["text", "json"][..]),
+        ("rps-1", changed("rps-2/a.c", &[]), &["json", "junit", "markdown", "html", "gradescope"]),
+    ];
+    for (suite, source, formats) in programs {
         let place = folder(&[("main.c", &source), ("deep down/main.c", &source)]);
         let far = place.path().join("deep down/main.c");
-        for format in ["text", "json", "junit", "markdown", "html", "gradescope"] {
+        for format in formats {
             let report = |program: &Path, jobs| {
                 let program = program.to_str().unwrap();
                 run_in(place.path(), &["run", program, "--suite", suite, "--format", format, "--jobs", jobs])

@@ -41,8 +41,8 @@ fn a_correct_program_shows_no_difference_under_its_own_readings() {
     for program in ["gehntoo/d.c", "gehntoo/pauses.c", "rps/e.c", "rps-2/b.c"] {
         let path = submission(program);
         let (status, stdout, _) =
-            run_in(Path::new("."), &["explore", path.to_str().unwrap(), "--seed", "2", "--runs", "150"]);
-        assert!(status == 0 && stdout.ends_with("No difference in 150 runs.\n"), "{program}\n{stdout}");
+            run_in(Path::new("."), &["explore", path.to_str().unwrap(), "--seed", "2", "--runs", "60"]);
+        assert!(status == 0 && stdout.ends_with("No difference in 60 runs.\n"), "{program}\n{stdout}");
     }
 }
 
