@@ -16,13 +16,14 @@ pub fn status<F>(verdict: &Verdict<F>) -> Status {
         Verdict::Wrong(_) | Verdict::Missing(_) => Status::Fail,
         Verdict::Unclear(_) | Verdict::OverBudget => Status::Unclear,
         Verdict::Blocked(_) => Status::Blocked,
+        Verdict::Moot => Status::Skipped,
     }
 }
 
-/// A rule with no cases is unclear.
+/// A case that is skipped has no share. A rule with no cases is unclear.
 pub fn score(max_points: f64, cases: &[Status]) -> Score {
     let count = |status| cases.iter().filter(|&&case| case == status).count() as f64;
-    let share = |status| max_points * count(status) / cases.len().max(1) as f64;
+    let share = |status| max_points * count(status) / (cases.len() as f64 - count(Status::Skipped)).max(1.0);
     let worst = [Status::Fail, Status::Unclear, Status::Blocked, Status::Pass]
         .into_iter()
         .find(|s| cases.contains(s));
@@ -45,6 +46,7 @@ mod tests {
         assert_eq!(of(&[Pass, Pass, Fail]), (Fail, 1.33, 0.0));
         assert_eq!(of(&[Pass, Blocked, Unclear, Fail]), (Fail, 0.5, 1.0));
         assert_eq!(of(&[Pass, Blocked]), (Blocked, 1.0, 1.0));
+        assert_eq!(of(&[Pass, Skipped, Fail]), (Fail, 1.0, 0.0));
         assert_eq!(of(&[]), (Unclear, 0.0, 2.0));
     }
 }

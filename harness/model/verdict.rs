@@ -13,6 +13,8 @@ pub enum Verdict<F> {
     Unclear(F),
     /// No run gets there, because of a fault in this rule.
     Blocked(RuleId),
+    /// Another rule's fault keeps it from ever happening, and its rule is decided by other cases of the same event.
+    Moot,
     /// No run gets there, because the program does not do the assignment at all. Nothing is left to decide.
     Missing(F),
     /// The submission's CPU time was used up first.
@@ -58,6 +60,7 @@ impl<F> Examination<F> {
         let cases = self.cases.into_iter().map(|CaseVerdict { case, inputs, verdict }| {
             let verdict = match verdict {
                 Verdict::Right => Verdict::Right,
+                Verdict::Moot => Verdict::Moot,
                 Verdict::Wrong(fault) => Verdict::Wrong(convert(case, fault)),
                 Verdict::Unclear(fault) => Verdict::Unclear(convert(case, fault)),
                 Verdict::Blocked(cause) => Verdict::Blocked(cause),

@@ -231,6 +231,7 @@ impl Examiner<'_> {
                     Verdict::Wrong(miss) | Verdict::Unclear(miss) => Verdict::Wrong(fault(miss)),
                     Verdict::Missing(miss) => Verdict::Missing(fault(miss)),
                     Verdict::Blocked(rule) => Verdict::Blocked(*rule),
+                    Verdict::Moot => Verdict::Moot,
                     Verdict::OverBudget => Verdict::OverBudget,
                 };
                 cases.push(CaseVerdict {
@@ -252,7 +253,7 @@ fn weight(verdict: &Verdict<Miss>, is_one_enough: bool) -> u8 {
         Verdict::Wrong(_) | Verdict::Missing(_) => 1,
         Verdict::Unclear(_) => 2,
         Verdict::Right => 3,
-        Verdict::Blocked(_) | Verdict::OverBudget => 4,
+        Verdict::Blocked(_) | Verdict::Moot | Verdict::OverBudget => 4,
     }
 }
 

@@ -25,11 +25,14 @@ pub enum Said {
     Unknown(String),
 }
 
+#[derive(Clone)]
 struct Phrase<'a> {
     clause: Clause,
     /// The clause without the words that name values.
     form: String,
     meaning: Option<&'a Meaning>,
+    /// What was taken for a typo may be another word, as "time" is beside "tie".
+    is_respelled: bool,
 }
 
 /// All of a program's replies of one kind.
@@ -58,7 +61,7 @@ impl<'a> Messages<'a> {
             let phrase = |clause: Clause| {
                 let meaning =
                     *meanings.entry(clause.text.clone()).or_insert_with(|| meaning_of(words, &clause));
-                Phrase { form: unnamed(&clause.key), meaning, clause }
+                Phrase { form: unnamed(&clause.key), meaning, clause, is_respelled: false }
             };
             clauses(suite, words, text, &value).into_iter().map(phrase).collect()
         };
@@ -72,7 +75,8 @@ impl<'a> Messages<'a> {
             let alike = || varying.iter().flatten().filter(|other| other.clause.key == phrase.clause.key);
             let value = |phrase: &Phrase<'a>| phrase.meaning.map(|meaning| &meaning.value);
             let is_constant = alike().all(|other| value(other) == value(phrase));
-            if is_constant || alike().any(|other| other.meaning.is_none()) {
+            if is_constant || !phrase.clause.key.contains('#') || alike().any(|other| other.meaning.is_none())
+            {
                 constant.extend(phrase.meaning.filter(|meaning| is_constant && !meaning.guess));
                 let count = |all: &Vec<Phrase>| {
                     all.iter().filter(|other| other.clause.key == phrase.clause.key).count()
@@ -89,10 +93,11 @@ impl<'a> Messages<'a> {
             // A result may run into the next prompt, or hold a typo.
             if all.iter().all(|phrase| phrase.meaning.is_none()) {
                 let cut = &reply.text[..reply.text.len() - prompt];
-                let again = [cut.to_owned(), respelled(cut, &known)].map(|text| phrases(reply, &text));
+                let mended = phrases(reply, &respelled(cut, &known));
+                let mended = mended.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase });
                 let is_new =
                     |phrase: &Phrase| phrase.meaning.is_some() && !routine.contains_key(&phrase.clause.key);
-                all.extend(again.into_iter().flatten().find(is_new));
+                all.extend(phrases(reply, cut).into_iter().chain(mended).find(is_new));
             }
         }
         let whole = replies.iter().map(|reply| (format!("{:?}", reply.named), unnamed(reply.text))).collect();
@@ -124,8 +129,42 @@ impl<'a> Messages<'a> {
         meanings
     }
 
+    fn has(&self, at: usize, phrase: &Phrase) -> bool {
+        self.varying[at].iter().any(|other| other.form == phrase.form)
+    }
+
+    /// Words that come and go in one situation, and are not how their thing is always said, are about the score.
+    fn is_verdict(&self, at: usize, phrase: &Phrase, expected: &[String]) -> bool {
+        let is_in_all = |is_alike: &dyn Fn(usize) -> bool| {
+            let mut alike = (0..expected.len()).filter(|&it| is_alike(it)).peekable();
+            alike.peek().is_some() && alike.all(|it| self.has(it, phrase))
+        };
+        is_in_all(&|it| self.whole[it].0 == self.whole[at].0)
+            || is_in_all(&|it| phrase.meaning.is_some_and(|meaning| meaning.value == expected[it]))
+    }
+
+    /// Leaves out the phrases that only seem to say a wrong thing: a remark beside the right one, and a
+    /// respelling that is right nowhere.
+    fn drop_false_leads(&mut self, expected: &[String]) {
+        let says = |phrase: &Phrase, at: usize| phrase.meaning.is_some_and(|it| it.value == expected[at]);
+        let is_kept = |at: usize, phrase: &Phrase| {
+            let is_remark = || {
+                self.meanings(at).iter().any(|it| it.value == expected[at])
+                    && !self.is_verdict(at, phrase, expected)
+            };
+            let is_ever_right = || (0..expected.len()).any(|it| says(phrase, it) && self.has(it, phrase));
+            phrase.meaning.is_none()
+                || says(phrase, at)
+                || !is_remark() && (!phrase.is_respelled || is_ever_right())
+        };
+        let kept =
+            |(at, all): (usize, &Vec<Phrase<'a>>)| all.iter().filter(|it| is_kept(at, it)).cloned().collect();
+        self.varying = self.varying.iter().enumerate().map(kept).collect();
+    }
+
     /// What each reply says, given what each should. Words that go with one thing are the program's way to say it.
-    pub fn read(&self, expected: &[String]) -> Vec<Said> {
+    pub fn read(mut self, expected: &[String]) -> Vec<Said> {
+        self.drop_false_leads(expected);
         // For each form and each thing to say, the situations in which the form is printed.
         let mut uses: BTreeMap<&str, BTreeMap<&str, BTreeSet<&str>>> = BTreeMap::new();
         for ((phrases, value), (about, _)) in self.varying.iter().zip(expected).zip(&self.whole) {
@@ -155,13 +194,16 @@ impl<'a> Messages<'a> {
             let other =
                 phrases.iter().find(|phrase| phrase.meaning.is_some_and(|it| is_other(it) && !it.guess));
             if let Some((phrase, meaning)) = other.and_then(|phrase| Some((phrase, phrase.meaning?))) {
+                let is_verdict = self.is_verdict(at, phrase, expected);
                 // Beside the right thing, another is wrong only if it is the program's own way to say that thing.
                 return match is_read(at) {
-                    false => Said::Just(meaning.value.clone()),
+                    false if is_verdict || own.is_none_or(|own| own.form == phrase.form) => {
+                        Said::Just(meaning.value.clone())
+                    }
                     true if uses[phrase.form.as_str()].contains_key(&*meaning.value) => {
                         Said::Also(meaning.value.clone())
                     }
-                    true => Said::Unknown(phrase.clause.key.clone()),
+                    _ => Said::Unknown(phrase.clause.key.clone()),
                 };
             }
             let is_routine = phrases.iter().all(|phrase| uses[phrase.form.as_str()].len() == values.len());
@@ -238,6 +280,23 @@ mod tests {
     fn one_thing_is_known_by_elimination_and_two_are_a_question() {
         assert_eq!(read(["you win\n", "you lose\n", "empate\n"]), just([0, 1, 2]));
         assert_eq!(read(["you win\n", "perdiste\n", "empate\n"])[1], Said::Unknown("perdiste".into()));
+    }
+
+    #[test]
+    fn a_word_that_only_looks_like_a_typo_is_no_wrong_verdict() {
+        assert_eq!(read(["you win\n", "about time\n", "a tie\n"]), just([0, 1, 2]));
+    }
+
+    #[test]
+    fn a_remark_on_the_score_is_no_second_verdict() {
+        let suite = Suite::open("rps").unwrap();
+        let texts = ["you win", "you win\nall tied up", "you lose", "a draw", "a draw\nall tied up"];
+        let expected = ["0", "0", "1", "2", "2"].map(str::to_owned);
+        let reply =
+            |(text, result): (&'static str, &String)| Reply { text, named: vec![("result", result.clone())] };
+        let replies = Vec::from_iter(texts.into_iter().zip(&expected).map(reply));
+        let said = Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected);
+        assert_eq!(said, expected.map(Said::Just));
     }
 
     #[test]

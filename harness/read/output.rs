@@ -2,8 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::rows::has_comma_list;
 use super::screen;
-use super::tokens::{Kind, Token, number_word, tokens};
+use super::tokens::{Kind, Token, number_word, tokens, tokens_with_commas_apart};
 use crate::model::thresholds::{MOST_BYTES, PROMPT_LINES};
 
 /// Stands for some lines by their words, whatever their numbers, marks and spacing.
@@ -41,7 +42,8 @@ impl Output {
         let echoes = typed.iter().flat_map(|line| text.match_indices(line.as_str()));
         let echoes: Vec<_> = echoes.map(|(at, line)| at..at + line.len()).collect();
         let (mut numbers, mut forms, mut line_ends) = (Vec::new(), Vec::<Form>::new(), Vec::new());
-        for line in tokens(&text).split(|token| token.kind == Kind::LineEnd) {
+        let all = if has_comma_list(&text) { tokens_with_commas_apart(&text) } else { tokens(&text) };
+        for line in all.split(|token| token.kind == Kind::LineEnd) {
             let is_own = |token: &&Token| !echoes.iter().any(|echo| echo.contains(&token.span.start));
             let (mut hasher, mut values, mut ends) = (DefaultHasher::new(), Vec::new(), Vec::new());
             for token in line.iter().rev().filter(is_own).filter(|token| token.kind != Kind::Mark) {
@@ -98,9 +100,13 @@ impl Form {
 /// A number in digits or in words. It stays small enough to add and subtract.
 fn value(token: &Token, text: &str) -> Option<f64> {
     let limit = f64::from(u32::MAX);
+    // These say how often, as in "throwing once more", and are no amount.
+    let is_count = matches!(text, "once" | "twice");
     let digits =
         token.number().map(|number| if number.is_sign_doubtful { -number.value } else { number.value });
-    digits.map(|value| value.clamp(-limit, limit)).or_else(|| Some(number_word(text)? as f64))
+    digits
+        .map(|value| value.clamp(-limit, limit))
+        .or_else(|| Some(number_word(text).filter(|_| !is_count)? as f64))
 }
 
 #[cfg(test)]
@@ -120,8 +126,14 @@ mod tests {
     }
 
     #[test]
+    fn a_comma_is_one_of_thousands_unless_the_text_has_a_list() {
+        let values = |text| Vec::from_iter(read(text).numbers.iter().map(|number| number.value));
+        assert_eq!([values("1,287 inches"), values("4,129,-7,74")], [vec![1287], vec![4, 129, -7, 74]]);
+    }
+
+    #[test]
     fn a_bare_number_is_known_by_the_line_above_and_a_bare_prompt_too() {
-        let output = read("Total\n7\nBest\n7.0\nnine off, 2.5 left\nBet?\n> ");
+        let output = read("Total\n7\nBest\n7.0\nnine off, once more, 2.5 left\nBet?\n> ");
         assert_eq!(output.numbers.iter().map(|number| number.value).collect::<Vec<_>>(), [7, 7, 9]);
         assert_ne!(output.numbers[0].slot, output.numbers[1].slot);
         assert_eq!(output.tails[0], read("Bet?").tails[0]);

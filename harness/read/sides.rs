@@ -33,6 +33,7 @@ type Labels<'a> = [(&'a str, &'a Pattern)];
 /// Reads `wanted`, which is one of `all`, from a text in lower case.
 pub fn claim(suite: &Suite, text: &str, wanted: Wanted, all: &[Wanted]) -> Claim {
     let named: Vec<_> = suite.sides.iter().map(|(side, pattern)| (side.as_str(), pattern)).collect();
+    let text = &text.replace('_', " ");
     let lines = lines(&named, text);
     let (claims, (side, number)) = (claims(&lines), wanted);
     let is_printed = lines.iter().flatten().any(|part| *part == Part::Number(number));

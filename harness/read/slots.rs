@@ -13,6 +13,9 @@ use crate::model::thresholds::{FEW, NEARLY_ALL, SIGHTINGS};
 pub enum Vote {
     /// It is this fact, and if that is a draw, this side's.
     For(FactId, Option<usize>),
+    /// It equals this fact, which was read from another number. Where the fact is hardly ever read from this slot,
+    /// that counts only if it mostly holds and never fails: the inches in "5 inches (0 ft 5 in)" equal most low throws.
+    Again(FactId),
     /// It is an old value, such as a score that has not changed.
     Neither,
     /// It is no draw. But its turn is not finished, so it may be another fact that is shown too early.
@@ -38,7 +41,8 @@ struct Tally {
     seen: usize,
     against: usize,
     early: usize,
-    facts: BTreeMap<FactId, usize>,
+    /// How often it was each fact, and how often it repeated it.
+    facts: BTreeMap<FactId, (usize, usize)>,
     sides: BTreeMap<usize, usize>,
     first: Option<i64>,
     varies: bool,
@@ -53,9 +57,10 @@ impl Slots {
             tally.varies |= *tally.first.get_or_insert(number.value) != number.value;
             match vote {
                 Vote::For(fact, side) => {
-                    *tally.facts.entry(fact).or_default() += 1;
+                    tally.facts.entry(fact).or_default().0 += 1;
                     side.into_iter().for_each(|side| *tally.sides.entry(side).or_default() += 1);
                 }
+                Vote::Again(fact) => tally.facts.entry(fact).or_default().1 += 1,
                 Vote::Neither => {}
                 Vote::Early => tally.early += 1,
                 Vote::Against => tally.against += 1,
@@ -63,11 +68,15 @@ impl Slots {
         }
         let role = |tally: Tally| {
             let share = |part: usize, whole: usize| part as f64 / whole as f64;
-            let hits: usize = tally.facts.values().sum();
-            let is_for_draws = 2 * tally.sides.values().sum::<usize>() > hits;
+            let is_own = |own: usize| share(own, tally.seen) >= FEW;
+            let own: usize = tally.facts.values().map(|(own, _)| own).sum();
+            let hits = own + tally.facts.values().filter(|it| is_own(it.0)).map(|it| it.1).sum::<usize>();
+            let is_for_draws = 2 * tally.sides.values().sum::<usize>() > own;
             let against = tally.against + if is_for_draws { tally.early } else { 0 };
-            let carries = share(hits, hits + against) >= NEARLY_ALL;
-            let facts = tally.facts.iter().filter(|&(_, &count)| carries && share(count, tally.seen) >= FEW);
+            let carries = against == 0 || share(hits, hits + against) >= NEARLY_ALL;
+            let facts = tally.facts.iter();
+            let facts = facts
+                .filter(|&(_, &(own, again))| carries && (is_own(own) || 2 * (own + again) >= tally.seen));
             let side = tally.sides.iter().find(|&(_, &count)| share(tally.seen - count, tally.seen) < FEW);
             Role {
                 facts: facts.map(|(&fact, _)| fact).collect(),
@@ -109,6 +118,16 @@ mod tests {
         assert!(slots.role(votes[0].0.slot).unwrap().facts.is_empty());
         assert_eq!(slots.role(votes[1].0.slot).unwrap().facts, [FactId(0)]);
         assert_eq!(Slots::learn(votes[..4].iter().copied()).role(votes[1].0.slot), None);
+    }
+
+    #[test]
+    fn a_slot_that_repeats_a_fact_carries_it_unless_that_is_chance() {
+        let number = Output::new(b"0 ft 5 in", &[]).numbers[1];
+        let facts = |repeats: usize, rest: Vote| {
+            let votes = (0..10).map(|at| (number, if at < repeats { Vote::Again(FactId(0)) } else { rest }));
+            Slots::learn(votes).role(number.slot).unwrap().facts.len()
+        };
+        assert_eq!([facts(9, Vote::Neither), facts(9, Vote::Against), facts(2, Vote::Neither)], [1, 0, 0]);
     }
 
     #[test]

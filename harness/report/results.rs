@@ -35,8 +35,9 @@ pub fn judgement(suite: &Suite, examination: Examination<Explanation>) -> Judgem
         let cases: Vec<_> = examination.cases.iter().filter(|it| suite[it.case].rule == rule.id).collect();
         if rule.points > 0.0 && rule.source.is_none() {
             judgement.rules.push(rule_result(suite, id, &cases));
-            let runs =
-                cases.iter().filter(|it| !matches!(it.verdict, Verdict::Blocked(_) | Verdict::OverBudget));
+            let runs = cases.iter().filter(|it| {
+                !matches!(it.verdict, Verdict::Blocked(_) | Verdict::Moot | Verdict::OverBudget)
+            });
             judgement.runs.extend(runs.map(|it| DecidingRun { case: it.case, inputs: it.inputs.clone() }));
         }
     }

@@ -246,9 +246,10 @@ impl Suite {
         all.extend(
             self.events.iter_mut().filter_map(|e| Some((e.pattern.as_mut()?, e.origin.clone(), "pattern"))),
         );
-        all.extend(
-            self.facts.iter_mut().filter_map(|f| Some((f.matches.as_mut()?, f.origin.clone(), "matches"))),
-        );
+        for fact in &mut self.facts {
+            all.extend(fact.matches.iter_mut().map(|pattern| (pattern, fact.origin.clone(), "matches")));
+            all.extend(fact.implied.iter_mut().map(|pattern| (pattern, fact.origin.clone(), "implied")));
+        }
         for words in &mut self.words {
             all.extend(
                 words.rewrite.iter_mut().map(|(pattern, _)| (pattern, words.origin.clone(), "rewrite")),

@@ -78,6 +78,11 @@ impl Selector {
         self.names.iter().any(|name| fits(name, tag))
     }
 
+    /// Whether the two differ only in their conditions.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.names == other.names
+    }
+
     /// The names in its conditions.
     pub fn numbers(&self) -> impl Iterator<Item = &String> {
         self.conditions.iter().map(|(name, _)| name)

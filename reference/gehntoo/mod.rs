@@ -69,10 +69,20 @@ impl Session {
                 }
             }
             Some(Kind::AskNet { .. }) => match taken(input::net(line, &self.flags), 0, out) {
+                Some(net) if self.table.net != 0 && out.allow(false) => {
+                    // One that asks again need not show the height again.
+                    self.table.net = net;
+                    self.new_game(None, out);
+                }
                 Some(net) => {
+                    let is_first = self.table.net == 0;
                     self.table.net = out.carry("inches", net);
                     self.emit(Kind::Net { shown: !self.flags.on(F::NetHidden) }, out);
-                    self.new_game(None, out);
+                    // Another program may ask for the net before each game, the first one too.
+                    match is_first && out.decide(Some("new-game"), false) {
+                        true => self.ask(Kind::AskNet { again: false }, out),
+                        false => self.new_game(None, out),
+                    }
                 }
                 None => self.reply(Kind::BadNet, Kind::AskNet { again: true }, out),
             },

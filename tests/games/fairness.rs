@@ -33,11 +33,7 @@ fn several_mistakes_are_named_and_carried_forward_at_once() {
     ];
     assert_eq!(rules_with(&report, "fail"), failing);
     assert_eq!(rule(&report, "name-letters")["cause"], "name-length");
-    // The statistics when the chances run out cannot be seen.
-    assert_eq!(
-        (rules_with(&report, "blocked"), &rule(&report, "statistics")["cause"]),
-        (vec!["statistics"], &"chances".into())
-    );
+    assert_eq!(report["undecided"], 0.0);
 }
 
 #[test]

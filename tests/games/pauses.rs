@@ -22,3 +22,23 @@ fn a_pause_in_unknown_words_is_found_though_it_first_took_only_a_letter_of_the_n
     let pause = "printf(\"Weiter?\\n\"); getchar();";
     fails("gehntoo/b.c", &[(welcome, &format!("{welcome} {pause}")), (end, &format!("{end} {pause}"))], &[]);
 }
+
+#[test]
+fn a_pause_for_one_key_is_found_though_it_comes_only_before_the_name() {
+    let welcome = "GEHNTOO!\\n\\n\");";
+    let report = fails("gehntoo/b.c", &[(welcome, &format!("{welcome} puts(\"Bereit?\"); getchar();"))], &[]);
+    assert_eq!(report["score"], 100.0);
+}
+
+#[test]
+fn a_bet_that_may_be_empty_is_no_pause() {
+    let changes = [
+        ("bet < 1 || bet > 11", "bet > 11"),
+        (
+            "bet = 0;\n        scanf(\"%ld\", &bet);\n        flush();",
+            "char line[99];\n bet = atoi(fgets(line, 99, stdin));",
+        ),
+        ("diff = 2;", "diff = 3;"),
+    ];
+    fails("gehntoo/b.c", &changes, &["bet-range", "player-under"]);
+}

@@ -41,3 +41,43 @@ fn a_seed_that_is_asked_for_again_costs_the_replay_only() {
     let ask = r#"if (myWins + cpuWins) { printf("Seed? [1-99999]\n"); scanf("%99[^\n]", seed); flush(); }"#;
     fails("gehntoo/b.c", &[(seed, &format!("{ask} {seed}"))], &["replay"]);
 }
+
+#[test]
+fn a_net_that_is_asked_for_before_every_game_costs_the_replay_only() {
+    let seed = "srand(atoi(seed));";
+    let ask = r#"printf("Net? (like 5ft 2in)\n"); scanf("%99[^\n]", height); flush(); net = calculate_net_height(height);"#;
+    fails("gehntoo/b.c", &[(seed, &format!("{ask} {seed}"))], &["replay"]);
+}
+
+#[test]
+fn a_case_that_cannot_happen_leaves_its_rule_to_the_other_cases() {
+    let report = report_in(Path::new("."), &[REFERENCE, "--", "gehntoo", "--chances-unlimited"]);
+    assert_eq!((rules_with(&report, "fail"), &report["undecided"]), (vec!["chances"], &0.0.into()));
+    let cases = report["cases"].as_array().unwrap().iter();
+    let skipped = Vec::from_iter(cases.filter(|case| case["status"] == "skipped").map(|case| &case["rule"]));
+    assert_eq!(skipped, ["statistics", "statistics"]);
+}
+
+#[test]
+fn a_rule_whose_event_never_happens_stays_blocked() {
+    let report = report_in(Path::new("."), &[REFERENCE, "--", "gehntoo", "--never-asks"]);
+    assert!(rules_with(&report, "blocked").contains(&"chances"), "{:#}", report["rules"]);
+}
+
+#[test]
+fn a_bad_number_that_is_refused_and_then_used_costs_both_ranges() {
+    let again = r#"while (scanf("%d", &n) == 1 && (n < low || n > high)) printf("Out of range. ? ");"#;
+    let lost = r#"if (scanf("%d", &n) == 1 && (n < low || n > high)) puts("Out of range."), GetUserChoice(low, high);"#;
+    let changes = [
+        (again, lost),
+        ("name[u], name", "name[u & 3], name"),
+        ("while (GetYesOrNo())", "while (GetYesOrNo() == 1)"),
+    ];
+    fails("rps/worded.c", &changes, &["choice-range", "again-range"]);
+}
+
+#[test]
+fn too_many_games_never_pass_though_the_wins_are_in_dispute() {
+    let flags = [REFERENCE, "--", "gehntoo", "--computer-needs-zero", "--chances-games=6"];
+    assert_ne!(rule(&report_in(Path::new("."), &flags), "chances")["status"], "pass");
+}

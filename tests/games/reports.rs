@@ -62,8 +62,10 @@ fn a_wrong_result_beside_a_hidden_pick_costs_one_rule() {
 
 #[test]
 fn each_way_to_go_wrong_is_called_by_name() {
+    let hasty = folder(&[("suite.toml", "extends = 'rps-1'\n[limits]\ncpu-seconds = 0.3")]);
     let after_the_choice = |code: &str| {
-        report("rps-1/a.c", "    switch (choice) {", &format!("puts(\"so far\"); {code} switch (choice) {{"))
+        let change = ("    switch (choice) {", &*format!("puts(\"so far\"); {code} switch (choice) {{"));
+        report_with(&changed("rps-1/a.c", &[change]), hasty.path().to_str().unwrap(), &[], &[])
     };
     let endings = [
         ("*(volatile int *)0 = 1;", "crashed with a segmentation fault"),

@@ -1,6 +1,7 @@
 //! The ways that programs word each side's wins: each is read rightly or called unclear, wherever it stands.
 
-use crate::common::{changed, grade, rules_with};
+use super::fails;
+use crate::common::{changed, grade, rule, rules_with};
 use serde_json::Value;
 
 const AT_THE_END: &str = "  printf(\"You won %d and lost %d.\\n\", won, lost);\n";
@@ -21,6 +22,7 @@ fn wins_with_names_or_without_get_full_marks() {
     for arguments in [
         r#""Games played: %d\nGames won: %d\nGames lost: %d\n", won + lost, won, lost"#,
         r#""Your wins: %d. My wins: %d.\n", won, lost"#,
+        r#""I beat you %d times and you beat me %d times.\n", lost, won"#,
         r#""Computer vs Jim\n%d - %d\n", lost, won"#,
     ] {
         for report in graded(arguments) {
@@ -43,4 +45,22 @@ fn wins_that_are_swapped_or_left_out_fail() {
             assert_eq!(rules_with(&report, "fail"), ["statistics"], "{arguments}");
         }
     }
+}
+
+#[test]
+fn one_sides_wins_alone_are_not_called_missing() {
+    let report =
+        fails("gehntoo/b.c", &[("    printf(\"CPU wins: %d\\n\", cpuWins);\n", "")], &["statistics"]);
+    let message = rule(&report, "statistics")["message"].as_str().unwrap();
+    assert!(message.contains("the computer's wins") && !message.contains("your wins"), "{message}");
+}
+
+#[test]
+fn a_run_that_ends_at_the_computers_win_costs_one_rule_and_its_wins_are_read() {
+    let changes = [
+        ("cpuWins++;", "cpuWins++; break;"),
+        ("CPU wins: %d\\n\", cpuWins", "Your wins: %d\\n\", myWins"),
+        ("%s wins: %d\\n\", name, myWins", "CPU wins: %d\\n\", cpuWins"),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-wins"]);
 }

@@ -60,3 +60,36 @@ fn two_equal_throws_with_wrong_points_are_still_two_throws() {
     ];
     fails("gehntoo/b.c", &changes, &["computer-rethrow-under"]);
 }
+
+#[test]
+fn a_throw_that_is_also_given_in_feet_and_inches_is_one_throw() {
+    let turn = "#define SHOW printf(\"Ball: %d (%d ft %d in), %s\\n\", h, h / 12, h % 12, h > net ? \"over\" : \"short\");";
+    let changes = [
+        ("int throw_ball(int net)\n{", "int toss(int net)\n{"),
+        (
+            "// 1 = you won",
+            &format!("{turn}\nint throw_ball(int net) {{ int h = toss(net); SHOW return h; }} //"),
+        ),
+        ("rand() % (max + 1)", "rand() / 7 % (max + 1)"),
+        ("printf(\"CPU threw %d\\\"\\n\", h);", ""),
+        ("printf(\"CPU redo, threw %d\\\"\\n\", h);", ""),
+    ];
+    fails("gehntoo/b.c", &changes, &[]);
+}
+
+#[test]
+fn a_tie_that_fixed_throws_bring_only_in_a_later_game_is_not_the_replays_fault() {
+    let changes = [
+        ("srand(atoi(seed)); //", "//"),
+        (
+            "if (h > net)\n        {\n            diff = -9;",
+            "if (h >= net)\n        {\n            diff = -9;",
+        ),
+    ];
+    fails("gehntoo/b.c", &changes, &["seed-valid", "computer-under"]);
+}
+
+#[test]
+fn fair_throws_that_a_mistake_nearly_foretells_are_fair() {
+    fails("gehntoo/b.c", &[("rand() % (max + 1)", "(rand() % (max + 1) + 1) % (max + 1)")], &[]);
+}

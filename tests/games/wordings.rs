@@ -1,5 +1,6 @@
 //! The ways that programs word a round of Rock-Paper-Scissors: each is read rightly, or called unclear.
 
+use super::fails;
 use crate::common::{changed, grade, rules_with};
 use serde_json::Value;
 
@@ -128,4 +129,33 @@ fn codes_with_nothing_between_them_are_read() {
     assert_eq!(grade(&changed("rps-2/b.c", &[bare]), "rps-2")["score"], 100.0);
     let wrong = changed("rps-2/b.c", &[bare, ("return theirs == ROCK;", "return 0;")]);
     assert_eq!(rules_with(&grade(&wrong, "rps-2"), "fail"), ["winner-codes"]);
+}
+
+#[test]
+fn a_score_and_a_bare_side_do_not_get_in_each_others_way() {
+    let report = r#"printf("%s\nPlayer %d - %d Machine\n", w == 0 ? "The player!" : w == 1 ? "The machine!" : "Tie", score[0], score[1])"#;
+    assert_eq!(fails("rps/worded.c", &[(PLAIN, report)], &[])["score"], 100.0);
+}
+
+#[test]
+fn a_chant_of_the_hands_is_no_pick() {
+    let report = graded(["Rock... paper... scissors... shoot!", "Huzzah", "Alas", "Hmm"], &[]);
+    assert!(rules_with(&report, "fail").is_empty(), "{:#}", report["rules"]);
+}
+
+#[test]
+fn codes_are_held_to_the_hand_that_their_line_names() {
+    // These are the right codes for the computer's hands in another order.
+    let codes = ("DetermineWinner(mine, theirs)", "DetermineWinner(mine, theirs % 3 + 1)");
+    fails("rps-2/b.c", &[codes], &["winner-codes"]);
+}
+
+#[test]
+fn a_menu_that_comes_once_does_not_make_a_refusal_pass_for_the_next_round() {
+    let changes = [
+        ("    do {\n        DisplayMenu();", "DisplayMenu(); do {"),
+        (r#"printf("? ");"#, r#"printf("Number: ");"#),
+        ("Out of range. ? ", "No such\\nNumber: "),
+    ];
+    fails("rps/worded.c", &changes, &["menu"]);
 }

@@ -180,11 +180,9 @@ impl Blame {
             else {
                 return;
             };
-            // An event that shows nothing at all is of any kind, so all such at one prompt are one fault.
-            let silent: BTreeSet<_> =
-                open.iter().filter_map(|&id| silent_at(record, &self.misses[id])).collect();
-            for (miss, charge) in self.misses.iter().zip(&mut self.charges).filter(|_| !silent.is_empty()) {
-                *charge = charge.or(silent_at(record, miss).filter(|it| silent.contains(it)).map(|_| rule));
+            let kin: BTreeSet<_> = open.iter().filter_map(|&id| kinship(record, &self.misses[id])).collect();
+            for (miss, charge) in self.misses.iter().zip(&mut self.charges).filter(|_| !kin.is_empty()) {
+                *charge = charge.or(kinship(record, miss).filter(|it| kin.contains(it)).map(|_| rule));
             }
             for id in open {
                 self.charges[id] = Some(rule);
@@ -231,12 +229,26 @@ fn is_guess(miss: &Miss) -> bool {
     miss.marks().iter().any(Mark::is_guessed)
 }
 
-/// The prompt and the facts of a miss, if none of its event's facts is shown, and its draw was only guessed.
-fn silent_at(record: &Record, miss: &Miss) -> Option<(&'static str, Vec<FactId>)> {
+/// What misses have in common that are one fault, though the reference puts them down to different rules.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Kinship {
+    /// None of these facts is shown after this prompt. With its draw only guessed, the event is of any kind.
+    Silent(&'static str, Vec<FactId>),
+    /// The run ends after an event of this kind, where it should go on.
+    EndsAfter(Option<EventId>),
+}
+
+fn kinship(record: &Record, miss: &Miss) -> Option<Kinship> {
+    if let Problem::Branch { observed: Some(observed), .. } = miss.problem
+        && record.referee.suite[observed].ends
+    {
+        let before = At { event: miss.at.event.checked_sub(1)?, ..miss.at };
+        return Some(Kinship::EndsAfter(record.event(miss.run, before).kind));
+    }
     let marks = &record.event(miss.run, miss.at).marks;
     let line = record.runs[miss.run].steps[miss.at.step].line.as_ref()?;
     (is_guess(miss) && marks.iter().all(|mark| mark.number.is_none()))
-        .then(|| (line.prompt, marks.iter().map(|mark| mark.fact).collect()))
+        .then(|| Kinship::Silent(line.prompt, marks.iter().map(|mark| mark.fact).collect()))
 }
 
 /// Whether a miss is in how a case's own line, or the valid line after it, was taken.
@@ -381,7 +393,11 @@ fn in_own_run(
             suite.event_rule(reading[at.step].events[at.event].kind) == suite.rule_id(&case.rule)
         });
     } else {
-        occurrence.is_right &= until.is_some() || last.is_none();
+        // The same goes for a branch of the case's own rule.
+        let is_own_branch = |(at, event): (At, &Observed)| {
+            span.contains(&at) && event.skipped.is_some_and(|it| it.rule == suite.rule_id(&case.rule))
+        };
+        occurrence.is_right &= (until.is_some() || last.is_none()) && !all.clone().any(is_own_branch);
     }
     Some(occurrence)
 }

@@ -8,6 +8,8 @@ use super::observed::StepReading;
 use super::verdicts::Sheet;
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::FEW;
+use crate::model::verdict::Verdict;
+use crate::suite::Suite;
 
 /// The tags of the last events on the reference's way to a case's situation, under some variants. `None` if it
 /// never gets there.
@@ -68,24 +70,46 @@ impl Sheet<'_> {
     /// leave out much of their range, or else the only fault in those runs.
     pub(super) fn hindrance(&self, case: CaseId) -> Option<RuleId> {
         let (record, suite) = (self.record, self.record.referee.suite);
-        let random = suite.cases.iter().filter_map(|case| Some((case, case.random.as_ref()?)));
+        let mut random = suite.cases.iter().filter_map(|case| Some((case, case.random.as_ref()?)));
         let failing = |name: &String| suite.rule_id(name).filter(|&rule| self.fails(rule));
         let is_narrow =
             |fact: &str| suite.fact_id(fact).is_some_and(|fact| Draws::new(record, fact).is_narrow());
-        let narrow =
-            random.clone().find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
+        let narrow = random.find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
         let own = self
             .charged()
             .filter(|(miss, rule)| record.runs[miss.run].case == Some(case) && self.fails(*rule));
         let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
         if faults.is_empty() || suite[case].random.is_some() {
-            faults.clear();
-            faults.extend(
-                random.flat_map(|(case, it)| it.unseeded.iter().chain([&case.rule])).filter_map(failing),
-            );
+            faults = rules_of_draws(suite).filter(|&rule| self.fails(rule)).collect();
         }
         narrow.or(faults.pop_first().filter(|_| faults.is_empty()))
     }
+}
+
+/// A rule is decided without the cases that are `barred`, if each is only a narrower form of one that was reached.
+/// A win with a second throw is such a case, in a program that never offers one. Each comes with its cause.
+pub fn waive<F>(suite: &Suite, barred: &[(CaseId, RuleId)], verdicts: &mut [Verdict<F>]) {
+    // Faulty draws only keep the case's own routes from getting there.
+    let is_barred =
+        |id| barred.iter().any(|it| it.0 == id && !rules_of_draws(suite).any(|rule| rule == it.1));
+    let event = |id: CaseId| suite[id].until.as_ref().or(suite[id].from.as_ref());
+    for rule in suite.rule_ids() {
+        let cases = suite.case_ids().filter(|&id| suite[id].rule == suite[rule].id);
+        let (reached, open): (Vec<_>, Vec<_>) =
+            cases.partition(|id| matches!(verdicts[id.0], Verdict::Right | Verdict::Wrong(_)));
+        let has_twin = |id: CaseId| {
+            reached.iter().any(|&other| event(id).zip(event(other)).is_some_and(|(a, b)| a.is_like(b)))
+        };
+        if open.iter().all(|&id| is_barred(id) && !suite[id].gives_lines() && has_twin(id)) {
+            open.iter().for_each(|id| verdicts[id.0] = Verdict::Moot);
+        }
+    }
+}
+
+fn rules_of_draws(suite: &Suite) -> impl Iterator<Item = RuleId> {
+    let names =
+        suite.cases.iter().filter_map(|it| Some(it.random.as_ref()?.unseeded.iter().chain([&it.rule])));
+    names.flatten().filter_map(|name| suite.rule_id(name))
 }
 
 fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use reference::{Event, Umpire};
+use reference::{Event, Game, Umpire};
 
 use super::Record;
 use super::blame::Occurrence;
 use super::misses::{At, Miss, Problem};
+use super::observed::{State, StepReading};
 use crate::judge::compare::Comparison;
 use crate::model::ids::CaseId;
 use crate::read::tokens::tokens;
@@ -29,10 +30,15 @@ impl Umpire for ByTheRules {
 }
 
 pub fn events(record: &Record, run: usize, step: usize) -> Vec<Event> {
+    events_under(record.referee.game, record, run, step)
+}
+
+/// The same, if the game has other variants from this step on.
+pub fn events_under(game: &Game, record: &Record, run: usize, step: usize) -> Vec<Event> {
     let reading = &record.readings[run];
     let Some(before) = step.checked_sub(1).map(|before| &reading[before].after) else {
         let mut events = Vec::new();
-        record.referee.game.start(&mut events);
+        game.start(&mut events);
         return events;
     };
     // The draws of a step that was held are read with the next.
@@ -41,8 +47,26 @@ pub fn events(record: &Record, run: usize, step: usize) -> Vec<Event> {
     let draws = marks.filter_map(|mark| Some((mark.draw.as_ref()?.side, mark.expected)));
     let mut umpire =
         ByTheRules { draws: draws.skip(usize::from(before.held.is_some())).collect(), events: Vec::new() };
-    before.session.clone().feed_beside(record.runs[run].steps[step].typed(), &mut umpire);
+    let mut session = before.session.clone();
+    session.switch_to(game);
+    session.feed_beside(record.runs[run].steps[step].typed(), &mut umpire);
     umpire.events
+}
+
+/// Whether a step would have the same events with this value in place of one of its draws that were not foretold.
+pub fn fits_a_draw(before: &State, line: &str, step: &StepReading, value: i64) -> bool {
+    let draws = Vec::from_iter(step.marks().filter_map(|mark| Some((mark.draw.as_ref()?, mark.expected))));
+    let in_place_of = |place: usize| {
+        let draws =
+            draws.iter().enumerate().map(|(at, it)| (it.0.side, if at == place { value } else { it.1 }));
+        let mut umpire = ByTheRules { draws: draws.collect(), events: Vec::new() };
+        before.session.clone().feed_beside(line, &mut umpire);
+        umpire.events.iter().map(Event::tag).eq(step.happened().map(|it| it.event.tag()))
+    };
+    draws
+        .iter()
+        .enumerate()
+        .any(|(at, (draw, _))| !draw.is_foretold && draw.range.contains(&value) && in_place_of(at))
 }
 
 /// Whether a step is worded as the reference's is. An event whose wording is free stands for any text.

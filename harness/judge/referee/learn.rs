@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Reading;
+use super::expected::fits_a_draw;
 use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::texts::Sayings;
@@ -45,7 +46,9 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> = steps.flat_map(|step| &step.events).filter_map(is_draw_first).collect();
         Self {
-            slots: Slots::learn(runs.clone().flat_map(|(run, reading)| votes(suite, run, reading))),
+            slots: Slots::learn(
+                runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, run, reading)),
+            ),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
             draws: draws.iter().map(|mark| mark.fact).collect(),
@@ -83,7 +86,7 @@ fn is_draw_first(event: &Observed) -> Option<bool> {
     Some(end(|mark| mark.draw.is_some())? < end(|mark| mark.before.is_some())?)
 }
 
-fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
+fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
     let mut votes = Vec::new();
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
@@ -125,37 +128,47 @@ fn votes(suite: &Suite, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
             let is_own = others.all(|it| ![old.value, new.value].contains(&it.value));
             is_own.then_some([(old, Vote::Against), (*new, Vote::For(mark.fact, None))])
         };
+        // Of several numbers that lead to the same events, the explanation takes any for a draw that was not foretold.
+        let could_be_drawn = |number: Printed| {
+            let line = run.steps[at].typed();
+            let is_open = known.role(number.slot).is_none_or(|role| !role.facts.is_empty());
+            let before = before.filter(|_| is_open && first == at && line.parse() != Ok(number.value));
+            before.is_some_and(|before| fits_a_draw(before, line, step, number.value))
+        };
         let renewals: Vec<_> = step.marks().filter_map(renewal).flatten().collect();
         votes.extend(&renewals);
         for &number in numbers.filter(|&it| renewals.iter().all(|(other, _)| other != it)) {
             let own = step.marks().find(|mark| mark.number == Some(number));
-            let is_known = |mark: &&Mark| !mark.is_guessed() && suite[mark.fact].is_plain_number();
-            let alike = || {
-                step.marks()
-                    .filter(is_known)
-                    .find(|mark| suite[mark.fact].is_shown_as(mark.value(), number.value))
-            };
+            let repeated = step.marks().filter(|_| is_straight).find(|mark| {
+                let fact = &suite[mark.fact];
+                !mark.is_guessed() && fact.is_plain_number() && fact.is_shown_as(mark.value(), number.value)
+            });
             let is_old = totals.clone().any(|value| value == number.value);
             let is_fixed = before.is_some_and(|it| it.is_fixed(number.value));
-            let vote = match own.or_else(alike) {
+            let vote = match own {
                 Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
                     match is_borne_out(mark) {
-                        Some(true) if !is_old || own.is_some() => Vote::For(mark.fact, None),
-                        Some(_) => Vote::Neither,
+                        Some(true) => Vote::For(mark.fact, None),
+                        Some(false) => Vote::Neither,
                         None => continue,
                     }
                 }
-                Some(mark) if mark.draw.is_some() && is_fixed => Vote::Neither,
+                Some(mark) if mark.draw.is_some() && is_fixed && !mark.is_exact() => Vote::Neither,
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
                 Some(mark) if mark.before.is_some() && is_doubtful(mark) => continue,
-                Some(mark) if is_doubtful(mark) || is_old && (mark.draw.is_some() || own.is_none()) => {
-                    Vote::Neither
-                }
+                Some(mark) if is_doubtful(mark) || is_old && mark.draw.is_some() => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
+                None if let Some(mark) = repeated => match is_old || is_doubtful(mark) {
+                    true => Vote::Neither,
+                    false => Vote::Again(mark.fact),
+                },
                 None if !is_plain => continue,
                 // It may be a running value as it was set, rightly or not.
                 None if step.events.iter().any(|event| event.resets) => Vote::Neither,
+                // Of two columns, such as a gain and a loss, one is 0.
+                None if number.value == 0 => Vote::Neither,
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
+                None if could_be_drawn(number) => Vote::Neither,
                 None if !step.after.late.is_empty() && run.steps[at].typed().parse() != Ok(number.value) => {
                     Vote::Early
                 }
@@ -185,7 +198,12 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
             {
                 prompts.add(&run.steps[at].output, prompt.tag());
             }
-            let is_doubtful = is_refusal(step) || step.is_blank() && !(has_moved_on && at == last);
+            // Right after a proof, a text that is left out, such as a menu, is no sign that the line went elsewhere.
+            let is_sure = at > 0
+                && reading[at - 1].is_proof()
+                && step.marks().all(|it| !suite[it.fact].is_plain_number());
+            let is_doubtful =
+                is_refusal(step) || step.is_blank() && !is_sure && !(has_moved_on && at == last);
             is_proven = step.is_proof() || is_proven && !is_doubtful;
         }
     }

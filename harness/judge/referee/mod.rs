@@ -142,7 +142,7 @@ impl Referee<'_> {
             }
             whole => whole,
         };
-        let (mut events, slip) = (explanation.events, explanation.slip);
+        let (mut events, slip, cost) = (explanation.events, explanation.slip, explanation.cost);
         let first = events.iter().find(|event| event.skipped.is_none_or(|skipped| skipped.is_first));
         if first.is_some_and(|first| self.suite.declared(first.kind).ungraded) {
             return None;
@@ -157,7 +157,7 @@ impl Referee<'_> {
                 read_to: 0,
                 ..state.clone()
             };
-            return Some(StepReading { events: Vec::new(), cue: scene.cue, slip, after });
+            return Some(StepReading { events: Vec::new(), cue: scene.cue, slip, cost, after });
         }
         let read_to =
             events.iter().flat_map(|event| &event.marks).filter_map(|mark| Some(mark.number?.end)).max();
@@ -190,7 +190,7 @@ impl Referee<'_> {
             habit,
             read_to,
         };
-        Some(StepReading { events, cue: scene.cue, slip, after })
+        Some(StepReading { events, cue: scene.cue, slip, cost, after })
     }
 
     fn scene<'a>(&'a self, state: &'a State, steps: &'a [Step]) -> Scene<'a> {
@@ -210,9 +210,11 @@ impl Referee<'_> {
         let is_unchanged = |(number, role): &(Printed, Option<&Role>)| {
             role.is_none() && before.get(&number.slot) == Some(&number.value)
         };
-        // Of too many numbers, those that have changed are kept, and of those the last.
+        // Of too many numbers, those in the slots of facts are kept, or else those that have changed. Of those, the last.
         if numbers.len() > MOST_NUMBERS {
-            numbers.retain(|it| !is_unchanged(it));
+            let carries = |(_, role): &(Printed, Option<&Role>)| role.is_some_and(|it| !it.facts.is_empty());
+            let is_known = numbers.iter().any(carries);
+            numbers.retain(|it| if is_known { carries(it) } else { !is_unchanged(it) });
         }
         numbers.drain(..numbers.len().saturating_sub(MOST_NUMBERS) * usize::from(last.ending.is_none()));
         numbers.truncate(MOST_NUMBERS);

@@ -53,6 +53,8 @@ pub struct StepReading {
     pub events: Vec<Observed>,
     pub cue: Cue,
     pub slip: Option<Slip>,
+    /// How much its explanation has to assume.
+    pub cost: u32,
     pub after: State,
 }
 

@@ -1,6 +1,6 @@
 //! Suspects a restart, such as a new game, of changing something that is not shown again, such as a limit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::misses::{At, Miss, Problem, events};
 use super::{Reading, Record};
@@ -23,10 +23,15 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
         let mut kinds = suite.event_ids().map(Some).filter(|&kind| suite.event_rule(kind) == Some(rule));
         kinds.any(|kind| suite.facts_of(kind).any(|fact| record.referee.wording.draws.contains(&fact)))
     };
-    // For each rule, its misses before a restart and after one.
+    // For each rule, its misses before a restart and after one. Runs with the same draws repeat each other's.
+    let distinct = misses.iter().filter_map(|miss| {
+        let draws = record.readings[miss.run][miss.at.step].marks().filter(|mark| mark.draw.is_some());
+        let draws = Vec::from_iter(draws.map(|mark| mark.expected));
+        Some((miss.rule()?, restart(miss.run, miss.at).is_some(), draws))
+    });
     let mut missed = BTreeMap::<RuleId, [f64; 2]>::new();
-    for (miss, rule) in misses.iter().filter_map(|it| Some((it, it.rule()?))) {
-        missed.entry(rule).or_default()[usize::from(restart(miss.run, miss.at).is_some())] += 1.0;
+    for (rule, is_after, _) in BTreeSet::from_iter(distinct) {
+        missed.entry(rule).or_default()[usize::from(is_after)] += 1.0;
     }
     let steps = record.readings.iter().map(Vec::len).sum::<usize>();
     let later =

@@ -201,3 +201,12 @@ fn a_total_is_not_explained_by_a_draw_that_comes_after_it() {
     });
     assert_eq!(draws[0], Shown::Missing);
 }
+
+#[test]
+fn a_first_throw_that_is_shown_again_is_not_the_second() {
+    let screen = "<4>you threw 6, again?<Y>you threw 6, +4, now 79\nyou threw 2, +4, now 79\ncpu threw 30, +4, now 79\nbet?";
+    let draws = read(&[run(screen)], |record| {
+        Vec::from_iter(record.readings[0][5].marks().filter(|it| it.draw.is_some()).map(|it| it.expected))
+    });
+    assert_eq!(draws, [2, 30]);
+}

@@ -1,5 +1,6 @@
 //! Marks the facts that are words, or numbers with a label. None of them steers the game.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,6 +10,7 @@ use super::observed::{Mark, Observed, Shown};
 use super::run::{Run, Step};
 use super::{Reading, Referee};
 use crate::model::ids::FactId;
+use crate::model::thresholds::FEW;
 use crate::read::messages::{Messages, Reply, Said};
 use crate::read::sides::{Claim, claim};
 use crate::read::tokens::{Kind, tokens};
@@ -170,7 +172,8 @@ impl Sayings {
         sayings
     }
 
-    /// Takes the place among the digits, from the first or from the last, that is right most often.
+    /// Takes the place among the digits, from the first or from the last, that is right most often. One whose line
+    /// always names another fact, and not this one, is that fact's.
     fn learn_place(
         &mut self,
         suite: &Suite,
@@ -178,9 +181,11 @@ impl Sayings {
         samples: &[Sample],
         taken: &mut Vec<Vec<Option<i64>>>,
     ) {
-        let digits =
-            |sample: &Sample| sample.text.chars().filter_map(|c| c.to_digit(10)).map(i64::from).collect();
-        let digits: Vec<Vec<i64>> = samples.iter().map(digits).collect();
+        fn digits(line: &str) -> impl Iterator<Item = (i64, &str)> {
+            line.chars().filter_map(move |c| Some((c.to_digit(10)?.into(), line)))
+        }
+        let digits: Vec<Vec<_>> =
+            samples.iter().map(|it| it.text.lines().flat_map(digits).collect()).collect();
         let most = digits.iter().map(Vec::len).max().unwrap_or(0);
         let from_start = (0..most).map(|at| digits.iter().map(|all| all.get(at).copied()).collect());
         let from_end =
@@ -192,7 +197,15 @@ impl Sayings {
                 column.iter().zip(&expected).filter(|(shown, expected)| shown == expected).collect();
             (is_possible && column.iter().any(|value| *value != column[0]), pairs.len())
         };
-        let columns = from_start.chain(from_end).filter(|column| !taken.contains(column));
+        let names = |column: &[Option<(i64, &str)>], fact: FactId| {
+            let label = suite[fact].implied.as_ref();
+            label.is_some_and(|label| column.iter().flatten().all(|(_, line)| label.is_match(line)))
+        };
+        let columns = from_start
+            .chain(from_end)
+            .filter(|column: &Vec<_>| names(column, fact) || !suite.fact_ids().any(|it| names(column, it)))
+            .map(|column| Vec::from_iter(column.iter().map(|it| it.map(|(digit, _)| digit))))
+            .filter(|column| !taken.contains(column));
         let best =
             columns.min_by_key(|column| std::cmp::Reverse(merit(column))).filter(|column| merit(column).0);
         for (at, sample) in samples.iter().enumerate() {
@@ -221,12 +234,9 @@ impl Sayings {
         let is_renamed = values.iter().zip(samples).any(|(it, sample)| {
             it.is_some_and(|(given, value)| sample.event.value(&suite[given].name) != Some(value))
         });
-        let said = is_renamed
-            .then(|| messages(suite, fact, samples, &values))
-            .flatten()
-            .as_ref()
-            .unwrap_or(&first)
-            .read(&texts);
+        let varies = first.vary();
+        let renamed = is_renamed.then(|| messages(suite, fact, samples, &values)).flatten();
+        let said = renamed.unwrap_or(first).read(&texts);
         for (at, (sample, said)) in samples.iter().zip(said).enumerate() {
             let (known, number) =
                 (values.get(at).copied().flatten(), |value: &str| value.parse().unwrap_or(0));
@@ -248,7 +258,7 @@ impl Sayings {
                     sample.event.value(&suite[given].name).map(Saying::Value)
                 }
                 (Saying::Other(Shown::Unread(_)), _) => Some(saying.clone()),
-                _ => (!first.vary()).then_some(Saying::Other(Shown::Missing)),
+                _ => (!varies).then_some(Saying::Other(Shown::Missing)),
             });
             self.0.extend(given.zip(implied).map(|(given, implied)| ((given, key(sample.steps)), implied)));
             self.0.insert((fact, key(sample.steps)), saying);
@@ -290,16 +300,34 @@ struct Basis {
 impl Basis {
     fn of(suite: &Suite, fact: FactId, given: FactId, samples: &[Sample], follower: &Messages) -> Self {
         let (name, own) = (&suite[fact].name, messages(suite, given, samples, &[]));
-        let said = |at: usize| {
-            follower.known(at).filter(|_| follower.vary()).and_then(|(value, _)| value.parse::<i64>().ok())
+        let said_in = |messages: &Messages, at: usize| {
+            messages.known(at).filter(|_| messages.vary()).and_then(|(value, _)| value.parse::<i64>().ok())
         };
-        let shown = |(at, sample): (usize, &Sample)| {
+        let said = |at: usize| said_in(follower, at);
+        let read = |at: usize| {
             let (value, is_guess) = own.as_ref()?.known(at)?;
-            let value: i64 = value.parse().ok()?;
+            Some((value.parse::<i64>().ok()?, is_guess))
+        };
+        // "Rock beats Paper" says who won only once it is known whose the Rock is.
+        let as_read = LazyCell::new(|| {
+            let values = Vec::from_iter((0..samples.len()).map(|at| Some((given, read(at)?.0))));
+            messages(suite, fact, samples, &values)
+        });
+        let fits = |at: usize, value: i64| {
+            let event = samples[at].event;
+            let follows = |said| Some(said) == if_given(event, name, value);
+            event.value(&suite[given].name) == Some(value)
+                || as_read.as_ref().and_then(|it| said_in(it, at)).is_some_and(follows)
+        };
+        // A guess counts where it fits, and everywhere in a program whose guesses nearly all do.
+        let guesses = (0..samples.len()).filter_map(|at| Some(fits(at, read(at).filter(|it| it.1)?.0)));
+        let (fitting, others): (Vec<bool>, Vec<bool>) = guesses.partition(|&fits| fits);
+        let trusts_guesses = others.len() as f64 <= FEW * fitting.len() as f64;
+        let shown = |(at, sample): (usize, &Sample)| {
+            let (value, is_guess) = read(at)?;
             // Where what follows is as the reference has it, a misreading is likelier than two faults that cancel.
             let cancels = said(at).is_some() && said(at) == sample.event.value(name);
-            let is_borne_out =
-                !is_guess || said(at).is_none() || said(at) == if_given(sample.event, name, value);
+            let is_borne_out = !is_guess || trusts_guesses || fits(at, value);
             (sample.event.value(&suite[given].name) == Some(value) || !cancels && is_borne_out)
                 .then_some(value)
         };

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 
 use reference::Game;
 
+use super::draws::{Draws, Fairness};
 use super::misses::Miss;
 use super::observed::{Shown, StepReading};
-use super::{Record, Referee};
+use super::{Record, Referee, expected};
 use crate::model::ids::{RuleId, VariantId};
 use crate::model::thresholds::{DRAWS_ALIKE, MOST_NUMBERS, SIGHTINGS};
 
@@ -113,12 +114,22 @@ pub fn name(
             wrong_numbers,
         )
     };
+    // Reading a step again is slow, and most go by the rules in the same way with the mistake as without it.
+    let is_untouched = |game: &Game, run: usize, at: usize| {
+        let reading = &record.readings[run][at.saturating_sub(1)..=at];
+        !record.referee.wording.draws.is_empty()
+            && reading.iter().all(|step| step.after.held.is_none())
+            && !record.readings[run][at].has_branched()
+            && expected::events_under(game, record, run, at) == expected::events(record, run, at)
+    };
+    let is_unspoiled =
+        |game: &Game, (run, at)| is_untouched(game, run, at) || is_as_good(game, run, at..=at, 0, 0);
     let is_candidate =
         |&id: &VariantId| suite[id].breaks.contains(&suite[rule].id) && !is_about_draws(record, id);
     named.iter().copied().chain(suite.variant_ids()).filter(is_candidate).find(|&id| {
         record.reference.game(&with(record, variants, id)).is_ok_and(|game| {
             misses.iter().all(|miss| explains(&game, miss))
-                && others.iter().all(|&(run, at)| is_as_good(&game, run, at..=at, 0, 0))
+                && others.iter().all(|&step| is_unspoiled(&game, step))
         })
     })
 }
@@ -127,6 +138,16 @@ fn is_about_draws(record: &Record, variant: VariantId) -> bool {
     let suite = record.referee.suite;
     let fact = suite[variant].shown_by.as_ref().and_then(|name| suite.fact_id(name));
     fact.is_some_and(|fact| record.referee.wording.draws.contains(&fact))
+}
+
+/// Whether a mistake has draws that do not cover their range, and the program's do. It may foretell most of them
+/// all the same.
+pub fn is_disproved(record: &Record, variant: VariantId) -> bool {
+    let (suite, variant) = (record.referee.suite, &record.referee.suite[variant]);
+    let cases =
+        suite.cases.iter().filter(|case| variant.rule.is_none() && variant.breaks.contains(&case.rule));
+    let mut facts = cases.filter_map(|case| suite.fact_id(&case.random.as_ref()?.fact));
+    facts.any(|fact| matches!(Draws::new(record, fact).fairness(), Fairness::Fair))
 }
 
 /// Another reading, if one leaves fewer differences in the steps of its rule.
@@ -221,5 +242,5 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
     let readings = others.clone().filter(|&id| suite[id].rule.is_some() && !samples.is_empty());
     let pairs = readings
         .flat_map(|first| others.clone().map(move |id| with(record, &with(record, variants, first), id)));
-    singles.chain(pairs).find(foretells)
+    singles.chain(pairs).filter(foretells).find(|all| !all.iter().any(|&id| is_disproved(record, id)))
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::blame::{Blame, Occurrence};
-use super::blocked::Ways;
+use super::blocked::{self, Ways};
 use super::draws::{Draws, Fairness};
 use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events, misses};
@@ -168,6 +168,7 @@ impl<'a> Sheet<'a> {
         let plain = |miss: &Miss| Finding::plain(miss.clone());
         let (is_idle, is_out_of_time) =
             (self.does_not_play(), record.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget));
+        let mut barred = Vec::new();
         let verdict = |id: CaseId| {
             let rule = suite.rule_id(&suite[id].rule);
             let own = earlier.iter().find(|(other, _)| Some(*other) == rule).map(|(_, it)| it.clone());
@@ -186,7 +187,9 @@ impl<'a> Sheet<'a> {
                 ),
                 Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
                 Standing::NotReached => {
-                    match self.mistake_in_the_way(id, ways).or_else(|| self.barrier(id, ways)) {
+                    let barrier = self.mistake_in_the_way(id, ways).or_else(|| self.barrier(id, ways));
+                    barred.extend(barrier.map(|cause| (id, cause)));
+                    match barrier {
                         None if is_out_of_time => Verdict::OverBudget,
                         barrier => match barrier.or_else(|| self.hindrance(id)) {
                             // A rule's own fault that bars the way to its other cases costs those too.
@@ -201,6 +204,7 @@ impl<'a> Sheet<'a> {
             }
         };
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
+        blocked::waive(suite, &barred, &mut verdicts);
         // Misses that repeat, but too seldom to be sure of, keep a program with no other fault from full marks.
         let left: Vec<_> = self
             .charged()

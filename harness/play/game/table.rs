@@ -128,6 +128,11 @@ impl<'a> Table<'a> {
         if self.runs.iter().filter(|run| run.second_reply.is_none()).count() < SIGHTINGS {
             return Ok(());
         }
+        let mut standing = self.variants.clone();
+        standing.retain(|&id| !variants::is_disproved(&self.record(), id));
+        if standing != self.variants {
+            self.switch_to(with_defaults(self.suite, standing))?;
+        }
         while let Some(better) = variants::better_forecast(&self.record(), &self.variants) {
             let [surprises, foretold] = self.draws();
             let readings = std::mem::take(&mut self.readings);
@@ -172,7 +177,7 @@ impl<'a> Table<'a> {
         [false, true].map(|is_foretold| draws.clone().filter(|draw| draw.is_foretold == is_foretold).count())
     }
 
-    /// The tags of the events at which the program has broken off.
+    /// The tags of the events at which the program has broken off, and that other draws may get round.
     fn fatal_events(&self) -> BTreeSet<&'static str> {
         let ended = self
             .readings
@@ -180,7 +185,8 @@ impl<'a> Table<'a> {
             .filter(|reading| matches!(reading.last().and_then(|last| last.slip), Some(Slip::Ended(_))));
         let events =
             ended.filter_map(|reading| breaking_point(reading).map(|at| &reading[at.step].events[at.event]));
-        events.filter(|event| !event.marks.is_empty()).map(|event| event.event.tag()).collect()
+        let events = events.filter(|event| event.marks.iter().any(|mark| mark.draw.is_some()));
+        events.map(|event| event.event.tag()).collect()
     }
 
     /// The prompts at which every answer so far has made the program hang, so that no more are typed there.

@@ -9,7 +9,7 @@ use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
-use crate::read::prompts::Cue;
+use crate::read::prompts::{Cue, Prompts};
 use crate::read::screen;
 use crate::read::words::masked;
 
@@ -17,6 +17,8 @@ impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
     pub fn warm_up(&mut self) -> Result<()> {
         self.play(&[usual(0)])?;
+        self.find_opening_pause()?;
+        self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
         self.find_pauses()?;
         self.learn(1)?;
@@ -56,6 +58,47 @@ impl Table<'_> {
         }
     }
 
+    /// A pause that takes one key leaves the rest of the line to the question after it, and the first question may
+    /// take that. The reply to Enter alone is then just the start of the reply to the line.
+    fn find_opening_pause(&mut self) -> Result<()> {
+        let run = &self.runs[0];
+        if run.steps.len() < 2 || run.is_slow() {
+            return Ok(());
+        }
+        let pauses = self.pauses.and(&run.steps[0].output.text);
+        let (probe, _) = self.run(Plan::Usual { attempt: 0, lines: 0, repeats: false }, &pauses)?;
+        let [typed, paused] = replies(run, 0, &probe).map(|text| masked(&text));
+        if paused.contains(char::is_alphabetic) && typed != paused && typed.starts_with(&paused) {
+            (self.runs[0], self.readings[0]) = self.run(usual(0), &pauses)?;
+            self.pauses = pauses;
+        }
+        Ok(())
+    }
+
+    /// Where the first run takes one last line for two questions, it is played again with each line held to its first
+    /// meaning. The new run is kept if it gets as far, and assumes less in a step.
+    fn replay_if_ambiguous(&mut self) -> Result<()> {
+        let (mut prompts, mut is_ambiguous) = (Prompts::default(), false);
+        for (step, read) in self.runs[0].steps.iter().zip(&self.readings[0]) {
+            let Some(question) = read.after.prompt.as_ref().map(|prompt| prompt.tag()) else { break };
+            match prompts.cue(&step.output) {
+                Cue::Asks(first) => is_ambiguous |= first != question,
+                _ if is_ambiguous || read.is_refusal(self.suite) => {}
+                _ => prompts.add_last_line(&step.output, question),
+            }
+        }
+        if is_ambiguous && !self.runs[0].is_slow() {
+            let (run, reading) = self.replay_with(prompts)?;
+            let cost = |reading: &Reading| {
+                reading.iter().map(|step| step.cost as usize).sum::<usize>() / reading.len().max(1)
+            };
+            if reading.len() >= self.readings[0].len() && cost(&reading) < cost(&self.readings[0]) {
+                (self.runs[0], self.readings[0]) = (run, reading);
+            }
+        }
+        Ok(())
+    }
+
     /// The first run may be out of step only because its prompts were not known yet. It is played again with those
     /// that it teaches, and else with those of another run.
     fn replay_if_misread(&mut self) -> Result<()> {
@@ -65,14 +108,21 @@ impl Table<'_> {
             }
             let other = (attempt > 0).then(|| self.run(usual(attempt), &self.pauses)).transpose()?;
             let teacher = other.as_ref().map_or((&self.runs[0], &self.readings[0]), |it| (&it.0, &it.1));
-            self.wording.prompts = self.wording.learn(self.suite, [teacher].into_iter()).prompts;
-            let (run, reading) = self.run(usual(0), &self.pauses)?;
-            self.wording.prompts = Default::default();
+            let prompts = self.wording.learn(self.suite, [teacher].into_iter()).prompts;
+            let (run, reading) = self.replay_with(prompts)?;
             if out_of_step(&run, &reading).is_none() {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
         Ok(())
+    }
+
+    /// Plays the first run again, with prompts that hold for that run alone.
+    fn replay_with(&mut self, prompts: Prompts) -> Result<(Run, Reading)> {
+        self.wording.prompts = prompts;
+        let played = self.run(usual(0), &self.pauses);
+        self.wording.prompts = Prompts::default();
+        played
     }
 
     /// A prompt is a pause if the run gets further when it is answered with Enter.
@@ -82,7 +132,7 @@ impl Table<'_> {
         {
             let (run, reading) = (&self.runs[0], &self.readings[0]);
             // Up to here the lines went to their questions, any of which may also take an empty line.
-            let proven = reading[..step].iter().rposition(StepReading::is_proof).unwrap_or(0);
+            let proven = reading[..=step].iter().rposition(StepReading::is_proof).unwrap_or(0);
             // A prompt is a question if it has once had just its due effect. Of a longer line than one key, a pause
             // may have left enough for the question after it.
             let is_question = |asked: &Step| {
@@ -138,11 +188,16 @@ fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
 
 /// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.
 fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
+    let [typed, paused] = replies(typed, step, paused);
+    masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
+}
+
+/// What was printed next in each of two such runs.
+fn replies(typed: &Run, step: usize, paused: &Run) -> [String; 2] {
     let reply = |run: &Run| {
         let at = run.steps.get(step).map(|own| own.exchanges.start + typed.steps[step].exchanges.len());
         let exchange = at.and_then(|at| run.transcript.exchanges.get(at));
         screen::text(exchange.map_or(&[], |it| &it.output))
     };
-    let [typed, paused] = [typed, paused].map(reply);
-    masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
+    [typed, paused].map(reply)
 }

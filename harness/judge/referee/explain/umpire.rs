@@ -87,6 +87,7 @@ impl Umpire for Explanation<'_> {
             let cost = cost
                 + 2 * MINOR * u32::from(!scene.is_for(at, side))
                 + surprise * u32::from(value != foretold)
+                + DOUBT * u32::from(value != foretold && scene.state.late.contains(&(fact, value)))
                 + disorder.unwrap_or(DOUBT * u32::from(at < self.last_used));
             options.push((cost, (value, shown, Some(at))));
         }
@@ -137,8 +138,8 @@ impl Umpire for Explanation<'_> {
                 let wrong = if running.is_doubted { 2 * MINOR } else { MISS }
                     + MINOR * u32::from(scene.is_unchanged[at]);
                 // Of an old value and a new one side by side, the new one is meant.
-                let is_new =
-                    self.free().any(|(other, old)| other < at && value - old == expected - running.value);
+                let old = value - (expected - running.value);
+                let is_new = self.free().take_while(|it| it.0 < at).any(|it| it.1 == old);
                 options.push((
                     cost + wrong + distance - DOUBT * u32::from(is_new),
                     (expected, Shown::Instead(value), Some(at)),
