@@ -143,8 +143,13 @@ impl<'a> Messages<'a> {
             || is_in_all(&|it| phrase.meaning.is_some_and(|meaning| meaning.value == expected[it]))
     }
 
-    /// Leaves out the phrases that only seem to say a wrong thing: a remark beside the right one, and a
-    /// respelling that is right nowhere.
+    /// The things to say in the replies that have a phrase.
+    fn comes_with<'e>(&self, phrase: &Phrase, expected: &'e [String]) -> BTreeSet<&'e String> {
+        (0..expected.len()).filter(|&at| self.has(at, phrase)).map(|at| &expected[at]).collect()
+    }
+
+    /// Leaves out the phrases that only seem to say a wrong thing: a remark beside the right one, words that come
+    /// with every thing beside words that come with this one alone, and a respelling that is right nowhere.
     fn drop_false_leads(&mut self, expected: &[String]) {
         let says = |phrase: &Phrase, at: usize| phrase.meaning.is_some_and(|it| it.value == expected[at]);
         let is_kept = |at: usize, phrase: &Phrase| {
@@ -152,10 +157,14 @@ impl<'a> Messages<'a> {
                 self.meanings(at).iter().any(|it| it.value == expected[at])
                     && !self.is_verdict(at, phrase, expected)
             };
+            let is_idle = || {
+                self.comes_with(phrase, expected) == BTreeSet::from_iter(expected)
+                    && self.varying[at].iter().any(|it| self.comes_with(it, expected).len() == 1)
+            };
             let is_ever_right = || (0..expected.len()).any(|it| says(phrase, it) && self.has(it, phrase));
             phrase.meaning.is_none()
                 || says(phrase, at)
-                || !is_remark() && (!phrase.is_respelled || is_ever_right())
+                || !is_remark() && !is_idle() && (!phrase.is_respelled || is_ever_right())
         };
         let kept =
             |(at, all): (usize, &Vec<Phrase<'a>>)| all.iter().filter(|it| is_kept(at, it)).cloned().collect();

@@ -97,6 +97,11 @@ impl Form {
     }
 }
 
+/// A typed line as a program may repeat it among its own words, if it is a name or the like.
+pub fn echo(line: &str) -> Option<String> {
+    (line.len() > 2 && line.starts_with(char::is_alphabetic)).then(|| line.to_lowercase())
+}
+
 /// A number in digits or in words. It stays small enough to add and subtract.
 fn value(token: &Token, text: &str) -> Option<f64> {
     let limit = f64::from(u32::MAX);

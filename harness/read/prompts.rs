@@ -33,10 +33,11 @@ pub struct Prompts {
 impl Prompts {
     /// Notes output after which the program was seen to take an answer to this question.
     pub fn add(&mut self, output: &Output, question: &'static str) {
-        for &tail in output.tails.iter().chain(&output.line_ends) {
+        let tails = [&output.line_ends[..], &output.tails].concat();
+        for &tail in &tails {
             *self.tails.entry(tail).or_default().entry(question).or_default() += 1;
         }
-        for pair in output.tails.windows(2) {
+        for pair in tails.windows(2) {
             let longer = self.longer.entry(pair[0]).or_insert(Some(pair[1]));
             *longer = longer.filter(|&it| it == pair[1]);
         }
@@ -66,7 +67,7 @@ impl Prompts {
         output.tails.first().is_some_and(|tail| !self.tails.contains_key(tail))
     }
 
-    /// Whether output ends as a known prompt does, but without a line that has always been part of it. It may then
+    /// Whether output ends as a known prompt does, but without words that have always been part of it. It may then
     /// be a question that is not known yet.
     pub fn is_partial(&self, output: &Output) -> bool {
         let seen = output.tails.iter().rfind(|tail| self.tails.contains_key(tail));

@@ -21,6 +21,9 @@ pub enum Vote {
     /// It is no draw. But its turn is not finished, so it may be another fact that is shown too early.
     Early,
     Against,
+    /// It is left over in a step that may have been explained wrongly. A slot that mostly is stays unknown, because
+    /// the few times that it was a fact may be chance.
+    Unread,
 }
 
 /// What is known of a slot.
@@ -41,6 +44,7 @@ struct Tally {
     seen: usize,
     against: usize,
     early: usize,
+    unread: usize,
     /// How often it was each fact, and how often it repeated it.
     facts: BTreeMap<FactId, (usize, usize)>,
     sides: BTreeMap<usize, usize>,
@@ -53,7 +57,7 @@ impl Slots {
         let mut tallies: FxHashMap<Slot, Tally> = FxHashMap::default();
         for (number, vote) in votes {
             let tally = tallies.entry(number.slot).or_default();
-            tally.seen += 1;
+            tally.seen += usize::from(vote != Vote::Unread);
             tally.varies |= *tally.first.get_or_insert(number.value) != number.value;
             match vote {
                 Vote::For(fact, side) => {
@@ -64,6 +68,7 @@ impl Slots {
                 Vote::Neither => {}
                 Vote::Early => tally.early += 1,
                 Vote::Against => tally.against += 1,
+                Vote::Unread => tally.unread += 1,
             }
         }
         let role = |tally: Tally| {
@@ -78,19 +83,35 @@ impl Slots {
             let facts = facts
                 .filter(|&(_, &(own, again))| carries && (is_own(own) || 2 * (own + again) >= tally.seen));
             let side = tally.sides.iter().find(|&(_, &count)| share(tally.seen - count, tally.seen) < FEW);
-            Role {
+            let role = Role {
                 facts: facts.map(|(&fact, _)| fact).collect(),
                 varies: tally.varies,
                 side: side.map(|(&side, _)| side),
-            }
+            };
+            (role.facts.is_empty() || tally.seen >= tally.unread).then_some(role)
         };
         let known = tallies.into_iter().filter(|(_, tally)| tally.seen >= SIGHTINGS);
-        Self(known.map(|(slot, tally)| (slot, role(tally))).collect())
+        Self(known.filter_map(|(slot, tally)| Some((slot, role(tally)?))).collect())
     }
 
-    /// Has a slot carry just this fact, whatever the votes were.
-    pub fn give(&mut self, slot: Slot, fact: FactId) {
-        self.0.entry(slot).or_default().facts = vec![fact];
+    /// These, with the facts that the same slots carry among the others.
+    pub fn and(mut self, others: &Self) -> Self {
+        for (&slot, other) in others.0.iter().filter(|(_, role)| !role.facts.is_empty()) {
+            let facts = &mut self.0.entry(slot).or_insert_with(|| other.clone()).facts;
+            facts.extend(&other.facts);
+            facts.sort_unstable();
+            facts.dedup();
+        }
+        self
+    }
+
+    /// Has a slot carry just this fact or none, whatever the votes were.
+    pub fn give(&mut self, slot: Slot, fact: Option<FactId>) {
+        self.0.entry(slot).or_insert(Role { varies: true, ..Role::default() }).facts = Vec::from_iter(fact);
+    }
+
+    pub fn carry(&self, fact: FactId) -> bool {
+        self.0.values().any(|role| role.facts.contains(&fact))
     }
 
     /// `None` for a slot that has not been seen often enough.

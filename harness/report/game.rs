@@ -106,9 +106,12 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
         .iter()
         .find_map(|mark| Some((mark.value() - mark.before?).abs()).filter(|_| mark.number.is_some()));
     // A wrong change that the running value follows is one thing, and is said once.
-    let said = marks
-        .iter()
-        .filter(|mark| mark.before.is_some() || mark.number.is_none() || Some(mark.value().abs()) != moved);
+    let said = marks.iter().filter(|mark| {
+        mark.before.is_some()
+            || mark.draw.is_some()
+            || mark.number.is_none()
+            || Some(mark.value().abs()) != moved
+    });
     // Otherwise the program may have gone on from another value, and the size of its change is not known.
     let is_change_known = is_at_fault && said.clone().all(|it| it.before.is_some() || it.number.is_none());
     let sentence = |mark: &Mark| {
@@ -121,6 +124,9 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
                     "{what} should be {expected}, but it is {shown}: from {before}, your program {}.",
                     change(shown - before, mark.expected - before)
                 )
+            }
+            (&Shown::Instead(shown), _) if mark.is_guessed() => {
+                format!("your program gives {what} as {shown} again, where a new one is due.")
             }
             (&Shown::Instead(shown) | &Shown::InsteadOrGiven(shown), _) => {
                 format!(

@@ -115,6 +115,7 @@ impl Blame {
             |_| true,
             |wrong, all| wrong >= REPEATS && 2 * wrong > all,
         );
+        blame.spare_bystanders();
         blame.charge_cases(record, |miss| !is_either(miss));
         blame.charge_the_rest(record, &situations);
         blame
@@ -187,6 +188,22 @@ impl Blame {
             for id in open {
                 self.charges[id] = Some(rule);
                 self.established.insert(id);
+            }
+        }
+    }
+
+    /// A rule pays for nothing if each of its misses has a likelier suspect that pays anyway.
+    fn spare_bystanders(&mut self) {
+        let charged = || {
+            self.misses.iter().zip(&self.charges).filter_map(|(miss, rule)| Some((miss.rule()?, (*rule)?)))
+        };
+        let guilty = BTreeSet::from_iter(charged().filter(|(first, rule)| first == rule).map(|it| it.1));
+        let needed = BTreeSet::from_iter(
+            charged().filter(|(first, rule)| first == rule || !guilty.contains(first)).map(|it| it.1),
+        );
+        for &id in &self.established {
+            if self.charges[id].is_some_and(|rule| !needed.contains(&rule)) {
+                self.charges[id] = self.misses[id].rule();
             }
         }
     }
@@ -275,6 +292,9 @@ fn refused_before(record: &Record, miss: &Miss) -> Option<&'static str> {
 pub fn are_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
     let line = |miss: &Miss| record.runs[miss.run].steps[miss.at.step].typed();
     let is_usual = |miss: &Miss| !record.runs[miss.run].steps[miss.at.step].is_own();
+    let is_by_own_line = |miss: &Miss| {
+        !is_usual(miss) && record.readings[miss.run][miss.at.step].marks().all(|mark| mark.draw.is_none())
+    };
     let is_same = |(a, b): (&Mark, &Mark)| {
         a.fact == b.fact && a.shown == b.shown && (a.expected == b.expected || a.shown == Shown::Missing)
     };
@@ -290,7 +310,9 @@ pub fn are_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
             (Problem::TookBadLine | Problem::RefusedValidLine | Problem::NoReply, _) => {
                 a.problem == b.problem && line(a) == line(b)
             }
-            (Problem::Ended(_), _) if a.at.event == 0 => a.problem == b.problem && line(a) == line(b),
+            (Problem::Ended(_), _) if a.at.event == 0 || [a, b].into_iter().all(is_by_own_line) => {
+                a.problem == b.problem && line(a) == line(b)
+            }
             _ => a.problem == b.problem,
         }
 }

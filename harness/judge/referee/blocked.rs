@@ -11,9 +11,16 @@ use crate::model::thresholds::FEW;
 use crate::model::verdict::Verdict;
 use crate::suite::Suite;
 
-/// The tags of the last events on the reference's way to a case's situation, under some variants. `None` if it
-/// never gets there.
-pub type Ways<'a> = &'a dyn Fn(CaseId, &[VariantId]) -> Option<Vec<&'static str>>;
+/// The tags of the events on the reference's way to a case's situation.
+#[derive(Debug, Clone)]
+pub struct Way {
+    pub all: BTreeSet<&'static str>,
+    /// Those of the last steps, in order.
+    pub last: Vec<&'static str>,
+}
+
+/// The way to a case under some variants. `None` if the reference never gets there.
+pub type Ways<'a> = &'a dyn Fn(CaseId, &[VariantId]) -> Option<Way>;
 
 impl Sheet<'_> {
     /// The failing rule at which the runs of a case end, or that leaves out an event on the way to it.
@@ -34,14 +41,23 @@ impl Sheet<'_> {
                     && rest.last().is_some_and(|last| is_refusal(last) || last.after.prompt.is_none())
             }
         };
+        let way = ways(case, self.variants);
+        // A run that ends elsewhere has only missed its way.
+        let is_on_the_way = |miss: &Miss| {
+            let mut places = miss.suspects.iter().map(|(at, _)| *at).chain([miss.at]);
+            way.as_ref()
+                .is_none_or(|way| places.any(|at| way.all.contains(record.event(miss.run, at).event.tag())))
+        };
         let ends: BTreeMap<usize, RuleId> = failing()
-            .filter(|(miss, _)| (own.is_empty() || own.contains(&miss.run)) && is_last(miss))
+            .filter(|(miss, _)| {
+                (own.is_empty() || own.contains(&miss.run)) && is_last(miss) && is_on_the_way(miss)
+            })
             .map(|(miss, rule)| (miss.run, rule))
             .collect();
         let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
         // An event that is nearly always left out may still seem to happen, where a step is misread.
         let skipped = || {
-            ways(case, self.variants)?.into_iter().rev().find_map(|tag| {
+            way?.last.into_iter().rev().find_map(|tag| {
                 let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
                 let sightings = || happened.filter(|it| it.event.tag() == tag).count();
                 let skips = |miss: &Miss| {

@@ -1,11 +1,13 @@
 //! Learns a program's wording from the steps that have been explained.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Reading;
 use super::expected::fits_a_draw;
 use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
+use super::sample::Sample;
 use super::texts::Sayings;
 use crate::model::ids::FactId;
 use crate::model::thresholds::NEARLY_ALL;
@@ -17,6 +19,7 @@ use crate::suite::Suite;
 /// How one program says things.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Wording {
+    pub sample: Arc<Sample>,
     pub slots: Slots,
     pub prompts: Prompts,
     pub sayings: Sayings,
@@ -46,9 +49,11 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> = steps.flat_map(|step| &step.events).filter_map(is_draw_first).collect();
         Self {
+            sample: self.sample.clone(),
             slots: Slots::learn(
                 runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, run, reading)),
-            ),
+            )
+            .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
             draws: draws.iter().map(|mark| mark.fact).collect(),
@@ -60,10 +65,14 @@ impl Wording {
         }
     }
 
+    pub fn cue(&self, output: &Output) -> Cue {
+        self.sample.question(output).map_or_else(|| self.prompts.cue(output), Cue::Asks)
+    }
+
     /// Whether a run would be read in the same way by both.
     pub fn agrees_on(&self, other: &Self, run: &Run) -> bool {
         let is_alike = |output: &Output| {
-            self.prompts.cue(output) == other.prompts.cue(output)
+            self.cue(output) == other.cue(output)
                 && self.prompts.is_partial(output) == other.prompts.is_partial(output)
                 && (self.prompts.questions == other.prompts.questions
                     || !self.prompts.is_partial(output) && !self.prompts.is_new(output))
@@ -99,10 +108,16 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
         let totals = totals.chain(step.marks().filter_map(Mark::implied_before));
         let late = before.map_or(&[][..], |it| &it.late);
         // A wrong running value is the program's own if it follows from the change shown, or the next one from it.
+        // Where the change is not kept, the next one follows from the same value as it does.
         let is_borne_out = |mark: &Mark| {
             let later = reading[at + 1..].iter().flat_map(StepReading::marks).find(|it| it.fact == mark.fact);
             let is_announced = step.events.iter().any(|it| it.marks.contains(mark) && it.announces(mark));
-            later.map(|later| later.shown == Shown::Right || is_announced)
+            let is_lost = |later: &Mark| {
+                later.number.is_some()
+                    && later.value() != mark.value()
+                    && later.implied_before() == mark.implied_before()
+            };
+            later.map(|later| later.shown == Shown::Right || is_announced || is_lost(later))
         };
         // Where the explanation had to stretch, a number that it left out may be a fact all the same.
         let is_stretched = |mark: &Mark| {
@@ -162,7 +177,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                     true => Vote::Neither,
                     false => Vote::Again(mark.fact),
                 },
-                None if !is_plain => continue,
+                None if !is_plain => Vote::Unread,
                 // It may be a running value as it was set, rightly or not.
                 None if step.events.iter().any(|event| event.resets) => Vote::Neither,
                 // Of two columns, such as a gain and a loss, one is 0.
@@ -193,8 +208,15 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
         let mut is_proven = has_moved_on;
         for (at, step) in reading.iter().enumerate().rev() {
             let was_refused = at > 0 && is_refusal(&reading[at - 1]);
-            if let Some(prompt) =
-                step.after.prompt.as_ref().filter(|_| is_proven && !is_refusal(step) && !was_refused)
+            // Another branch can explain any ending, and anything after a step that was held.
+            let is_guess = reading.get(at + 1).is_some_and(|next| {
+                next.has_branched() && (step.after.held.is_some() || next.after.prompt.is_none())
+            });
+            if let Some(prompt) = step
+                .after
+                .prompt
+                .as_ref()
+                .filter(|_| is_proven && !is_refusal(step) && !was_refused && !is_guess)
             {
                 prompts.add(&run.steps[at].output, prompt.tag());
             }

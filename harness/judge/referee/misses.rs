@@ -6,6 +6,7 @@ use super::{Reading, Referee};
 use crate::model::ids::{EventId, FactId, RuleId, VariantId};
 use crate::model::transcript::Ending;
 use crate::read::prompts::Cue;
+use crate::suite::Suite;
 
 /// An event of a run: its step, and its place there.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,7 +84,7 @@ pub fn events(reading: &[StepReading]) -> impl DoubleEndedIterator<Item = (At, &
 }
 
 /// How many steps there are up to the last that is known to be in step.
-fn steps_in_step(reading: &Reading) -> usize {
+fn steps_in_step(reading: &[StepReading]) -> usize {
     reading.iter().rposition(|step| step.is_in_step()).map_or(0, |at| at + 1)
 }
 
@@ -115,9 +116,9 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
     let (suite, end) = (referee.suite, breaking_point(reading));
     let own = |(at, event): (At, &Observed)| Some((at, suite.event_rule(event.kind)?));
     let mut misses = Vec::new();
-    // In a run that does not come back into step, what follows a miss may be that miss's doing.
-    let sure = steps_in_step(reading);
+    // What follows a miss may be that miss's doing, until the program is seen to be in step.
     let mut add = |at: At, problem, suspects| {
+        let sure = if reading[at.step].is_proof() { at.step } else { steps_in_step(&reading[..at.step]) };
         let is_astray =
             misses.iter().rev().take_while(|it: &&Miss| it.at.step >= sure).any(|it| it.at.step < at.step);
         if !is_astray || matches!(problem, Problem::Ended(_) | Problem::Lost) {
@@ -163,8 +164,11 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             // When a run ends may depend on the counts for each side.
             let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
             let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
-                && is_disputed(referee, &reading[..=at.step]);
-            if !is_in_doubt && !is_miscounted {
+                && is_disputed(referee.suite, &reading[..=at.step]);
+            // Those counts depend on the running values in turn.
+            let is_unknown = is_disputed(referee.suite, &reading[at.step..=at.step])
+                && step.after.running.iter().any(|it| it.is_doubted);
+            if !is_in_doubt && !is_miscounted && !is_unknown {
                 add(at, problem, reset.into_iter().chain(suspects).chain(before).collect());
             }
         }
@@ -283,19 +287,13 @@ fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark
     }
     // A count for each side is due at the end.
     mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)
-        || mark.shown != Shown::Missing && is_disputed(referee, &reading[..=at.step])
+        || mark.shown != Shown::Missing && is_disputed(referee.suite, &reading[..=at.step])
 }
 
 /// Whether a branch that the rules called for would have left other counts for the sides than the program's did.
-fn is_disputed(referee: &Referee, steps: &[StepReading]) -> bool {
+pub fn is_disputed(suite: &Suite, steps: &[StepReading]) -> bool {
     let counts = |it: &Observed| -> Vec<_> {
-        referee
-            .suite
-            .facts
-            .iter()
-            .filter(|fact| fact.side.is_some())
-            .map(|fact| it.event.value(&fact.name))
-            .collect()
+        suite.facts.iter().filter(|fact| fact.side.is_some()).map(|fact| it.event.value(&fact.name)).collect()
     };
     steps.iter().filter(|step| step.has_branched()).any(|step| {
         let branches =

@@ -4,7 +4,7 @@
 //! [`misses`] what went wrong. [`blame`] charges each miss to one rule, and [`verdicts`] decides the cases.
 
 pub mod blame;
-mod blocked;
+pub mod blocked;
 pub mod draws;
 pub mod expected;
 mod explain;
@@ -14,6 +14,7 @@ pub mod misses;
 pub mod observed;
 mod restart;
 pub mod run;
+pub mod sample;
 #[cfg(test)]
 mod tests;
 mod texts;
@@ -219,7 +220,7 @@ impl Referee<'_> {
         numbers.drain(..numbers.len().saturating_sub(MOST_NUMBERS) * usize::from(last.ending.is_none()));
         numbers.truncate(MOST_NUMBERS);
         let is_unchanged = numbers.iter().map(is_unchanged).collect();
-        let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.prompts.cue(&last.output) };
+        let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.cue(&last.output) };
         let lines: Vec<&str> =
             steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();
         Scene {
@@ -233,7 +234,8 @@ impl Referee<'_> {
             asks_the_same: cue == Cue::Unknown
                 && earlier.last().is_some_and(|it| it.output.tails.first() == last.output.tails.first()),
             is_cue_new: self.wording.prompts.is_new(&last.output),
-            is_cue_partial: self.wording.prompts.is_partial(&last.output),
+            is_cue_partial: self.wording.prompts.is_partial(&last.output)
+                && self.wording.sample.question(&last.output).is_none(),
             ending: last.ending,
             is_cut_short: false,
         }

@@ -170,7 +170,7 @@ impl Mark {
 
     /// Whether it is a draw that was neither shown nor foretold, so that any value was as good.
     pub fn is_guessed(&self) -> bool {
-        self.shown == Shown::Missing && self.draw.as_ref().is_some_and(|draw| !draw.is_foretold)
+        self.shown != Shown::Right && self.draw.as_ref().is_some_and(|draw| !draw.is_foretold)
     }
 }
 
@@ -218,9 +218,9 @@ impl StepReading {
         } else {
             REPEATS
         };
-        // An ending that takes unseen draws to explain may as well follow a line at another prompt.
+        // An ending that takes other draws to explain may as well follow a line at another prompt.
         let has_ended =
-            self.after.prompt.is_none() && self.marks().all(|it| it.draw.is_none() || it.number.is_some());
+            self.after.prompt.is_none() && self.marks().all(|it| it.draw.is_none() || it.is_exact());
         self.slip.is_none() && (has_ended || exact.count() >= needed)
     }
 

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::learn::Wording;
 use super::observed::{Mark, Shown, StepReading};
-use super::run::Run;
+use super::run::{Run, Step};
 use super::{Reading, Record, Referee};
 use crate::model::ids::{EventId, FactId};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
-use crate::read::output::Slot;
+use crate::read::output::{Printed, Slot};
 use crate::read::tokens::tokens;
 
 /// The record's wording, with the settings, slots and misprints that leave the fewest misses.
 pub fn decide(record: &Record) -> Wording {
     let mut wording = with_setting(record).unwrap_or_else(|| record.referee.wording.clone());
-    wording = with_draw_slot(record, &wording).unwrap_or(wording);
+    wording = with_slot(record, &wording).unwrap_or(wording);
+    wording = without_draw_slot(record, &wording).unwrap_or(wording);
     for fact in record.referee.suite.fact_ids().filter(|&fact| record.referee.suite[fact].carried) {
         // A wrong value that follows from the change shown beside it is the program's own.
         let is_unannounced = |step: &StepReading| {
@@ -29,7 +30,8 @@ pub fn decide(record: &Record) -> Wording {
                 .iter()
                 .zip(record.readings)
                 .filter(|(_, it)| it.iter().any(is_unannounced))
-                .map(|(run, _)| run),
+                .map(|(run, _)| run)
+                .collect(),
         );
         if !runs.is_empty() {
             let other =
@@ -64,9 +66,11 @@ fn with_setting(record: &Record) -> Option<Wording> {
             }
         }
     }
-    runs.dedup_by_key(|run| std::ptr::from_ref(*run));
-    let runs = sample(runs.into_iter());
-    // On a tie, a number that varies with the input is taken for the program's own, and a constant is not.
+    let runs = sample(runs);
+    // A constant is taken for the program's own only if no number varies with the input, and then not on a tie.
+    if values.values().any(|own| own.len() > 1) {
+        values.retain(|_, own| own.len() > 1);
+    }
     let tried = values.into_iter().map(|(setting, values)| {
         let wording = Wording { settings: BTreeSet::from([setting]), ..known.clone() };
         ((misses(record, &wording, &runs), values.len() == 1), wording)
@@ -76,40 +80,105 @@ fn with_setting(record: &Record) -> Option<Wording> {
     Some(if fewest <= (misses(record, &without, &runs), false) { wording } else { without })
 }
 
-/// A draw that seems hidden may stand in a slot that was given up, because a fault let most steps be explained
-/// without it. The slot is taken back unless more kinds of event then go wrong.
-fn with_draw_slot(record: &Record, known: &Wording) -> Option<Wording> {
-    let mut fitting = BTreeMap::<(Slot, FactId), Vec<&Run>>::new();
-    for (run, reading) in record.runs.iter().zip(record.readings) {
-        let unread = reading.iter().flat_map(StepReading::marks).filter(|it| it.shown == Shown::Missing);
-        for (number, fact) in unread.filter_map(|mark| Some((mark.number?, mark.fact))) {
-            fitting.entry((number.slot, fact)).or_default().push(run);
-        }
-    }
-    let ((slot, fact), mut runs) = fitting.into_iter().max_by_key(|(_, runs)| runs.len())?;
-    runs.dedup_by_key(|run| std::ptr::from_ref(*run));
-    let (runs, mut other) = (sample(runs.into_iter()), known.clone());
-    other.slots.give(slot, fact);
-    let kinds = |wording: &Wording| {
-        let readings = read(record, wording, &runs);
-        BTreeSet::from_iter(faults(&readings).into_iter().map(|(kind, fact)| (kind, fact.is_some()))).len()
-    };
-    (runs.len() == SIGHTINGS && kinds(&other) <= kinds(known)).then_some(other)
+/// A fault may let most steps be explained without a slot that does carry a fact: a running value that is hardly
+/// ever read, or else a draw. The slot that is left over most often beside a miss is tried. Numbers that nothing
+/// explains count as one fault.
+fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
+    let suite = record.referee.suite;
+    let unread = suite.fact_ids().find(|&fact| suite[fact].carried && !known.slots.carry(fact));
+    let fact = unread.or(known.draws.first().copied())?;
+    let is_given_up =
+        |slot| known.slots.role(slot).map_or(unread.is_some(), |role| role.varies && role.facts.is_empty());
+    let (slot, runs) = commonest_slot(record, |step, own, number| {
+        let is_old = step.after.is_fixed(number.value)
+            || own.typed().parse() == Ok(number.value)
+            || step.marks().any(|it| it.before == Some(number.value));
+        let has_miss = || step.has_branched() || step.marks().any(Mark::is_miss);
+        step.marks().any(|it| it.fact == fact && it.number == Some(number) && it.shown == Shown::Missing)
+            || is_given_up(number.slot) && !is_old && is_left_over(step, number) && has_miss()
+    })?;
+    let mut other = known.clone();
+    other.slots.give(slot, Some(fact));
+    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
+    let kinds =
+        |it: &Trial| BTreeSet::from_iter(it.faults.iter().map(|(kind, fact)| (kind, fact.is_some()))).len();
+    (runs.len() == SIGHTINGS && after.left_over <= before.left_over && kinds(&after) <= kinds(&before) + 1)
+        .then_some(other)
 }
 
-fn sample<'a>(runs: impl Iterator<Item = &'a Run>) -> Vec<&'a Run> {
-    let mut runs: Vec<&Run> = runs.collect();
+/// A slot that is no draw's, such as a mark on a chart, may pass for one where it only fits. Its numbers are then
+/// often left over. It is given up if that leaves no more misses, and none of a new kind.
+fn without_draw_slot(record: &Record, known: &Wording) -> Option<Wording> {
+    let (slot, runs) = commonest_slot(record, |step, _, number| {
+        !known.is_foretold && is_for_draws(known, number.slot) && is_left_over(step, number)
+    })?;
+    let mut other = known.clone();
+    other.slots.give(slot, None);
+    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs).faults);
+    (after.len() <= before.len() && after.iter().all(|fault| before.contains(fault))).then_some(other)
+}
+
+fn is_for_draws(wording: &Wording, slot: Slot) -> bool {
+    wording.slots.role(slot).is_some_and(|role| role.facts.iter().any(|fact| wording.draws.contains(fact)))
+}
+
+fn is_left_over(step: &StepReading, number: Printed) -> bool {
+    step.after.held.is_none() && step.marks().all(|mark| mark.value() != number.value)
+}
+
+/// The slot with the most numbers that pass `is_counted`, and some of the runs that have them.
+fn commonest_slot<'a>(
+    record: &Record<'a>,
+    is_counted: impl Fn(&StepReading, &Step, Printed) -> bool,
+) -> Option<(Slot, Vec<&'a Run>)> {
+    let mut slots = BTreeMap::<Slot, Vec<&Run>>::new();
+    for (run, reading) in record.runs.iter().zip(record.readings) {
+        for (step, own) in reading.iter().zip(&run.steps) {
+            for number in own.output.numbers.iter().filter(|&&number| is_counted(step, own, number)) {
+                slots.entry(number.slot).or_default().push(run);
+            }
+        }
+    }
+    let (slot, runs) = slots.into_iter().max_by_key(|(_, runs)| runs.len())?;
+    (runs.len() >= SIGHTINGS).then(|| (slot, sample(runs)))
+}
+
+fn sample(mut runs: Vec<&Run>) -> Vec<&Run> {
+    runs.dedup_by_key(|run| std::ptr::from_ref(*run));
     runs.sort_by_key(|run| run.steps.len().abs_diff(WARM_UP_LINES));
     runs.truncate(SIGHTINGS);
     runs
 }
 
-fn read(record: &Record, wording: &Wording, runs: &[&Run]) -> Vec<Reading> {
-    runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)).collect()
+/// The kind of an event that goes wrong, with the fact, or with none for another branch.
+type Fault = (Option<EventId>, Option<FactId>);
+
+/// How some runs read with one wording.
+struct Trial {
+    /// A step that can't be read is one too.
+    faults: Vec<Fault>,
+    /// How many numbers in the slots of draws are none.
+    left_over: usize,
+}
+
+impl Trial {
+    fn new(record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
+        let readings = Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)));
+        let mut it = Self { faults: faults(&readings), left_over: 0 };
+        for (run, reading) in runs.iter().zip(&readings) {
+            it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
+            for (step, own) in reading.iter().zip(&run.steps) {
+                let drawn = own.output.numbers.iter().filter(|number| is_for_draws(wording, number.slot));
+                it.left_over += drawn.filter(|&&number| is_left_over(step, number)).count();
+            }
+        }
+        it
+    }
 }
 
 fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> (usize, usize) {
-    count(&read(record, wording, runs))
+    let faults = Trial::new(record, wording, runs).faults;
+    (BTreeSet::from_iter(&faults).len(), faults.len())
 }
 
 /// How many different things go wrong, and how often.
@@ -118,8 +187,7 @@ pub fn count(readings: &[Reading]) -> (usize, usize) {
     (BTreeSet::from_iter(&all).len(), all.len())
 }
 
-/// The kind of each event that goes wrong, with the fact, or with none for another branch.
-fn faults(readings: &[Reading]) -> Vec<(Option<EventId>, Option<FactId>)> {
+fn faults(readings: &[Reading]) -> Vec<Fault> {
     let is_off = |mark: &&Mark| {
         mark.shown != Shown::Right
             || mark.has_jumped

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::blame::{Blame, Occurrence};
 use super::blocked::{self, Ways};
-use super::draws::{Draws, Fairness};
+use super::draws::{self, Draws, Fairness};
 use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events, misses};
 use super::observed::{Shown, Slip};
@@ -54,6 +54,7 @@ impl<'a> Sheet<'a> {
         let is_first = |miss: &Miss| !found.iter().any(|other| other.run == miss.run && other.at <= miss.at);
         let surprises: Vec<Miss> = draws.values().flat_map(Draws::surprises).filter(is_first).collect();
         found.extend(surprises);
+        found.extend(draws::stale(record));
         if restart::suspect(record, &mut found) {
             draws.values_mut().for_each(Draws::end_at_restart);
         }

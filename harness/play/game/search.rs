@@ -1,24 +1,32 @@
 //! Finds seeds on which the reference gets to a case's situation, by playing it in memory.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use reference::{Event, Game};
 
 use super::route::{self, Route};
+use crate::judge::referee::blocked::Way;
+use crate::judge::referee::sample::Sample;
 use crate::model::ids::{CaseId, VariantId};
 use crate::model::thresholds::{COVERING_LINES, REPEATS, SEARCH_LINES, SHORT};
 use crate::oracle::Reference;
 use crate::play::template::Draw;
+use crate::read::output::echo;
 use crate::suite::Suite;
 use crate::suite::case::Case;
+use crate::suite::format::Compare;
 
 /// Of this many routes, the one with the fewest lines is taken, and then the one with the least to read.
 const CHOICES: usize = 3;
 
 /// The results of earlier searches in one suite. They do not depend on the program, so a class shares them.
 #[derive(Debug, Default)]
-pub struct Searches(Mutex<HashMap<Search, Option<Found>>>);
+pub struct Searches {
+    found: Mutex<HashMap<Search, Option<Found>>>,
+    sample: OnceLock<Arc<Sample>>,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Search {
@@ -32,32 +40,55 @@ pub struct Search {
 #[derive(Debug, Clone)]
 pub struct Found {
     pub draw: Draw,
-    /// The tags of the events in the last steps.
-    pub way: Vec<&'static str>,
+    pub way: Way,
 }
 
 impl Searches {
     pub fn find(&self, suite: &Suite, reference: &dyn Reference, wanted: Search) -> Option<Found> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = known().get(&wanted) {
             return found.clone();
         }
         let game = reference.game(&wanted.variants).ok()?;
         let found = search(suite, &game, &suite[wanted.case], wanted.attempt, &wanted.avoid).map(|walk| {
-            let last = &walk.steps[walk.steps.len().saturating_sub(REPEATS)..];
-            Found { draw: walk.draw, way: last.concat() }
+            let last = tags(&walk.steps[walk.steps.len().saturating_sub(REPEATS)..]).collect();
+            Found { draw: walk.draw, way: Way { all: tags(&walk.steps).collect(), last } }
         });
         known().insert(wanted, found.clone());
         found
     }
+
+    /// How the reference words a long run and the start of each rule's first case. Nothing, unless the suite has a
+    /// rule about wording, and so a sample to copy.
+    pub fn sample(&self, suite: &Suite, game: &Game) -> Arc<Sample> {
+        let learn = || {
+            let has_sample = suite.all_rules.iter().any(|rule| rule.compare == Some(Compare::Text));
+            let firsts =
+                suite.rules.iter().filter_map(|rule| suite.cases.iter().find(|case| case.rule == rule.id));
+            let long =
+                suite.cases.iter().filter(|case| !case.gives_lines()).min_by_key(|case| Reverse(case.within));
+            let plans = firsts.map(|case| (case, SHORT)).chain(long.map(|case| (case, COVERING_LINES)));
+            let walks = plans.filter(|_| has_sample).map(|(case, lines)| {
+                let walk = walk(suite, game, case, route::draw(case, 0, 0), lines);
+                (Vec::from_iter(walk.lines.iter().filter_map(|line| echo(line))), walk.steps)
+            });
+            let walks = Vec::from_iter(walks);
+            let steps = walks.iter().flat_map(|(typed, steps)| steps.iter().map(|it| (&it[..], &typed[..])));
+            Arc::new(Sample::learn(suite, steps))
+        };
+        self.sample.get_or_init(learn).clone()
+    }
+}
+
+fn tags(steps: &[Vec<Event>]) -> impl Iterator<Item = &'static str> {
+    steps.iter().flatten().map(Event::tag)
 }
 
 /// The reference's own play of a route.
 pub struct Walk {
     draw: Draw,
     pub lines: Vec<String>,
-    /// The tags of each step's events.
-    steps: Vec<Vec<&'static str>>,
+    steps: Vec<Vec<Event>>,
     has_arrived: bool,
 }
 
@@ -71,9 +102,8 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
         let refused = lines.last().filter(|_| is_refusal).map(String::as_str);
         let goes_on = !route.has_arrived() && lines.len() < most_lines;
         let line = prompt.filter(|_| goes_on).and_then(|prompt| route.next(&session, prompt, refused));
-        steps.push(events.iter().map(Event::tag).collect());
+        steps.push(std::mem::take(&mut events));
         let Some(line) = line else { return Walk { draw, lines, steps, has_arrived: route.has_arrived() } };
-        events.clear();
         session.feed(&line.text, &mut events);
         lines.push(line.text);
     }
@@ -93,9 +123,7 @@ pub fn search(
         for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
             let walk = walk(suite, game, case, draw, within.max(case.stdin.len()));
             played += walk.steps.len();
-            if walk.has_arrived
-                && !walk.steps[..walk.steps.len() - 1].iter().flatten().any(|tag| avoid.contains(tag))
-            {
+            if walk.has_arrived && !tags(&walk.steps[..walk.steps.len() - 1]).any(|tag| avoid.contains(tag)) {
                 found.push(walk);
             }
             if played >= SEARCH_LINES || found.len() >= CHOICES {

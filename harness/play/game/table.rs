@@ -8,8 +8,9 @@ use reference::Game;
 use super::route::{self, Route};
 use super::search::{Search, Searches};
 use super::typist::{Move, Typist};
+use crate::judge::referee::blocked::Way;
 use crate::judge::referee::learn::Wording;
-use crate::judge::referee::misses::breaking_point;
+use crate::judge::referee::misses::{breaking_point, is_disputed};
 use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Record, Referee, trust, variants};
@@ -61,8 +62,9 @@ impl<'a> Table<'a> {
     pub fn new(examiner: Examiner<'a>, executor: &'a dyn Executor, searches: &'a Searches) -> Result<Self> {
         let Examiner { suite, reference, compare, jobs } = examiner;
         let variants = with_defaults(suite, Vec::new());
-        let (game, wording) =
-            (reference.game(&variants)?, Wording { is_foretold: true, ..Wording::default() });
+        let game = reference.game(&variants)?;
+        let wording =
+            Wording { sample: searches.sample(suite, &game), is_foretold: true, ..Wording::default() };
         let (mistaken, pauses, runs, readings) = Default::default();
         Ok(Self {
             suite,
@@ -207,8 +209,7 @@ impl<'a> Table<'a> {
             .collect()
     }
 
-    /// The tags of the last events on the reference's way to a case's situation.
-    pub(super) fn way(&self, case: CaseId, variants: &[VariantId]) -> Option<Vec<&'static str>> {
+    pub(super) fn way(&self, case: CaseId, variants: &[VariantId]) -> Option<Way> {
         let wanted = Search { case, attempt: 0, variants: variants.to_vec(), avoid: BTreeSet::new() };
         self.searches.find(self.suite, self.reference, wanted).map(|found| found.way)
     }
@@ -253,7 +254,7 @@ impl<'a> Table<'a> {
                     let wants_another = attempt >= REPEATS && route.arrivals == 1 && !case.gives_lines();
                     typed >= case.within.unwrap_or(0).max(COVERING_LINES)
                         || is_settled(suite, case, &route, step, last) && !wants_another
-                        || is_astray(reading)
+                        || is_astray(suite, reading)
                 }
             };
             let prompt =
@@ -268,9 +269,10 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Whether a program has taken another branch in most of its last steps, as in a game that should be over.
-fn is_astray(reading: &Reading) -> bool {
-    reading.iter().rev().take(WARM_UP_LINES).filter(|step| step.has_branched()).count() as f64
+/// Whether most of a run's last steps were in a game that should be over, or took their lines wrongly.
+fn is_astray(suite: &Suite, reading: &Reading) -> bool {
+    let last = reading.chunks(1).rev().take(WARM_UP_LINES);
+    last.filter(|step| step[0].has_branched_at_once() || is_disputed(suite, step)).count() as f64
         >= MOST * WARM_UP_LINES as f64
 }
 

@@ -9,7 +9,7 @@ use crate::judge::referee::{Reading, Referee};
 use crate::model::thresholds::{CLOSING_PAUSES, MOST_PAUSES};
 use crate::model::transcript::{Ending, Input};
 use crate::play::executor::Executor;
-use crate::read::output::Output;
+use crate::read::output::{Output, echo};
 use crate::read::printout::traceback;
 use crate::read::prompts::{Cue, Pauses};
 use crate::read::screen;
@@ -66,8 +66,7 @@ impl Progress {
     }
 
     fn open(&mut self, line: Line) -> Input {
-        let is_name = line.text.len() > 2 && line.text.starts_with(char::is_alphabetic);
-        self.words.extend(is_name.then(|| line.text.to_lowercase()));
+        self.words.extend(echo(&line.text));
         let input = Input::Line(line.text.clone());
         (self.line, self.pauses) = (Some(line), 0);
         self.printed.clear();

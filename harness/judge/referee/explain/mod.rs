@@ -190,13 +190,28 @@ impl Explanation<'_> {
             sizes[0].is_some() && sizes[0] == sizes[1]
         };
         let constants = self.events.iter().filter(is_constant).count() as u32;
-        let draws = self.events.iter().flat_map(|event| &event.marks).filter_map(|mark| mark.draw.as_ref());
-        let unforetold = if self.scene.state.is_foretold { 0 } else { draws.count() as u32 };
+        let draws = Vec::from_iter(self.draws());
+        let unforetold = if self.scene.state.is_foretold { 0 } else { draws.len() as u32 };
+        // A draw that comes twice, or out of turn, may be a misprint. That is no wrong constant.
+        let late = self.scene.state.late.iter().map(|&(_, value)| value);
+        let is_odd = Vec::from_iter(late.chain(draws)).windows(2).any(|it| it[0] == it[1])
+            || self.scene.state.is_foretold
+                && self.events.iter().flat_map(|it| &it.marks).any(|it| it.draw.is_some() && !it.is_exact());
+        let constants = if is_odd { 0 } else { constants };
         let could_be_drawn = |(at, _): (usize, i64)| {
             self.scene.referee.wording.draws.iter().any(|&fact| self.scene.slot_cost(at, fact).is_some())
         };
         self.cost <= constants.min(1) * (MISS + 2 * DOUBT) + unforetold * DOUBT
             && !self.free().any(could_be_drawn)
+    }
+
+    fn draws(&self) -> impl DoubleEndedIterator<Item = i64> {
+        self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.draw.is_some()).map(Mark::value)
+    }
+
+    /// The latest draw of this step, or of the turn that it finishes.
+    fn last_draw(&self) -> Option<i64> {
+        self.draws().next_back().or(self.scene.state.late.last().map(|&(_, value)| value))
     }
 
     fn is_reading(&self) -> bool {
@@ -304,7 +319,11 @@ impl Explanation<'_> {
             Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact) => EXTRA_DRAW,
             _ => MINOR,
         };
-        self.cost += self.free().map(cost).sum::<u32>();
+        // Where the slots are not known yet, numbers that are just as the rules have them say most about the step.
+        let exact =
+            Vec::from_iter(marks.clone().filter(|mark| mark.is_exact()).filter_map(|mark| mark.number));
+        let others = scene.numbers.iter().filter(|(number, role)| role.is_none() && !exact.contains(number));
+        self.cost += self.free().map(cost).sum::<u32>() + MINOR * others.count() as u32;
     }
 
     /// Holds where the events end against where the program is.

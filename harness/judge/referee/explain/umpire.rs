@@ -48,12 +48,18 @@ impl Umpire for Explanation<'_> {
             return foretold;
         };
         // Where the draws so far were foretold, the next foretold one is not on the screen by chance.
-        let is_there = |(at, value): (usize, i64)| value == foretold && scene.slot_cost(at, fact).is_some();
+        let is_trusted = self.is_foretold && wording.is_foretold;
+        let is_there = |(at, value): (usize, i64)| {
+            let varies =
+                is_trusted && scene.numbers[at].1.is_some_and(|role| role.varies && role.facts.is_empty());
+            value == foretold && (scene.slot_cost(at, fact).is_some() || varies && !scene.is_typed(value))
+        };
         let surprise = match self.is_foretold {
             true if scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
             true => MINOR + DOUBT,
             false => DOUBT,
         };
+        let spread = (0..=4).map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
         let mut options = Vec::with_capacity(scene.numbers.len() + 6);
         for (at, value) in self.free() {
             let value = if -value == foretold { foretold } else { value };
@@ -70,6 +76,7 @@ impl Umpire for Explanation<'_> {
                         + MINOR * u32::from(!range.contains(&value)),
                     Shown::Right,
                 ),
+                None if scene.state.has_drawn && is_there((at, value)) && !is_old => (MINOR, Shown::Right),
                 // This does not count as showing it, but lets a slot that was given up too early come back.
                 None if role.is_some_and(|role| role.facts.is_empty()) => {
                     (OMISSION - DOUBT + u32::from(is_old), Shown::Missing)
@@ -89,16 +96,27 @@ impl Umpire for Explanation<'_> {
                 + surprise * u32::from(value != foretold)
                 + DOUBT * u32::from(value != foretold && scene.state.late.contains(&(fact, value)))
                 + disorder.unwrap_or(DOUBT * u32::from(at < self.last_used));
+            // An old number may be printed in place of the draw that the game goes on from.
+            let is_again = self.last_draw() == Some(value);
+            match is_trusted {
+                _ if shown != Shown::Right || value == foretold && is_trusted => {}
+                true if is_old || is_again => {
+                    options.push((2 * MINOR, (foretold, Shown::Instead(value), Some(at))))
+                }
+                false if is_again => options.extend(
+                    spread.clone().map(|own| (cost + 2 * MINOR, (own, Shown::Instead(value), Some(at)))),
+                ),
+                _ => {}
+            }
             options.push((cost, (value, shown, Some(at))));
         }
         options
             .push((self.omission() + DOUBT * u32::from(!self.is_foretold), (foretold, Shown::Missing, None)));
-        let spread = (0..=4)
-            .filter(|_| !(self.is_foretold && wording.is_foretold && wording.draws.contains(&fact)))
-            .map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
+        let spread = spread.filter(|_| !(is_trusted && wording.draws.contains(&fact)));
         options.extend(spread.map(|value| (self.omission() + surprise, (value, Shown::Missing, None))));
         let (value, shown, number) = self.pick(options);
-        self.is_foretold = value == foretold && (self.is_foretold || number.is_some());
+        self.is_foretold = value == foretold
+            && (self.is_foretold || number.is_some() && !matches!(shown, Shown::Instead(_)));
         let draw = Some(Draw { side, range, is_foretold: self.is_foretold });
         self.note(Mark { draw, ..Mark::new(fact, value, shown) }, number);
         value
@@ -116,7 +134,9 @@ impl Umpire for Explanation<'_> {
         let last = own.last().filter(|_| running.is_some());
         let mut options = vec![(self.omission(), (expected, Shown::Missing, None))];
         let is_outdated = |(at, value): (usize, i64)| last.is_some_and(|last| at < last.0 && value != last.1);
-        for (at, value) in self.free().filter(|&it| it.1 == expected || !is_outdated(it)) {
+        for (at, value) in
+            self.free().filter(|&it| suite[fact].is_shown_as(expected, it.1) || !is_outdated(it))
+        {
             let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
             let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
             let cost = cost + u32::from(at < self.last_used) * if follows_draw { MISS } else { 1 };
