@@ -89,7 +89,9 @@ impl Session {
             Some(Kind::AskBet { again }) => {
                 let (total, typed) = (self.table.totals[0], number::leading(line));
                 let bet = input::bet(line, total, again, &self.flags);
-                let about = (bet == Ok(total)).then_some("bet-above-total");
+                // Another program may hold the bet against the wrong total.
+                let is_high = bet.is_ok_and(|bet| bet == total || bet > self.table.totals[1]);
+                let about = is_high.then_some("bet-above-total");
                 if out.decide(about, bet.is_ok()) {
                     self.bet(typed, out);
                 } else {

@@ -113,7 +113,10 @@ impl Session {
                         results,
                     },
                 );
-                self.ask(Event::AskAgain { round }, out);
+                // Another program may end without waiting for an answer.
+                if out.decide(Some("ask-again"), true) {
+                    self.ask(Event::AskAgain { round }, out);
+                }
             }
         }
         None

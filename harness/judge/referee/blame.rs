@@ -208,7 +208,8 @@ impl Blame {
         }
     }
 
-    /// What is left is a fault if it is a crash, or comes too often to be a misreading.
+    /// What is left is a fault if it is a crash, or comes too often to be a misreading. A refusal is hard to misread,
+    /// so it only has to come in several runs.
     fn charge_the_rest(&mut self, record: &Record, situations: &[Situation]) {
         for id in 0..self.misses.len() {
             let mut charged = self.misses.iter().zip(&self.charges).filter(|(_, charge)| charge.is_some());
@@ -226,8 +227,14 @@ impl Blame {
         );
         let paying: BTreeSet<RuleId> = self.charges.iter().flatten().copied().collect();
         let either = self.misses.iter().filter(|miss| is_either(miss)).count();
+        let open = self.misses.iter().zip(&self.charges).filter(|(_, charge)| charge.is_none());
+        let refusing = BTreeSet::from_iter(open.filter(|(it, _)| it.problem == Problem::RefusedValidLine).map(|(it, _)| it.run));
         for (id, miss) in self.misses.iter().enumerate() {
-            let is_fault = matches!(miss.problem, Problem::Ended(_)) || is_either(miss) && either >= REPEATS;
+            let is_fault = match miss.problem {
+                Problem::Ended(_) => true,
+                Problem::RefusedValidLine => refusing.len() >= SIGHTINGS,
+                _ => is_either(miss) && either >= REPEATS,
+            };
             if self.charges[id].is_none() && is_fault {
                 let paid = miss.suspects.iter().map(|(_, rule)| *rule).find(|rule| paying.contains(rule));
                 self.charges[id] = paid.or(miss.rule());

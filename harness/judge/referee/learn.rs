@@ -128,7 +128,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
         let is_doubtful = |mark: &Mark| {
             let is_free = mark.draw.is_some() && !mark.is_exact();
             let is_running =
-                step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.expected);
+                step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.value());
             is_free && step.after.is_fixed(mark.expected) || (is_free || mark.before.is_some()) && is_running
         };
         let is_straight = !step.has_branched();
@@ -161,6 +161,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
             let is_old = totals.clone().any(|value| value == number.value);
             let is_fixed = before.is_some_and(|it| it.is_fixed(number.value));
             let vote = match own {
+                Some(mark) if mark.before.is_some() && is_doubtful(mark) => continue,
                 Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
                     match is_borne_out(mark) {
                         Some(true) => Vote::For(mark.fact, None),
@@ -170,7 +171,6 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                 }
                 Some(mark) if mark.draw.is_some() && is_fixed && !mark.is_exact() => Vote::Neither,
                 Some(mark) if mark.draw.is_some() && !is_straight => continue,
-                Some(mark) if mark.before.is_some() && is_doubtful(mark) => continue,
                 Some(mark) if is_doubtful(mark) || is_old && mark.draw.is_some() => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
                 None if let Some(mark) = repeated => match is_old || is_doubtful(mark) {

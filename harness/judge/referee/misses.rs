@@ -99,17 +99,9 @@ pub fn breaking_point(reading: &Reading) -> Option<At> {
     let is_missing = |event: &Observed| {
         event.marks.iter().any(|mark| mark.shown == Shown::Missing && mark.number.is_none())
     };
-    let is_last = reading[step].after.session.is_over() || step == 0 || leaves_out_prompt(&reading[step]);
+    let is_last = reading[step].after.session.is_over() || step == 0;
     let last = events.len().saturating_sub(if is_last { 1 } else { 2 });
     Some(At { step, event: events.iter().position(is_missing).unwrap_or(last) })
-}
-
-/// Whether a program shows a step's facts, and then ends in good order where it should ask. A running value
-/// may have ended the game instead.
-fn leaves_out_prompt(step: &StepReading) -> bool {
-    step.slip == Some(Slip::Ended(Ending::Exited(0)))
-        && matches!(&step.events[..], [.., last, _] if !last.marks.is_empty() && !last.has_running_value())
-        && step.marks().all(|mark| mark.shown != Shown::Missing)
 }
 
 pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec<Miss> {
@@ -256,10 +248,7 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
         .rev()
         .filter(|(other, it)| *other <= at && other.step >= since && it.skipped.is_none());
     let is_known = |(_, event): &(At, &Observed)| !event.marks.iter().any(Mark::is_guessed);
-    let mut suspects: Vec<_> = before.filter(is_known).filter_map(own).collect();
-    if leaves_out_prompt(&reading[at.step]) && suspects.first().is_some_and(|(first, _)| *first == at) {
-        suspects.truncate(1);
-    }
+    let suspects: Vec<_> = before.filter(is_known).filter_map(own).collect();
     add(
         suspects.first().map_or(at, |(first, _)| At {
             step: at.step,
