@@ -76,6 +76,12 @@ impl Output {
         Self { tails: tails.collect(), line_ends, numbers, text }
     }
 
+    /// Whether its last line ends with all of the other's.
+    pub fn ends_as(&self, other: &Self) -> bool {
+        self.tails.first() == other.tails.first()
+            || other.tails.first().is_some_and(|it| self.line_ends.contains(it))
+    }
+
     pub fn words(&self) -> Vec<&str> {
         let words = tokens(&self.text).into_iter().filter(|token| token.kind == Kind::Word);
         words.map(|token| &self.text[token.span]).collect()

@@ -21,7 +21,7 @@ pub enum Vote {
     /// It is no draw. But its turn is not finished, so it may be another fact that is shown too early.
     Early,
     Against,
-    /// It is left over in a step that may have been explained wrongly. A slot that mostly is stays unknown, because
+    /// It stands in a step that may have been explained wrongly. A slot that mostly is stays unknown, because
     /// the few times that it was a fact may be chance.
     Unread,
 }

@@ -228,7 +228,9 @@ impl Blame {
         let paying: BTreeSet<RuleId> = self.charges.iter().flatten().copied().collect();
         let either = self.misses.iter().filter(|miss| is_either(miss)).count();
         let open = self.misses.iter().zip(&self.charges).filter(|(_, charge)| charge.is_none());
-        let refusing = BTreeSet::from_iter(open.filter(|(it, _)| it.problem == Problem::RefusedValidLine).map(|(it, _)| it.run));
+        let refusing = BTreeSet::from_iter(
+            open.filter(|(it, _)| it.problem == Problem::RefusedValidLine).map(|(it, _)| it.run),
+        );
         for (id, miss) in self.misses.iter().enumerate() {
             let is_fault = match miss.problem {
                 Problem::Ended(_) => true,

@@ -31,7 +31,7 @@ pub struct Wording {
     pub draws_come_first: bool,
     /// Where it shows its own value of a fact that is set once, such as the height of a net.
     pub settings: BTreeSet<(FactId, Slot)>,
-    /// The running values that it sometimes prints wrongly, and yet goes on from rightly.
+    /// The running values and draws that it sometimes prints wrongly or not at all, and yet goes on from rightly.
     pub misprinted: BTreeSet<FactId>,
 }
 
@@ -170,7 +170,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                     }
                 }
                 Some(mark) if mark.draw.is_some() && is_fixed && !mark.is_exact() => Vote::Neither,
-                Some(mark) if mark.draw.is_some() && !is_straight => continue,
+                Some(mark) if mark.draw.is_some() && !is_straight => Vote::Unread,
                 Some(mark) if is_doubtful(mark) || is_old && mark.draw.is_some() => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
                 None if let Some(mark) = repeated => match is_old || is_doubtful(mark) {
@@ -208,9 +208,10 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
         let mut is_proven = has_moved_on;
         for (at, step) in reading.iter().enumerate().rev() {
             let was_refused = at > 0 && is_refusal(&reading[at - 1]);
-            // Another branch can explain any ending, and anything after a step that was held.
+            // Other draws and branches can explain any ending, and anything after a step that was held.
             let is_guess = reading.get(at + 1).is_some_and(|next| {
-                next.has_branched() && (step.after.held.is_some() || next.after.prompt.is_none())
+                let is_open = step.after.held.is_some() || next.after.prompt.is_none();
+                is_open && next.has_branched() && next.marks().any(|mark| mark.draw.is_some())
             });
             if let Some(prompt) = step
                 .after
@@ -221,9 +222,12 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 prompts.add(&run.steps[at].output, prompt.tag());
             }
             // Right after a proof, a text that is left out, such as a menu, is no sign that the line went elsewhere.
+            // Nor is a number, right before a proof.
             let is_sure = at > 0
                 && reading[at - 1].is_proof()
-                && step.marks().all(|it| !suite[it.fact].is_plain_number());
+                && step.marks().all(|it| !suite[it.fact].is_plain_number())
+                || step.marks().all(|it| suite[it.fact].is_plain_number() && it.draw.is_none())
+                    && reading.get(at + 1).is_some_and(StepReading::is_proof);
             let is_doubtful =
                 is_refusal(step) || step.is_blank() && !is_sure && !(has_moved_on && at == last);
             is_proven = step.is_proof() || is_proven && !is_doubtful;

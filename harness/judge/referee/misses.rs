@@ -152,13 +152,20 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
             let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
                 && reset.is_none()
-                && reading[at.step - 1].after.running.iter().any(|it| it.is_doubted && it.value != it.shown);
+                && reading[at.step - 1].after.running.iter().any(|it| {
+                    it.is_doubted && (it.value != it.shown || reading[at.step - 1].cue == Cue::Unknown)
+                });
             // When a run ends may depend on the counts for each side.
             let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
             let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
                 && is_disputed(referee.suite, &reading[..=at.step]);
-            // Those counts depend on the running values in turn.
-            let is_unknown = is_disputed(referee.suite, &reading[at.step..=at.step])
+            // Those counts depend on the running values in turn, unless the one just shown calls for this event.
+            let is_due = skipped.rule == suite.event_rule(event.kind)
+                && step.events[..at.event]
+                    .last()
+                    .is_some_and(|it| it.marks.iter().all(|it| it.shown == Shown::Right));
+            let is_unknown = !is_due
+                && is_disputed(referee.suite, &reading[at.step..=at.step])
                 && step.after.running.iter().any(|it| it.is_doubted);
             if !is_in_doubt && !is_miscounted && !is_unknown {
                 add(at, problem, reset.into_iter().chain(suspects).chain(before).collect());
@@ -176,7 +183,10 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             let mut suspects = Vec::from_iter(rule(&marks[0]).map(|rule| (at, rule)));
             match marks {
                 // A running value may have gone wrong at any event between its last showing and this one.
-                [Mark { fact, shown: Shown::Instead(_), before: Some(_), number, .. }] => {
+                // One that has not moved is this event's fault.
+                [Mark { fact, shown: Shown::Instead(value), before: Some(before), number, .. }]
+                    if value != before =>
+                {
                     let is_printed_before = |other: &Mark| {
                         other.number.zip(*number).is_some_and(|(other, own)| other.end < own.end)
                     };

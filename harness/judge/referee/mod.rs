@@ -232,7 +232,7 @@ impl Referee<'_> {
             is_unchanged,
             cue,
             asks_the_same: cue == Cue::Unknown
-                && earlier.last().is_some_and(|it| it.output.tails.first() == last.output.tails.first()),
+                && earlier.last().is_some_and(|it| last.output.ends_as(&it.output)),
             is_cue_new: self.wording.prompts.is_new(&last.output),
             is_cue_partial: self.wording.prompts.is_partial(&last.output)
                 && self.wording.sample.question(&last.output).is_none(),

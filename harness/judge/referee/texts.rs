@@ -10,7 +10,7 @@ use super::observed::{Mark, Observed, Shown};
 use super::run::{Run, Step};
 use super::{Reading, Referee};
 use crate::model::ids::FactId;
-use crate::model::thresholds::{FEW, SIGHTINGS};
+use crate::model::thresholds::{FEW, MOST, SIGHTINGS};
 use crate::read::messages::{Messages, Reply, Said};
 use crate::read::sides::{Claim, claim};
 use crate::read::tokens::{Kind, tokens};
@@ -319,19 +319,22 @@ impl Basis {
             event.value(&suite[given].name) == Some(value)
                 || as_read.as_ref().and_then(|it| said_in(it, at)).is_some_and(follows)
         };
-        // A guess counts where it fits, and everywhere in a program whose guesses nearly all do.
+        // A guess counts where it fits if most do, and everywhere if nearly all do.
         let guesses = (0..samples.len()).filter_map(|at| Some(fits(at, read(at).filter(|it| it.1)?.0)));
         let (fitting, others): (Vec<bool>, Vec<bool>) = guesses.partition(|&fits| fits);
         let trusts_guesses = others.len() as f64 <= FEW * fitting.len() as f64;
+        let is_chance = (fitting.len() as f64) < MOST * (fitting.len() + others.len()) as f64;
         // Where what follows is as the reference has it, a misreading is likelier than two faults that cancel. Not
         // so in a program that has one of the two for sure.
         let cancels = |at: usize| said(at).is_some() && said(at) == samples[at].event.value(name);
         let is_other = |at: usize| {
-            read(at).is_some_and(|(value, _)| samples[at].event.value(&suite[given].name) != Some(value) && fits(at, value))
+            read(at).is_some_and(|(value, _)| {
+                samples[at].event.value(&suite[given].name) != Some(value) && fits(at, value)
+            })
         };
         let has_fault = (0..samples.len()).filter(|&at| is_other(at) && !cancels(at)).count() >= SIGHTINGS;
         let shown = |(at, sample): (usize, &Sample)| {
-            let (value, is_guess) = read(at)?;
+            let (value, is_guess) = read(at).filter(|&(_, is_guess)| !(is_guess && is_chance))?;
             let cancels = cancels(at) && (is_guess || !has_fault);
             let is_borne_out = !is_guess || trusts_guesses || fits(at, value);
             (sample.event.value(&suite[given].name) == Some(value) || !cancels && is_borne_out)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::learn::Wording;
-use super::observed::{Mark, Shown, StepReading};
+use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::{Reading, Record, Referee};
 use crate::model::ids::{EventId, FactId};
@@ -16,32 +16,29 @@ pub fn decide(record: &Record) -> Wording {
     let mut wording = with_setting(record).unwrap_or_else(|| record.referee.wording.clone());
     wording = with_slot(record, &wording).unwrap_or(wording);
     wording = without_draw_slot(record, &wording).unwrap_or(wording);
-    for fact in record.referee.suite.fact_ids().filter(|&fact| record.referee.suite[fact].carried) {
-        // A wrong value that follows from the change shown beside it is the program's own.
-        let is_unannounced = |step: &StepReading| {
-            let wrong = |marks: &[Mark]| {
-                marks.iter().filter(|mark| mark.shown != Shown::Right).map(|mark| mark.fact).eq([fact])
-            };
-            step.events.iter().any(|event| wrong(&event.marks))
-        };
-        let runs = sample(
-            record
-                .runs
-                .iter()
-                .zip(record.readings)
-                .filter(|(_, it)| it.iter().any(is_unannounced))
-                .map(|(run, _)| run)
-                .collect(),
-        );
-        if !runs.is_empty() {
-            let other =
-                Wording { misprinted: &wording.misprinted ^ &BTreeSet::from([fact]), ..wording.clone() };
-            if misses(record, &other, &runs) < misses(record, &wording, &runs) {
-                wording = other;
-            }
-        }
+    let suite = record.referee.suite;
+    let draws = wording.draws.clone().into_iter().filter(|_| !record.referee.wording.is_foretold);
+    for fact in suite.fact_ids().filter(|&fact| suite[fact].carried).chain(draws) {
+        wording = with_other_trust(record, &wording, fact).unwrap_or(wording);
     }
     wording
+}
+
+/// Takes a fact for one that is misprinted, or no longer does, if that leaves fewer misses.
+fn with_other_trust(record: &Record, known: &Wording, fact: FactId) -> Option<Wording> {
+    // A wrong value that follows from the change shown beside it is the program's own.
+    let is_wrong_alone = |event: &Observed| {
+        event.marks.iter().filter(|mark| mark.shown != Shown::Right).map(|mark| mark.fact).eq([fact])
+    };
+    let runs = record.runs.iter().zip(record.readings);
+    let runs = runs.filter(|(_, reading)| reading.iter().flat_map(|step| &step.events).any(is_wrong_alone));
+    let runs = Some(sample(runs.map(|(run, _)| run).collect())).filter(|runs| !runs.is_empty())?;
+    let other = Wording { misprinted: &known.misprinted ^ &BTreeSet::from([fact]), ..known.clone() };
+    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
+    // Hidden draws can explain nearly any wrong points, so they count only where some are hidden for sure.
+    let is_guess =
+        known.draws.contains(&fact) && other.misprinted.contains(&fact) && !after.is_within(&before);
+    (after.misses() < before.misses() && !is_guess).then_some(other)
 }
 
 /// Where a fact that is set once is not shown as it should be, another number of that step may be the program's own.
@@ -73,11 +70,11 @@ fn with_setting(record: &Record) -> Option<Wording> {
     }
     let tried = values.into_iter().map(|(setting, values)| {
         let wording = Wording { settings: BTreeSet::from([setting]), ..known.clone() };
-        ((misses(record, &wording, &runs), values.len() == 1), wording)
+        ((Trial::new(record, &wording, &runs).misses(), values.len() == 1), wording)
     });
     let (fewest, wording) = tried.min_by_key(|(misses, _)| *misses)?;
     let without = Wording { settings: BTreeSet::new(), ..known.clone() };
-    Some(if fewest <= (misses(record, &without, &runs), false) { wording } else { without })
+    Some(if fewest <= (Trial::new(record, &without, &runs).misses(), false) { wording } else { without })
 }
 
 /// A fault may let most steps be explained without a slot that does carry a fact: a running value that is hardly
@@ -114,8 +111,8 @@ fn without_draw_slot(record: &Record, known: &Wording) -> Option<Wording> {
     })?;
     let mut other = known.clone();
     other.slots.give(slot, None);
-    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs).faults);
-    (after.len() <= before.len() && after.iter().all(|fault| before.contains(fault))).then_some(other)
+    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
+    (after.faults.len() <= before.faults.len() && after.is_within(&before)).then_some(other)
 }
 
 fn is_for_draws(wording: &Wording, slot: Slot) -> bool {
@@ -174,11 +171,15 @@ impl Trial {
         }
         it
     }
-}
 
-fn misses(record: &Record, wording: &Wording, runs: &[&Run]) -> (usize, usize) {
-    let faults = Trial::new(record, wording, runs).faults;
-    (BTreeSet::from_iter(&faults).len(), faults.len())
+    fn misses(&self) -> (usize, usize) {
+        (BTreeSet::from_iter(&self.faults).len(), self.faults.len())
+    }
+
+    /// Whether it has no kind of fault that the other lacks.
+    fn is_within(&self, other: &Self) -> bool {
+        self.faults.iter().all(|fault| other.faults.contains(fault))
+    }
 }
 
 /// How many different things go wrong, and how often.
@@ -195,7 +196,11 @@ fn faults(readings: &[Reading]) -> Vec<Fault> {
     };
     let mut all = Vec::new();
     for event in readings.iter().flatten().flat_map(|step| &step.events) {
-        all.extend(event.marks.iter().filter(is_off).map(|mark| (event.kind, Some(mark.fact))));
+        for mark in event.marks.iter().filter(is_off) {
+            // A value that is only out of date is less of a miss than one that nothing explains.
+            let weight = if mark.before == Some(mark.value()) { 1 } else { 2 };
+            all.extend(std::iter::repeat_n((event.kind, Some(mark.fact)), weight));
+        }
         all.extend(event.skipped.filter(|skipped| skipped.is_first).map(|_| (event.kind, None)));
     }
     all

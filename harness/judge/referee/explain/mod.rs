@@ -33,7 +33,7 @@ pub struct Scene<'a> {
     pub is_cue_partial: bool,
     /// The last line has never come before a question.
     pub is_cue_new: bool,
-    /// The prompt is not known, but it is worded as the one before.
+    /// The prompt is not known, but it ends with the one before.
     pub asks_the_same: bool,
     /// For each number, whether its slot is not known and had the same value the last time.
     pub is_unchanged: Vec<bool>,
@@ -197,7 +197,8 @@ impl Explanation<'_> {
         let is_odd = Vec::from_iter(late.chain(draws)).windows(2).any(|it| it[0] == it[1])
             || self.scene.state.is_foretold
                 && self.events.iter().flat_map(|it| &it.marks).any(|it| it.draw.is_some() && !it.is_exact());
-        let constants = if is_odd { 0 } else { constants };
+        let wording = self.scene.referee.wording;
+        let constants = if is_odd || !wording.draws.is_disjoint(&wording.misprinted) { 0 } else { constants };
         let could_be_drawn = |(at, _): (usize, i64)| {
             self.scene.referee.wording.draws.iter().any(|&fact| self.scene.slot_cost(at, fact).is_some())
         };
@@ -351,7 +352,7 @@ impl Explanation<'_> {
             Some(Slip::Waits) if is_unseen => DOUBT,
             Some(_) => OUT_OF_STEP,
             // With nothing to go by, one fact is likelier to be missing than a valid line to be refused.
-            None if is_unseen && is_refusal && !self.branches.is_empty() => 2 * MINOR,
+            None if is_unseen && !scene.asks_the_same && is_refusal && !self.branches.is_empty() => 2 * MINOR,
             None if is_refusal && !self.branches.is_empty() => 2 * DOUBT,
             // New words are likelier to be a question that has not come yet than one whose words are known.
             None if is_unseen && scene.is_cue_new && is_known && !self.branches.is_empty() => DOUBT,

@@ -113,7 +113,9 @@ impl Umpire for Explanation<'_> {
         options
             .push((self.omission() + DOUBT * u32::from(!self.is_foretold), (foretold, Shown::Missing, None)));
         let spread = spread.filter(|_| !(is_trusted && wording.draws.contains(&fact)));
-        options.extend(spread.map(|value| (self.omission() + surprise, (value, Shown::Missing, None))));
+        let omission =
+            if wording.misprinted.contains(&fact) { self.omission().min(2 * MINOR) } else { self.omission() };
+        options.extend(spread.map(|value| (omission + surprise, (value, Shown::Missing, None))));
         let (value, shown, number) = self.pick(options);
         self.is_foretold = value == foretold
             && (self.is_foretold || number.is_some() && !matches!(shown, Shown::Instead(_)));
