@@ -309,6 +309,18 @@ mod tests {
     }
 
     #[test]
+    fn words_that_come_with_every_result_are_none() {
+        let suite = Suite::open("rps").unwrap();
+        let reply =
+            |(at, text): (usize, &'static str)| Reply { text, named: vec![("round", format!("{at}"))] };
+        let texts = ["a draw\nyou win", "you win", "a draw\nyou lose", "you lose", "a draw\nevens", "evens"];
+        let replies = Vec::from_iter(texts.into_iter().enumerate().map(reply));
+        let expected = ["0", "0", "1", "1", "2", "2"].map(str::to_owned);
+        let said = Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected);
+        assert_eq!(said, expected.map(Said::Just));
+    }
+
+    #[test]
     fn silence_and_two_verdicts_at_once_are_no_verdict() {
         assert_eq!(read(["you win\n", "you lose\n", ""])[2], Said::Nothing);
         assert_eq!(read(["you win\n", "you lose\n", "a tie\nyou lose\n"])[2], Said::Also("1".into()));

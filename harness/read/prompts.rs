@@ -157,6 +157,8 @@ mod tests {
         prompts.add(&read("Here is milk\nSugar?\nY or N: "), "sugar");
         assert!(!prompts.is_partial(&read("Here is coffee\nSugar?\nY or N: ")));
         assert!(prompts.is_partial(&read("Another cup?\nY or N: ")));
+        prompts.add(&read("Milk? Type 1 or 0: "), "milk");
+        assert!(prompts.is_partial(&read("Another cup\n? Type 1 or 0: ")));
     }
 
     #[test]

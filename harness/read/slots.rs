@@ -162,6 +162,13 @@ mod tests {
     }
 
     #[test]
+    fn a_slot_that_is_mostly_left_unread_stays_unknown() {
+        let number = Output::new(b"cpu: 7", &[]).numbers[0];
+        let votes = [[Vote::For(FactId(0), None); 3], [Vote::Unread; 3], [Vote::Unread; 3]].concat();
+        assert_eq!(Slots::learn(votes.into_iter().map(|vote| (number, vote))).role(number.slot), None);
+    }
+
+    #[test]
     fn a_slot_is_one_sides_only_if_the_other_does_not_use_it() {
         let number = Output::new(b"you threw 7", &[]).numbers[0];
         let side = |sides: [usize; 3]| {

@@ -113,8 +113,8 @@ impl Session {
                         results,
                     },
                 );
-                // Another program may end without waiting for an answer.
-                if out.decide(Some("ask-again"), true) {
+                // Another program may end without waiting for an answer. After a bad choice it has only given up.
+                if !is_taken || out.decide(Some("ask-again"), true) {
                     self.ask(Event::AskAgain { round }, out);
                 }
             }

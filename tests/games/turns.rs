@@ -93,3 +93,77 @@ fn a_tie_that_fixed_throws_bring_only_in_a_later_game_is_not_the_replays_fault()
 fn fair_throws_that_a_mistake_nearly_foretells_are_fair() {
     fails("gehntoo/b.c", &[("rand() % (max + 1)", "(rand() % (max + 1) + 1) % (max + 1)")], &[]);
 }
+
+const OWN_THROWS: (&str, &str) = ("rand() % (max + 1)", "rand() / 7 % (max + 1)");
+const REDO: &str = "h = throw_ball(net);\n            printf(\"CPU redo";
+
+#[test]
+fn the_feet_of_a_throw_are_no_throw_where_the_computer_draws_ahead() {
+    let show = "#define SHOW(h) printf(\"Ball: %d inches (%dft %din)\\n\", h, h / 12, h % 12)\n";
+    let changes = [
+        ("// 1 = you won", &*format!("{show} //")),
+        (
+            "        h = throw_ball(net);\n        printf(\"%s threw %d\\\"\\n\", name, h);",
+            "int a = throw_ball(net), b = throw_ball(net); h = throw_ball(net); SHOW(h);",
+        ),
+        ("printf(\"%s threw %d\\\"\\n\", name, h);", "SHOW(h);"),
+        ("h = throw_ball(net);\n        printf(\"CPU threw %d\\\"\\n\", h);", "h = a; SHOW(h);"),
+        (&format!("{REDO}, threw %d\\\"\\n\", h);"), "h = b; SHOW(h);"),
+    ];
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn a_second_throw_that_is_dropped_costs_its_rule() {
+    let dropped = ("                h = throw_ball(net);", "throw_ball(net);");
+    let report = fails("gehntoo/b.c", &[OWN_THROWS, dropped], &["player-rethrow-under"]);
+    assert!(rule(&report, "player-rethrow-under")["message"].as_str().unwrap().contains("again"));
+}
+
+#[test]
+fn a_hidden_first_throw_is_no_wrong_constant() {
+    let hidden =
+        ("printf(\"CPU threw %d\\\"\\n\", h);", "if (2 * h >= net) printf(\"CPU threw %d\\\"\\n\", h);");
+    let changes = [OWN_THROWS, hidden, ("CPU redo, threw", "CPU threw")];
+    fails("gehntoo/b.c", &changes, &["computer-rethrow-over", "computer-rethrow-under"]);
+}
+
+#[test]
+fn a_total_that_is_shown_only_before_its_turn_costs_only_that_sides_turns() {
+    let total = "printf(\"CPU: %d\\n\", cpu);";
+    let changes = [(total, ""), ("printf(\"CPU threw", &*format!("{total} printf(\"CPU threw"))];
+    let failing = ["computer-over", "computer-under", "computer-rethrow-over", "computer-rethrow-under"];
+    fails("gehntoo/b.c", &changes, &failing);
+}
+
+#[test]
+fn a_total_that_is_not_kept_is_not_called_missing() {
+    let changes = [("cpu += diff;", ""), ("%d\\n\", cpu);", "%d\\n\", cpu + diff);")];
+    let failing = ["computer-over", "computer-under", "computer-rethrow-over", "computer-rethrow-under"];
+    let report = fails("gehntoo/b.c", &changes, &failing);
+    assert!(rule(&report, "computer-over")["message"].as_str().unwrap().contains("but it is"));
+}
+
+#[test]
+fn the_samples_words_show_a_second_throw_that_scores_as_a_first() {
+    let changes = [
+        ("rand() % (net_height + 17)", "rand() % net_height + 16"),
+        ("6 points\\n\");\n            points += 6", "4 points\\n\");\n points += 4"),
+        ("7 points\\n\");\n            points -= 7", "9 points\\n\");\n points -= 9"),
+    ];
+    fails("gehntoo/a.c", &changes, &["throw-range", "computer-rethrow-over", "computer-rethrow-under"]);
+}
+
+#[test]
+fn a_bet_that_is_held_against_the_computers_total_is_caught() {
+    fails("gehntoo/b.c", &[("bet > me)", "bet > me || bet > cpu)")], &["bet-points"]);
+}
+
+#[test]
+fn a_wrong_net_does_not_make_a_silent_retry_pass_for_a_refused_name() {
+    let changes = [
+        ("12 * ft + in", "12 * (ft + in)"),
+        ("        printf(\"Nope.\\n\");\n    }\n\n    while (net", "} while (net"),
+    ];
+    fails("gehntoo/b.c", &changes, &["seed-digits", "net-height"]);
+}

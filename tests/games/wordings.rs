@@ -159,3 +159,29 @@ fn a_menu_that_comes_once_does_not_make_a_refusal_pass_for_the_next_round() {
     ];
     fails("rps/worded.c", &changes, &["menu"]);
 }
+
+#[test]
+fn an_answer_that_is_not_waited_for_or_is_turned_round_costs_only_the_answers() {
+    let report = fails(
+        "rps/worded.c",
+        &[("while (GetYesOrNo())", "while (getchar() == '1' && GetYesOrNo())")],
+        &["again-yes"],
+    );
+    assert!(rules_with(&report, "blocked").contains(&"winner"));
+    fails("rps/worded.c", &[("while (GetYesOrNo())", "while (!GetYesOrNo())")], &["again-yes", "again-no"]);
+}
+
+#[test]
+fn two_faults_that_cancel_in_some_rounds_are_both_caught() {
+    fails(
+        "rps/worded.c",
+        &[("%s vs %s", "You: %s\\nComputer: %s"), ("c = u % 3 + 1;", "c = u;"), ("u == c ? 2", "u == c ? 1")],
+        &["winner", "hannah"],
+    );
+}
+
+#[test]
+fn a_score_is_no_hidden_pick() {
+    let report = r#"printf("%s\nyou %d, me %d\n", w == 0 ? "You win" : w == 1 ? "You lose" : "Tie", score[0], score[1])"#;
+    fails("rps/worded.c", &[(PLAIN, report), ("c = u % 3 + 1;", "c = PAPER;")], &["hannah"]);
+}

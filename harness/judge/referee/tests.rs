@@ -210,3 +210,18 @@ fn a_first_throw_that_is_shown_again_is_not_the_second() {
     });
     assert_eq!(draws, [2, 30]);
 }
+
+#[test]
+fn a_first_throw_that_is_shown_in_place_of_the_second_costs_the_rule_that_the_points_fit() {
+    let screen = "<7>you threw 6, again?<Y>you threw 6, -7, now 68\ncpu threw 30, +4, now 79\nbet?";
+    assert_eq!(rules(screen), ["player-rethrow-over"]);
+}
+
+#[test]
+fn a_total_below_zero_may_be_shown_as_zero_before_other_numbers_in_its_words() {
+    let rounds = (1..=8).map(|at| round(1, [30, 2, 75 + 2 * at], [40, -9, 75 - 9 * at])).collect::<String>();
+    let last = round(1, [30, 2, 93], [40, -9, 0]).replace("bet?", "cpu threw 1, +1, now 1\nmore?");
+    let marks =
+        read(&[run(&(rounds + &last))], |record| Vec::from_iter(record.readings[0][12].marks().cloned()));
+    assert!(marks.iter().any(|it| it.expected == -6 && it.shown == Shown::Right), "{marks:?}");
+}
