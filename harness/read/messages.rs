@@ -107,7 +107,7 @@ impl<'a> Messages<'a> {
     /// The one thing that a reply says in known words, and whether that is only a guess.
     pub fn known(&self, at: usize) -> Option<(&'a str, bool)> {
         let mut meanings = self.meanings(at);
-        if meanings.is_empty() {
+        if meanings.iter().all(|meaning| meaning.guess) && !self.constant.is_empty() {
             meanings.clone_from(&self.constant);
         }
         let first = meanings.first()?;

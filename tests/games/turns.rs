@@ -167,3 +167,15 @@ fn a_wrong_net_does_not_make_a_silent_retry_pass_for_a_refused_name() {
     ];
     fails("gehntoo/b.c", &changes, &["seed-digits", "net-height"]);
 }
+
+#[test]
+fn a_wrong_constant_that_a_second_throw_would_give_is_no_hidden_throw() {
+    let changes = [OWN_THROWS, ("diff = 4;", "diff = 6;"), ("bet > 11", "bet > 10")];
+    fails("gehntoo/b.c", &changes, &["bet-range", "computer-under"]);
+}
+
+#[test]
+fn points_that_are_printed_and_not_kept_cost_their_own_turn() {
+    let lost = format!("{PLAYER_TOTAL} if (diff == 2 && h * 2 >= net) me -= 2;");
+    fails("gehntoo/b.c", &[(PLAYER_TOTAL, &lost)], &["player-under"]);
+}

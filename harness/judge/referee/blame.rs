@@ -109,6 +109,7 @@ impl Blame {
         let mut blame =
             Self { charges: vec![None; misses.len()], misses, established: BTreeSet::new(), occurrences };
         blame.charge_cases(record, |miss| is_about_own_line(record, miss));
+        blame.charge_alike(record, |miss| miss.problem == Problem::RefusedValidLine);
         blame.charge_situations(
             record,
             &situations,
@@ -192,6 +193,15 @@ impl Blame {
         }
     }
 
+    /// Gives each miss that passes `is_open` to the rule that pays for one like it.
+    fn charge_alike(&mut self, record: &Record, is_open: impl Fn(&Miss) -> bool) {
+        for id in (0..self.misses.len()).filter(|&id| is_open(&self.misses[id])) {
+            let mut charged = self.misses.iter().zip(&self.charges).filter(|(_, charge)| charge.is_some());
+            self.charges[id] = self.charges[id]
+                .or_else(|| *charged.find(|(other, _)| are_alike(record, &self.misses[id], other))?.1);
+        }
+    }
+
     /// A rule pays for nothing if each of its misses has a likelier suspect that pays anyway.
     fn spare_bystanders(&mut self) {
         let charged = || {
@@ -209,16 +219,9 @@ impl Blame {
     }
 
     /// What is left is a fault if it is a crash, or comes too often to be a misreading. A refusal is hard to misread,
-    /// so it only has to come in several runs.
+    /// so it counts however many lines were taken.
     fn charge_the_rest(&mut self, record: &Record, situations: &[Situation]) {
-        for id in 0..self.misses.len() {
-            let mut charged = self.misses.iter().zip(&self.charges).filter(|(_, charge)| charge.is_some());
-            if self.charges[id].is_none() {
-                self.charges[id] = charged
-                    .find(|(other, _)| are_alike(record, &self.misses[id], other))
-                    .and_then(|(_, rule)| *rule);
-            }
-        }
+        self.charge_alike(record, |_| true);
         self.charge_situations(
             record,
             situations,
@@ -228,13 +231,11 @@ impl Blame {
         let paying: BTreeSet<RuleId> = self.charges.iter().flatten().copied().collect();
         let either = self.misses.iter().filter(|miss| is_either(miss)).count();
         let open = self.misses.iter().zip(&self.charges).filter(|(_, charge)| charge.is_none());
-        let refusing = BTreeSet::from_iter(
-            open.filter(|(it, _)| it.problem == Problem::RefusedValidLine).map(|(it, _)| it.run),
-        );
+        let refusals = open.filter(|(miss, _)| is_plain_refusal(record, miss)).count();
         for (id, miss) in self.misses.iter().enumerate() {
             let is_fault = match miss.problem {
                 Problem::Ended(_) => true,
-                Problem::RefusedValidLine => refusing.len() >= SIGHTINGS,
+                Problem::RefusedValidLine => refusals >= SIGHTINGS && is_plain_refusal(record, miss),
                 _ => is_either(miss) && either >= REPEATS,
             };
             if self.charges[id].is_none() && is_fault {
@@ -249,6 +250,15 @@ impl Blame {
 /// Whether a miss could as well be another rule's, which nothing in this step shows.
 fn is_either(miss: &Miss) -> bool {
     miss.marks().iter().any(|mark| matches!(mark.shown, Shown::InsteadOrGiven(_)))
+}
+
+/// Whether a valid line is refused, in a run whose running values have all changed as the program said.
+fn is_plain_refusal(record: &Record, miss: &Miss) -> bool {
+    let is_plain = |event: &Observed| {
+        event.marks.iter().all(|it| it.before.is_none() || it.shown == Shown::Right || event.announces(it))
+    };
+    miss.problem == Problem::RefusedValidLine
+        && events(&record.readings[miss.run][..miss.at.step]).all(|(_, event)| is_plain(event))
 }
 
 fn is_guess(miss: &Miss) -> bool {
@@ -290,10 +300,12 @@ fn is_about_own_line(record: &Record, miss: &Miss) -> bool {
     }
 }
 
-/// The prompt at which a case's own line was last refused, before a miss.
+/// The prompt at which a case's bad line was last refused, before a miss.
 fn refused_before(record: &Record, miss: &Miss) -> Option<&'static str> {
     let mut steps = record.runs[miss.run].steps.iter().zip(&record.readings[miss.run][..miss.at.step]);
-    let (step, _) = steps.rfind(|(step, read)| step.is_own() && read.is_refusal(record.referee.suite))?;
+    let (step, _) = steps.rfind(|(step, read)| {
+        step.is_own() && read.is_refusal(record.referee.suite) && !read.has_branched()
+    })?;
     Some(step.line.as_ref()?.prompt)
 }
 

@@ -204,7 +204,8 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                             && it.number.is_some()
                             && (it.shown == Shown::Right || !may_be_misprint)
                     };
-                    for (other, event) in earlier.take_while(|(_, it)| !it.marks.iter().any(shows_it)) {
+                    for (other, event) in earlier.clone().take_while(|(_, it)| !it.marks.iter().any(shows_it))
+                    {
                         suspects.extend(
                             own((other, event)).filter(|_| event.resets || event.has_running_value()),
                         );
@@ -212,6 +213,10 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                             break;
                         }
                     }
+                    // So may that showing, if its change was printed and not kept.
+                    let shown = earlier.clone().find(|(_, it)| it.marks.iter().any(shows_it));
+                    let is_lost = |it: &Mark| it.fact == *fact && it.before == marks[0].implied_before();
+                    suspects.extend(shown.filter(|(_, it)| it.marks.iter().any(is_lost)).and_then(own));
                 }
                 [Mark { fact, shown: Shown::InsteadOrGiven(_), .. }] => {
                     let given =

@@ -35,10 +35,13 @@ fn with_other_trust(record: &Record, known: &Wording, fact: FactId) -> Option<Wo
     let runs = Some(sample(runs.map(|(run, _)| run).collect())).filter(|runs| !runs.is_empty())?;
     let other = Wording { misprinted: &known.misprinted ^ &BTreeSet::from([fact]), ..known.clone() };
     let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
-    // Hidden draws can explain nearly any wrong points, so they count only where some are hidden for sure.
-    let is_guess =
-        known.draws.contains(&fact) && other.misprinted.contains(&fact) && !after.is_within(&before);
-    (after.misses() < before.misses() && !is_guess).then_some(other)
+    // Hidden draws can explain nearly any wrong points, so it takes a kind of event that never shows its draw.
+    let is_better = match [known.draws.contains(&fact), known.misprinted.contains(&fact)] {
+        [true, true] => !before.hides_a_draw,
+        [true, false] => after.hides_a_draw && after.is_within(&before) && after.misses() < before.misses(),
+        [false, _] => after.misses() < before.misses(),
+    };
+    is_better.then_some(other)
 }
 
 /// Where a fact that is set once is not shown as it should be, another number of that step may be the program's own.
@@ -156,12 +159,22 @@ struct Trial {
     faults: Vec<Fault>,
     /// How many numbers in the slots of draws are none.
     left_over: usize,
+    hides_a_draw: bool,
 }
 
 impl Trial {
     fn new(record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
         let readings = Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)));
-        let mut it = Self { faults: faults(&readings), left_over: 0 };
+        let events = readings.iter().flatten().flat_map(StepReading::happened);
+        let draws =
+            events.filter_map(|it| Some((it.kind, it.marks.iter().find(|mark| mark.draw.is_some())?)));
+        let [hidden, shown] = [true, false].map(|is_hidden| {
+            BTreeSet::from_iter(
+                draws.clone().filter(|(_, it)| it.number.is_none() == is_hidden).map(|(kind, _)| kind),
+            )
+        });
+        let mut it =
+            Self { faults: faults(&readings), left_over: 0, hides_a_draw: !hidden.is_subset(&shown) };
         for (run, reading) in runs.iter().zip(&readings) {
             it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
             for (step, own) in reading.iter().zip(&run.steps) {
