@@ -1,4 +1,4 @@
-//! Judges the draws themselves: their range, that they vary, and that the seed decides them.
+//! Judges the draws themselves: their range, that each is a new one, and that the seed decides them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use reference::{Event, Game, Umpire};
 
 use super::Record;
-use super::blame::Occurrence;
 use super::misses::{At, Miss, Problem};
 use super::observed::{State, StepReading};
+use super::occurrences::Occurrence;
 use crate::judge::compare::Comparison;
 use crate::model::ids::CaseId;
 use crate::read::tokens::tokens;

@@ -1,6 +1,6 @@
 //! What is known of each failing rule's fault: its name, and whether an earlier rule has the same one.
 
-use super::blame::are_alike;
+use super::alike::are_alike;
 use super::misses::{Miss, Problem};
 use super::observed::Shown;
 use super::variants;

@@ -1,8 +1,9 @@
 //! Judges a game step by step, from the program's own draws and running values.
 //!
 //! [`Referee::step`] explains one step. [`learn`] finds the program's wording in those explanations, and
-//! [`misses`] what went wrong. [`blame`] charges each miss to one rule, and [`verdicts`] decides the cases.
+//! [`suspects`] what went wrong. [`blame`] charges each miss to one rule, and [`verdicts`] decides the cases.
 
+mod alike;
 pub mod blame;
 pub mod blocked;
 pub mod draws;
@@ -12,9 +13,11 @@ pub mod findings;
 pub mod learn;
 pub mod misses;
 pub mod observed;
+mod occurrences;
 mod restart;
 pub mod run;
 pub mod sample;
+pub mod suspects;
 #[cfg(test)]
 mod tests;
 mod texts;

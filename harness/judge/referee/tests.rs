@@ -2,9 +2,10 @@
 
 use super::blame::Blame;
 use super::learn::Wording;
-use super::misses::{Problem, misses};
+use super::misses::Problem;
 use super::observed::Shown;
 use super::run::{Line, Run, Step};
+use super::suspects::misses;
 use super::{Reading, Record, Referee};
 use crate::model::transcript::{Ending, Transcript};
 use crate::oracle::{BuiltIn, Reference};

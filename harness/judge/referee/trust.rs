@@ -7,7 +7,7 @@ use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::{Reading, Record, Referee};
 use crate::model::ids::{EventId, FactId};
-use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
+use crate::model::thresholds::{NEARLY_ALL, SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::{Printed, Slot};
 use crate::read::tokens::tokens;
 
@@ -26,6 +26,11 @@ pub fn decide(record: &Record) -> Wording {
 
 /// Takes a fact for one that is misprinted, or no longer does, if that leaves fewer misses.
 fn with_other_trust(record: &Record, known: &Wording, fact: FactId) -> Option<Wording> {
+    // Hidden draws can explain nearly any wrong points, so some have to be hidden for sure.
+    let hides = known.draws.contains(&fact) && !known.misprinted.contains(&fact);
+    if hides && !hides_a_draw(record.readings) {
+        return None;
+    }
     // A wrong value that follows from the change shown beside it is the program's own.
     let is_wrong_alone = |event: &Observed| {
         event.marks.iter().filter(|mark| mark.shown != Shown::Right).map(|mark| mark.fact).eq([fact])
@@ -35,13 +40,7 @@ fn with_other_trust(record: &Record, known: &Wording, fact: FactId) -> Option<Wo
     let runs = Some(sample(runs.map(|(run, _)| run).collect())).filter(|runs| !runs.is_empty())?;
     let other = Wording { misprinted: &known.misprinted ^ &BTreeSet::from([fact]), ..known.clone() };
     let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
-    // Hidden draws can explain nearly any wrong points, so it takes a kind of event that never shows its draw.
-    let is_better = match [known.draws.contains(&fact), known.misprinted.contains(&fact)] {
-        [true, true] => !before.hides_a_draw,
-        [true, false] => after.hides_a_draw && after.is_within(&before) && after.misses() < before.misses(),
-        [false, _] => after.misses() < before.misses(),
-    };
-    is_better.then_some(other)
+    (after.misses() < before.misses() && (!hides || after.is_within(&before))).then_some(other)
 }
 
 /// Where a fact that is set once is not shown as it should be, another number of that step may be the program's own.
@@ -159,22 +158,12 @@ struct Trial {
     faults: Vec<Fault>,
     /// How many numbers in the slots of draws are none.
     left_over: usize,
-    hides_a_draw: bool,
 }
 
 impl Trial {
     fn new(record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
         let readings = Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)));
-        let events = readings.iter().flatten().flat_map(StepReading::happened);
-        let draws =
-            events.filter_map(|it| Some((it.kind, it.marks.iter().find(|mark| mark.draw.is_some())?)));
-        let [hidden, shown] = [true, false].map(|is_hidden| {
-            BTreeSet::from_iter(
-                draws.clone().filter(|(_, it)| it.number.is_none() == is_hidden).map(|(kind, _)| kind),
-            )
-        });
-        let mut it =
-            Self { faults: faults(&readings), left_over: 0, hides_a_draw: !hidden.is_subset(&shown) };
+        let mut it = Self { faults: faults(&readings), left_over: 0 };
         for (run, reading) in runs.iter().zip(&readings) {
             it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
             for (step, own) in reading.iter().zip(&run.steps) {
@@ -193,6 +182,18 @@ impl Trial {
     fn is_within(&self, other: &Self) -> bool {
         self.faults.iter().all(|fault| other.faults.contains(fault))
     }
+}
+
+/// Whether some kind of event hardly ever shows its draw.
+fn hides_a_draw(readings: &[Reading]) -> bool {
+    let mut kinds = BTreeMap::<_, (usize, usize)>::new();
+    for event in readings.iter().flatten().flat_map(StepReading::happened) {
+        for mark in event.marks.iter().filter(|mark| mark.draw.is_some()) {
+            let (hidden, all) = kinds.entry(event.kind).or_default();
+            (*hidden, *all) = (*hidden + usize::from(mark.number.is_none()), *all + 1);
+        }
+    }
+    kinds.into_values().any(|(hidden, all)| hidden >= SIGHTINGS && hidden as f64 >= NEARLY_ALL * all as f64)
 }
 
 /// How many different things go wrong, and how often.

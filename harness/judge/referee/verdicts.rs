@@ -3,13 +3,15 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::blame::{Blame, Occurrence};
+use super::blame::Blame;
 use super::blocked::{self, Ways};
 use super::draws::{self, Draws, Fairness};
 use super::findings::Finding;
-use super::misses::{At, Miss, Problem, events, misses};
+use super::misses::{At, Miss, Problem, events};
 use super::observed::{Shown, Slip};
+use super::occurrences::Occurrence;
 use super::run::Run;
+use super::suspects::misses;
 use super::{Record, expected, restart};
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::REPEATS;

@@ -1,0 +1,256 @@
+//! Finds the misses in a run, and the events that each may be the fault of.
+
+use super::misses::{At, Miss, Problem, breaking_point, events, is_disputed, steps_in_step};
+use super::observed::{Mark, Observed, Shown, Skipped, Slip};
+use super::run::Run;
+use super::{Reading, Referee};
+use crate::model::ids::{EventId, RuleId};
+use crate::read::prompts::Cue;
+
+type Suspects = Vec<(At, RuleId)>;
+
+pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec<Miss> {
+    let (suite, end) = (referee.suite, breaking_point(reading));
+    let mut misses = Vec::new();
+    // What follows a miss may be that miss's doing, until the program is seen to be in step.
+    let mut add = |at: At, problem, suspects| {
+        let sure = if reading[at.step].is_proof() { at.step } else { steps_in_step(&reading[..at.step]) };
+        let is_astray =
+            misses.iter().rev().take_while(|it: &&Miss| it.at.step >= sure).any(|it| it.at.step < at.step);
+        if !is_astray || matches!(problem, Problem::Ended(_) | Problem::Lost) {
+            misses.push(Miss { run: id, at, problem, suspects });
+        }
+    };
+    // A fact that may be shown late is asked of the event that completes it.
+    let mut owed: Vec<Mark> = Vec::new();
+    for (at, event) in events(reading).take_while(|(at, _)| end.is_none_or(|end| *at < end)) {
+        let skipped = event.skipped.filter(|skipped| skipped.is_first);
+        if let Some((problem, suspects)) = skipped.and_then(|it| branch(referee, run, reading, at, it)) {
+            add(at, problem, suspects);
+        }
+        let mut wrong: Vec<Mark> = event.marks.iter().filter(|mark| mark.is_miss()).cloned().collect();
+        wrong.retain(|mark| !follows_from_branch(referee, reading, at, mark));
+        if suite.declared(event.kind).late {
+            owed.append(&mut wrong);
+        } else if !event.marks.is_empty() {
+            wrong.splice(0..0, owed.drain(..));
+        }
+        let rule = |mark: &Mark| suite.fact_rule(mark.fact).or(suite.event_rule(event.kind));
+        for marks in wrong.chunk_by(|a, b| rule(a) == rule(b)) {
+            let mut suspects = Vec::from_iter(rule(&marks[0]).map(|rule| (at, rule)));
+            match marks {
+                // A running value that has not moved is this event's fault alone.
+                [mark @ Mark { shown: Shown::Instead(value), before: Some(before), .. }]
+                    if value != before =>
+                {
+                    suspects.extend(since_last_shown(referee, reading, at, mark));
+                }
+                [Mark { fact, shown: Shown::InsteadOrGiven(_), .. }] => {
+                    let given =
+                        suite[*fact].given.as_ref().and_then(|name| suite.fact_rule(suite.fact_id(name)?));
+                    suspects.extend(given.map(|rule| (at, rule)));
+                }
+                _ => {}
+            }
+            add(at, Problem::Facts(marks.to_vec()), suspects);
+        }
+        if at.event == 0
+            && event.skipped.is_none()
+            && suite.is_refusal(event.kind)
+            && run.steps[at.step].is_own()
+        {
+            reply_problem(referee, run, reading, at.step)
+                .into_iter()
+                .for_each(|it| add(at, it, Vec::from_iter(own(referee, (at, event)))));
+        }
+    }
+    if let Some((at, problem, suspects)) = at_the_end(referee, reading, end) {
+        add(at, problem, suspects);
+    }
+    misses
+}
+
+/// An event with its own rule.
+fn own(referee: &Referee, (at, event): (At, &Observed)) -> Option<(At, RuleId)> {
+    Some((at, referee.suite.event_rule(event.kind)?))
+}
+
+/// The miss where a program takes another branch. `None` if an earlier miss may have made that branch the right one.
+fn branch(
+    referee: &Referee,
+    run: &Run,
+    reading: &Reading,
+    at: At,
+    skipped: Skipped,
+) -> Option<(Problem, Suspects)> {
+    let (suite, step) = (referee.suite, &reading[at.step]);
+    let (event, own) = (&step.events[at.event], |it| own(referee, it));
+    let branch = step.events[at.event..].iter().enumerate();
+    let branch =
+        branch.take_while(|(place, it)| it.skipped.is_some_and(|it| it.is_first == (*place == 0))).count();
+    let places = (at.event..at.event + branch).chain(at.event.checked_sub(1));
+    let suspects = places.filter_map(|event| Some((At { event, ..at }, skipped.rule?)));
+    let (expected, observed) = step.events[at.event..].split_at(branch);
+    // Where an event with facts is left out whole, the one before it may have cut the step short.
+    let is_left_out =
+        skipped.rule == suite.event_rule(event.kind) && suite.facts_of(event.kind).next().is_some();
+    let before = at.event.checked_sub(1).filter(|_| is_left_out);
+    let before = before.filter(|&event| step.events[event].has_running_value() && !step.is_instead(event));
+    let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
+    let problem = other_branch(referee, expected, observed);
+    // Running values that were just set anew may have been set wrongly, if the program now takes no line
+    // at all, or refuses one that it took before.
+    let is_stuck = || reading[at.step..].iter().all(|step| step.marks().next().is_none());
+    let was_taken = || {
+        let mut steps = run.steps.iter().zip(&reading[..at.step]);
+        steps.any(|(it, read)| it.typed() == run.steps[at.step].typed() && !read.is_refusal(suite))
+    };
+    let may_be_reset = problem == Problem::RefusedValidLine && (is_stuck() || was_taken());
+    let earlier = events(&reading[..at.step]).rev().filter(|(_, it)| may_be_reset && it.skipped.is_none());
+    let mut earlier = earlier.filter(|(_, it)| it.resets || it.has_running_value());
+    let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
+    // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
+    let is_in_doubt =
+        matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
+            && reset.is_none()
+            && reading[at.step - 1].after.running.iter().any(|it| {
+                it.is_doubted && (it.value != it.shown || reading[at.step - 1].cue == Cue::Unknown)
+            });
+    // When a run ends may depend on the counts for each side.
+    let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
+    let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
+        && is_disputed(referee.suite, &reading[..=at.step]);
+    // Those counts depend on the running values in turn, unless the one just shown calls for this event.
+    let is_due = skipped.rule == suite.event_rule(event.kind)
+        && step.events[..at.event]
+            .last()
+            .is_some_and(|it| it.marks.iter().all(|it| it.shown == Shown::Right));
+    let is_unknown = !is_due
+        && is_disputed(referee.suite, &reading[at.step..=at.step])
+        && step.after.running.iter().any(|it| it.is_doubted);
+    let suspects = reset.into_iter().chain(suspects).chain(before).collect();
+    (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
+}
+
+/// A running value may have gone wrong at any event between its last showing and this one.
+fn since_last_shown(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> Suspects {
+    let (step, own, mut suspects) = (&reading[at.step], |it| own(referee, it), Vec::new());
+    let is_printed_before =
+        |other: &Mark| other.number.zip(mark.number).is_some_and(|(other, own)| other.end < own.end);
+    let later = step
+        .events
+        .iter()
+        .enumerate()
+        .skip(at.event + 1)
+        .filter(|(_, it)| it.has_running_value() && it.marks.iter().any(is_printed_before));
+    suspects.extend(later.filter_map(|(event, it)| own((At { event, ..at }, it))));
+    let earlier =
+        events(&reading[..=at.step]).rev().filter(|(other, it)| *other < at && it.skipped.is_none());
+    let may_be_misprint = referee.wording.misprinted.contains(&mark.fact);
+    let shows_it = |it: &Mark| {
+        it.fact == mark.fact && it.number.is_some() && (it.shown == Shown::Right || !may_be_misprint)
+    };
+    for (other, event) in earlier.clone().take_while(|(_, it)| !it.marks.iter().any(shows_it)) {
+        suspects.extend(own((other, event)).filter(|_| event.resets || event.has_running_value()));
+        if event.resets {
+            break;
+        }
+    }
+    // So may that showing, if its change was printed and not kept.
+    let shown = earlier.clone().find(|(_, it)| it.marks.iter().any(shows_it));
+    let is_lost = |it: &Mark| it.fact == mark.fact && it.before == mark.implied_before();
+    suspects.extend(shown.filter(|(_, it)| it.marks.iter().any(is_lost)).and_then(own));
+    suspects
+}
+
+/// The miss of a run that breaks off at `end`, or does not stop where its events do.
+fn at_the_end(referee: &Referee, reading: &Reading, end: Option<At>) -> Option<(At, Problem, Suspects)> {
+    let suite = referee.suite;
+    let last = events(reading).next_back().map(|(at, _)| at);
+    let (at, problem) = match (end, reading.last().and_then(|last| last.slip)) {
+        (Some(end), Some(Slip::Ended(ending))) if end.step + 1 == reading.len() => {
+            (end, Problem::Ended(ending))
+        }
+        (Some(end), _) => (end, Problem::Lost),
+        (None, Some(Slip::Waits)) => {
+            let ends = events(reading).rfind(|(_, it)| it.skipped.is_none() && suite.declared(it.kind).ends);
+            (ends.map(|(at, _)| at).or(last).unwrap_or_default(), Problem::Waits)
+        }
+        (None, Some(Slip::Asks(tag))) => {
+            let (last, observed) = (last.unwrap_or_default(), suite.event_id(tag));
+            let expected = reading[last.step].events[last.event].kind;
+            (At { event: last.event.saturating_sub(1), ..last }, Problem::Branch { expected, observed })
+        }
+        (None, _) => return None,
+    };
+    // The fault may lie in any event since the program was last seen to be in step.
+    let since = reading[..at.step]
+        .iter()
+        .rposition(|step| step.is_in_step() && step.cue != Cue::Refuses)
+        .map_or(0, |step| step + 1);
+    let before = events(reading)
+        .rev()
+        .filter(|(other, it)| *other <= at && other.step >= since && it.skipped.is_none());
+    let is_known = |(_, event): &(At, &Observed)| !event.marks.iter().any(Mark::is_guessed);
+    let suspects: Suspects = before.filter(is_known).filter_map(|it| own(referee, it)).collect();
+    let event =
+        suspects.first().map_or(at.event, |(first, _)| if first.step == at.step { first.event } else { 0 });
+    Some((At { event, ..at }, problem, suspects))
+}
+
+/// Whether a wrong mark may be no more than the result of a branch that went the other way.
+fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> bool {
+    let (fact, step) = (&referee.suite[mark.fact], &reading[at.step]);
+    // The rules do not say what follows from a line that they refuse.
+    if step.has_branched_at_once() && referee.suite.is_refusal(step.events[0].kind) {
+        return true;
+    }
+    if fact.side.is_none() {
+        // That the program played this event instead is only a guess, if it shows nothing of it. Nor does it owe
+        // facts for the answer to a question that it asks instead.
+        let mut earlier = events(&reading[..=at.step]).rev().skip_while(|(other, _)| *other >= at);
+        return earlier.nth(usize::from(at.event == 0)).is_some_and(|(_, before)| before.skipped.is_some())
+            && step.events[at.event].marks.iter().all(|mark| mark.shown == Shown::Missing);
+    }
+    // A count for each side is due at the end.
+    mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)
+        || mark.shown != Shown::Missing && is_disputed(referee.suite, &reading[..=at.step])
+}
+
+fn other_branch(referee: &Referee, expected: &[Observed], observed: &[Observed]) -> Problem {
+    let suite = referee.suite;
+    let named = |events: &[Observed], is_skipped: bool| -> Vec<EventId> {
+        let kinds = events
+            .iter()
+            .filter(|event| event.skipped.is_some() == is_skipped)
+            .filter_map(|event| event.kind);
+        kinds.filter(|&kind| suite[kind].what.is_some()).collect()
+    };
+    let (called_for, taken) = (named(expected, true), named(observed, false));
+    let same = called_for.iter().zip(&taken).take_while(|(a, b)| a == b).count();
+    match [expected, observed].map(|events| events.first().is_some_and(|first| suite.is_refusal(first.kind)))
+    {
+        [true, _] => Problem::TookBadLine,
+        [_, true] => Problem::RefusedValidLine,
+        _ => Problem::Branch { expected: called_for.get(same).copied(), observed: taken.get(same).copied() },
+    }
+}
+
+/// What is wrong with the reply to a bad line, if anything.
+fn reply_problem(referee: &Referee, run: &Run, reading: &Reading, step: usize) -> Option<Problem> {
+    let (reply, prompt) = (&run.steps[step].output, &run.steps[step - 1].output);
+    if run.steps[step].ending.is_some() {
+        return None;
+    }
+    if reply.text.trim().is_empty() {
+        // A program that does not flush its prompts is silent after valid lines too, and shows its reply later.
+        let is_late = run.steps[1..].iter().zip(&reading[1..]).any(|(own, step)| {
+            own.output.text.is_empty()
+                && own.ending.is_none()
+                && step.happened().next().is_some_and(|it| !referee.suite.is_refusal(it.kind))
+        });
+        return (!is_late).then_some(Problem::NoReply);
+    }
+    let wants_message = run.case.is_some_and(|case| referee.suite[case].message);
+    (wants_message && prompt.words().ends_with(&reply.words())).then_some(Problem::NoMessage)
+}
