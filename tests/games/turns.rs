@@ -179,3 +179,16 @@ fn points_that_are_printed_and_not_kept_cost_their_own_turn() {
     let lost = format!("{PLAYER_TOTAL} if (diff == 2 && h * 2 >= net) me -= 2;");
     fails("gehntoo/b.c", &[(PLAYER_TOTAL, &lost)], &["player-under"]);
 }
+
+#[test]
+fn points_that_are_misprinted_in_one_turn_are_still_read_in_the_same_words_in_others() {
+    let say = "printf(diff < 0 ? \"lost %d\\n\" : \"won %d\\n\", diff == -9 ? 8 : abs(diff));";
+    let changes = [
+        (
+            "printf(\"%+d\\n\", diff);\n        printf(\"%s",
+            &*format!("{say} printf(\"%s").replace("diff == -9 ? 8 : ", ""),
+        ),
+        ("printf(\"%+d\\n\", diff);", say),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-over"]);
+}

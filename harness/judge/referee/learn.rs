@@ -150,6 +150,13 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
             let before = before.filter(|_| is_open && first == at && line.parse() != Ok(number.value));
             before.is_some_and(|before| fits_a_draw(before, line, step, number.value))
         };
+        // A number in an event that lacks a fact may be that fact, printed wrongly.
+        let may_be_missing = |number: Printed| {
+            let is_before = |mark: &Mark| mark.number.is_some_and(|it| it.end < number.end);
+            let event = step.events.iter().rfind(|event| event.marks.iter().any(is_before));
+            event.is_some_and(|event| event.marks.iter().any(|it| it.shown == Shown::Missing))
+                && run.steps[first..=at].iter().all(|step| step.typed().parse() != Ok(number.value))
+        };
         let renewals: Vec<_> = step.marks().filter_map(renewal).flatten().collect();
         votes.extend(&renewals);
         for &number in numbers.filter(|&it| renewals.iter().all(|(other, _)| other != it)) {
@@ -177,7 +184,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                     true => Vote::Neither,
                     false => Vote::Again(mark.fact),
                 },
-                None if !is_plain => Vote::Unread,
+                None if !is_plain || may_be_missing(number) => Vote::Unread,
                 // It may be a running value as it was set, rightly or not.
                 None if step.events.iter().any(|event| event.resets) => Vote::Neither,
                 // Of two columns, such as a gain and a loss, one is 0.
