@@ -55,8 +55,10 @@ impl Output {
             let has_words = ends.len() > values.len();
             let Some(form) = ends.pop() else { continue };
             line_ends = ends.into_iter().map(|end| Form::default().and(end)).collect();
-            // A line of bare numbers is known by the line above it.
-            let place = if has_words { form } else { forms.last().copied().unwrap_or_default().and(form) };
+            // A line of bare numbers is known by the line above it, and by whether it has a typed name.
+            let named = Form(line.iter().any(|token| !is_own(&token)).into());
+            let place =
+                if has_words { form } else { forms.last().copied().unwrap_or_default().and(form).and(named) };
             let whole = values.into_iter().rev().enumerate().filter(|(_, (value, _))| value.fract() == 0.0);
             numbers.extend(whole.map(|(at, (value, end))| Printed {
                 value: value as i64,
@@ -134,6 +136,12 @@ mod tests {
         assert_eq!(one.numbers[0].slot, other.numbers[0].slot);
         assert_ne!(one.numbers[0].slot, one.numbers[1].slot);
         assert_ne!(one.numbers[0].slot, read("CPU has 5 of 9").numbers[0].slot);
+    }
+
+    #[test]
+    fn a_number_after_a_name_is_not_in_the_slot_of_a_bare_one() {
+        let numbers = read("30 |\n20 |\n+2\nJim: 77").numbers;
+        assert_eq!([2, 3].map(|at| numbers[at].slot == numbers[1].slot), [true, false]);
     }
 
     #[test]
