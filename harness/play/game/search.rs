@@ -62,13 +62,15 @@ impl Searches {
     /// rule about wording, and so a sample to copy.
     pub fn sample(&self, suite: &Suite, game: &Game) -> Arc<Sample> {
         let learn = || {
-            let has_sample = suite.all_rules.iter().any(|rule| rule.compare == Some(Compare::Text));
+            if suite.all_rules.iter().all(|rule| rule.compare != Some(Compare::Text)) {
+                return Arc::default();
+            }
             let firsts =
                 suite.rules.iter().filter_map(|rule| suite.cases.iter().find(|case| case.rule == rule.id));
             let long =
                 suite.cases.iter().filter(|case| !case.gives_lines()).min_by_key(|case| Reverse(case.within));
             let plans = firsts.map(|case| (case, SHORT)).chain(long.map(|case| (case, COVERING_LINES)));
-            let walks = plans.filter(|_| has_sample).map(|(case, lines)| {
+            let walks = plans.map(|(case, lines)| {
                 let walk = walk(suite, game, case, route::draw(case, 0, 0), lines);
                 (Vec::from_iter(walk.lines.iter().filter_map(|line| echo(line))), walk.steps)
             });

@@ -60,6 +60,7 @@ impl Umpire for Explanation<'_> {
             false => DOUBT,
         };
         let spread = (0..=4).map(|quarter| range.start() + (range.end() - range.start()) * quarter / 4);
+        let last_draw = self.last_draw();
         let mut options = Vec::with_capacity(scene.numbers.len() + 6);
         for (at, value) in self.free() {
             let value = if -value == foretold { foretold } else { value };
@@ -97,16 +98,12 @@ impl Umpire for Explanation<'_> {
                 + DOUBT * u32::from(value != foretold && scene.state.late.contains(&(fact, value)))
                 + disorder.unwrap_or(DOUBT * u32::from(at < self.last_used));
             // An old number may be printed in place of the draw that the game goes on from.
-            let is_again = self.last_draw() == Some(value);
-            match is_trusted {
-                _ if shown != Shown::Right || value == foretold && is_trusted => {}
-                true if is_old || is_again => {
-                    options.push((2 * MINOR, (foretold, Shown::Instead(value), Some(at))))
-                }
-                false if is_again => options.extend(
-                    spread.clone().map(|own| (cost + 2 * MINOR, (own, Shown::Instead(value), Some(at)))),
-                ),
-                _ => {}
+            let is_again = last_draw == Some(value);
+            let misprint = |own: i64| (own, Shown::Instead(value), Some(at));
+            if shown == Shown::Right && is_trusted && value != foretold && (is_old || is_again) {
+                options.push((2 * MINOR, misprint(foretold)));
+            } else if shown == Shown::Right && !is_trusted && is_again {
+                options.extend(spread.clone().map(|own| (cost + 2 * MINOR, misprint(own))));
             }
             options.push((cost, (value, shown, Some(at))));
         }
