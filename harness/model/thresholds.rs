@@ -11,6 +11,15 @@ pub const MOST_BYTES: usize = 32 << 10;
 /// A step with more numbers than this is spraying them.
 pub const MOST_NUMBERS: usize = 64;
 
+/// Three facts rise by the same step now and then, as a throw of 2, a gain of 4 and a total of 6 do. Four hardly ever.
+pub const SHORTEST_SCALE: usize = 4;
+
+/// A round has about ten facts, so a line with more numbers than this is a list.
+pub const LONGEST_ROW: usize = 16;
+
+/// A round has three draws at most, and may show each twice. More lines than this in the same words are a table.
+pub const MOST_ALIKE: usize = 6;
+
 /// A prompt is known by this many last lines at most: enough for a menu of three and its question.
 pub const PROMPT_LINES: usize = 4;
 

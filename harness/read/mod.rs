@@ -8,6 +8,7 @@ pub mod printout;
 pub mod prompts;
 pub mod rows;
 pub mod screen;
+mod series;
 pub mod sides;
 pub mod slots;
 pub mod tokens;

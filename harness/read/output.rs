@@ -4,7 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::rows::has_comma_list;
 use super::screen;
-use super::tokens::{Kind, Token, number_word, tokens, tokens_with_commas_apart};
+use super::series::{Part, parts, series};
+use super::tokens::{Kind, Token, tokens, tokens_with_commas_apart};
 use crate::model::thresholds::{MOST_BYTES, PROMPT_LINES};
 
 /// Stands for some lines by their words, whatever their numbers, marks and spacing.
@@ -22,6 +23,8 @@ pub struct Printed {
     pub slot: Slot,
     /// Where it ends in the text.
     pub end: usize,
+    /// It is one of many in a list, a table or the axis of a chart.
+    pub is_in_series: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -41,30 +44,30 @@ impl Output {
         let text = screen::text(&bytes[..bytes.len().min(MOST_BYTES)]).to_lowercase();
         let echoes = typed.iter().flat_map(|line| text.match_indices(line.as_str()));
         let echoes: Vec<_> = echoes.map(|(at, line)| at..at + line.len()).collect();
-        let (mut numbers, mut forms, mut line_ends) = (Vec::new(), Vec::<Form>::new(), Vec::new());
+        let (mut rows, mut forms, mut line_ends) = (Vec::new(), Vec::<Form>::new(), Vec::new());
         let all = if has_comma_list(&text) { tokens_with_commas_apart(&text) } else { tokens(&text) };
         for line in all.split(|token| token.kind == Kind::LineEnd) {
             let is_own = |token: &&Token| !echoes.iter().any(|echo| echo.contains(&token.span.start));
-            let (mut hasher, mut values, mut ends) = (DefaultHasher::new(), Vec::new(), Vec::new());
-            for token in line.iter().rev().filter(is_own).filter(|token| token.kind != Kind::Mark) {
-                let word = &text[token.span.clone()];
-                values.extend(value(token, word).map(|value| (value, token.span.end)));
-                (if token.kind == Kind::Word { word } else { "#" }).hash(&mut hasher);
+            let own = parts(&text, line.iter().filter(is_own));
+            let (mut hasher, mut ends) = (DefaultHasher::new(), Vec::new());
+            for part in own.iter().rev() {
+                part.word.hash(&mut hasher);
                 ends.push(Form(hasher.finish()));
             }
-            let has_words = ends.len() > values.len();
             let Some(form) = ends.pop() else { continue };
             line_ends = ends.into_iter().map(|end| Form::default().and(end)).collect();
-            // A line of bare numbers is known by the line above it, and by whether it has a typed name.
-            let named = Form(line.iter().any(|token| !is_own(&token)).into());
-            let place =
-                if has_words { form } else { forms.last().copied().unwrap_or_default().and(form).and(named) };
-            let whole = values.into_iter().rev().enumerate().filter(|(_, (value, _))| value.fract() == 0.0);
-            numbers.extend(whole.map(|(at, (value, end))| Printed {
-                value: value as i64,
-                slot: Slot(place, at),
-                end,
-            }));
+            // A line of bare numbers is known by the line above it, by the mark after them, and by any typed name.
+            let bare = || {
+                let mark = line.iter().find(|token| token.span.start >= own[own.len() - 1].end);
+                (
+                    forms.last(),
+                    mark.filter(is_own).map(|it| &text[it.span.clone()]),
+                    line.iter().all(|token| is_own(&token)),
+                )
+            };
+            let place = if own.iter().any(|part| part.number.is_none()) { form } else { form.and(bare()) };
+            let row = Vec::from_iter(own.into_iter().filter(|part| part.number.is_some()));
+            rows.extend((!row.is_empty()).then_some((place, row)));
             forms.push(form);
         }
         let padded = forms.iter().rev().copied().chain(std::iter::repeat(Form::default()));
@@ -75,7 +78,7 @@ impl Output {
                 Some(*tail)
             },
         );
-        Self { tails: tails.collect(), line_ends, numbers, text }
+        Self { tails: tails.collect(), line_ends, numbers: printed(&rows), text }
     }
 
     /// Whether its last line ends with all of the other's.
@@ -98,28 +101,34 @@ impl Slot {
 }
 
 impl Form {
-    fn and(self, other: Self) -> Self {
+    fn and(self, other: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         (self, other).hash(&mut hasher);
         Self(hasher.finish())
     }
 }
 
+/// The whole numbers of some lines, each of which comes with its form.
+fn printed(rows: &[(Form, Vec<Part>)]) -> Vec<Printed> {
+    let is_in_series = series(rows);
+    let mut numbers = Vec::new();
+    for (line, (form, row)) in rows.iter().enumerate() {
+        numbers.extend(row.iter().enumerate().filter_map(|(at, part)| {
+            let value = part.number.filter(|(_, value)| value.fract() == 0.0)?.1 as i64;
+            Some(Printed {
+                value,
+                slot: Slot(*form, at),
+                end: part.end,
+                is_in_series: is_in_series(line, at),
+            })
+        }));
+    }
+    numbers
+}
+
 /// A typed line as a program may repeat it among its own words, if it is a name or the like.
 pub fn echo(line: &str) -> Option<String> {
     (line.len() > 2 && line.starts_with(char::is_alphabetic)).then(|| line.to_lowercase())
-}
-
-/// A number in digits or in words. It stays small enough to add and subtract.
-fn value(token: &Token, text: &str) -> Option<f64> {
-    let limit = f64::from(u32::MAX);
-    // These say how often, as in "throwing once more", and are no amount.
-    let is_count = matches!(text, "once" | "twice");
-    let digits =
-        token.number().map(|number| if number.is_sign_doubtful { -number.value } else { number.value });
-    digits
-        .map(|value| value.clamp(-limit, limit))
-        .or_else(|| Some(number_word(text).filter(|_| !is_count)? as f64))
 }
 
 #[cfg(test)]
@@ -139,15 +148,16 @@ mod tests {
     }
 
     #[test]
-    fn a_number_after_a_name_is_not_in_the_slot_of_a_bare_one() {
-        let numbers = read("30 |\n20 |\n+2\nJim: 77").numbers;
-        assert_eq!([2, 3].map(|at| numbers[at].slot == numbers[1].slot), [true, false]);
+    fn a_number_beside_a_name_or_a_mark_is_not_in_the_slot_of_a_bare_one() {
+        let numbers = read("5\n7\n+2\nJim: 77\n30 |").numbers;
+        assert_eq!([2, 3, 4].map(|at| numbers[at].slot == numbers[1].slot), [true, false, false]);
     }
 
     #[test]
     fn a_comma_is_one_of_thousands_unless_the_text_has_a_list() {
         let values = |text| Vec::from_iter(read(text).numbers.iter().map(|number| number.value));
         assert_eq!([values("1,287 inches"), values("4,129,-7,74")], [vec![1287], vec![4, 129, -7, 74]]);
+        assert_eq!(values("jim,2,101"), [2, 101]);
     }
 
     #[test]

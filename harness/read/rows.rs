@@ -30,13 +30,14 @@ impl Label {
     }
 }
 
-/// Whether a text has a comma between two numbers that cannot be one of thousands.
+/// Whether a text has a comma that cannot be one of thousands, between two numbers or as in `jim,2,101`.
 pub fn has_comma_list(text: &str) -> bool {
     // Most commas have a space after them, and those texts need not be split up.
     let may_have = text.split(',').skip(1).any(|rest| !rest.starts_with(char::is_whitespace));
     let found = if may_have { tokens(text) } else { Vec::new() };
     found.windows(3).any(|it| {
-        it[0].number().and(it[2].number()).is_some() && &text[it[0].span.end..it[2].span.start] == ","
+        let is_row = it[0].number().is_some() || text[it[2].span.clone()].contains(',');
+        is_row && it[2].number().is_some() && &text[it[0].span.end..it[2].span.start] == ","
     })
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::output::{Printed, Slot};
 use crate::model::ids::FactId;
-use crate::model::thresholds::{FEW, NEARLY_ALL, SIGHTINGS};
+use crate::model::thresholds::{FEW, NEARLY_ALL, REPEATS, SIGHTINGS};
 
 /// What one number says about its slot.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,6 +24,8 @@ pub enum Vote {
     /// It stands in a step that may have been explained wrongly. A slot that mostly is stays unknown, because
     /// the few times that it was a fact may be chance.
     Unread,
+    /// It is one of a series. A slot that mostly is carries nothing.
+    InSeries,
 }
 
 /// What is known of a slot.
@@ -45,6 +47,7 @@ struct Tally {
     against: usize,
     early: usize,
     unread: usize,
+    in_series: usize,
     /// How often it was each fact, and how often it repeated it.
     facts: BTreeMap<FactId, (usize, usize)>,
     sides: BTreeMap<usize, usize>,
@@ -69,6 +72,7 @@ impl Slots {
                 Vote::Early => tally.early += 1,
                 Vote::Against => tally.against += 1,
                 Vote::Unread => tally.unread += 1,
+                Vote::InSeries => tally.in_series += 1,
             }
         }
         let role = |tally: Tally| {
@@ -78,7 +82,8 @@ impl Slots {
             let hits = own + tally.facts.values().filter(|it| is_own(it.0)).map(|it| it.1).sum::<usize>();
             let is_for_draws = 2 * tally.sides.values().sum::<usize>() > own;
             let against = tally.against + if is_for_draws { tally.early } else { 0 };
-            let carries = against == 0 || share(hits, hits + against) >= NEARLY_ALL;
+            let carries = (against == 0 || share(hits, hits + against) >= NEARLY_ALL)
+                && 2 * tally.in_series <= tally.seen;
             let facts = tally.facts.iter();
             let facts = facts
                 .filter(|&(_, &(own, again))| carries && (is_own(own) || 2 * (own + again) >= tally.seen));
@@ -88,7 +93,9 @@ impl Slots {
                 varies: tally.varies,
                 side: side.map(|(&side, _)| side),
             };
-            (role.facts.is_empty() || tally.seen >= tally.unread).then_some(role)
+            let is_borne_out = tally.seen >= tally.unread
+                && tally.facts.values().map(|(own, again)| own + again).sum::<usize>() >= REPEATS;
+            (role.facts.is_empty() || is_borne_out).then_some(role)
         };
         let known = tallies.into_iter().filter(|(_, tally)| tally.seen >= SIGHTINGS);
         Self(known.filter_map(|(slot, tally)| Some((slot, role(tally)?))).collect())
@@ -166,6 +173,18 @@ mod tests {
         let number = Output::new(b"cpu: 7", &[]).numbers[0];
         let votes = [[Vote::For(FactId(0), None); 3], [Vote::Unread; 3], [Vote::Unread; 3]].concat();
         assert_eq!(Slots::learn(votes.into_iter().map(|vote| (number, vote))).role(number.slot), None);
+    }
+
+    #[test]
+    fn one_hit_does_not_make_a_slot_known_and_a_series_carries_nothing() {
+        let (number, hit) = (Output::new(b"20 | o", &[]).numbers[0], Vote::For(FactId(0), None));
+        let facts = |votes: [Vote; 5]| {
+            Slots::learn(votes.map(|vote| (number, vote)).into_iter())
+                .role(number.slot)
+                .map(|it| it.facts.len())
+        };
+        assert_eq!(facts([hit, Vote::Neither, Vote::Neither, Vote::Neither, Vote::Neither]), None);
+        assert_eq!(facts([hit, hit, Vote::InSeries, Vote::InSeries, Vote::InSeries]), Some(0));
     }
 
     #[test]

@@ -62,10 +62,10 @@ fn sentences(record: &Record, case: CaseId, miss: &Miss) -> String {
         Problem::NoReply => format!("\"{line}\" should be refused with some words, but your program printed nothing."),
         Problem::NoMessage => format!("\"{line}\" should get an error message, but your program only repeated its prompt."),
         Problem::Branch { expected, observed } => match (what(*expected), what(*observed)) {
-            (Some(expected), Some(observed)) => format!("{after}, the rules call for {expected}, but your program went on with {observed}."),
-            (Some(expected), None) if steps[at].ending.is_some() => {
+            (Some(expected), _) if steps[at].ending.is_some() && observed.is_none_or(|it| suite[it].ends) => {
                 format!("{after}, the rules call for {expected}, but your program ended without reading another line.")
             }
+            (Some(expected), Some(observed)) => format!("{after}, the rules call for {expected}, but your program went on with {observed}."),
             (Some(expected), None) => format!("{after}, the rules call for {expected}, but your program left that out."),
             (None, Some(observed)) => format!("{after}, your program went on with {observed}, which the rules do not call for here."),
             (None, None) => format!("{after}, your program did not go on as the rules say."),

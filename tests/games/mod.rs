@@ -1,5 +1,6 @@
 //! The built-in games: their reference, and the marks and reports of programs for them.
 
+mod decorations;
 mod explore;
 mod fairness;
 mod pauses;

@@ -42,3 +42,16 @@ fn a_bet_that_may_be_empty_is_no_pause() {
     ];
     fails("gehntoo/b.c", &changes, &["bet-range", "player-under"]);
 }
+
+#[test]
+fn a_wrong_net_does_not_make_a_question_that_takes_an_empty_line_a_pause() {
+    let changes = [
+        ("12 * ft + in", "12 * (ft + in)"),
+        ("rand() % (max + 1)", "rand() / (RAND_MAX + 1.0) * (max + 1)"),
+        (
+            "        scanf(\"%ld\", &bet);\n        flush();\n        while (bet < 1 || bet > 11 ||",
+            "char line[40]; bet = atoi(fgets(line, 40, stdin)); while (",
+        ),
+    ];
+    super::fails("gehntoo/b.c", &changes, &["net-height", "bet-range"]);
+}

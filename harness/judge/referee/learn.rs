@@ -1,6 +1,6 @@
 //! Learns a program's wording from the steps that have been explained.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Reading;
@@ -9,7 +9,7 @@ use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::sample::Sample;
 use super::texts::Sayings;
-use crate::model::ids::FactId;
+use crate::model::ids::{EventId, FactId};
 use crate::model::thresholds::NEARLY_ALL;
 use crate::read::output::{Output, Printed, Slot};
 use crate::read::prompts::{Cue, Prompts};
@@ -47,11 +47,13 @@ impl Wording {
             marks.filter(|mark| mark.draw.is_some() && mark.shown == Shown::Right).collect();
         let foretold = draws.iter().filter(|mark| mark.draw.as_ref().is_some_and(|draw| draw.is_foretold));
         let steps = runs.clone().flat_map(|(_, reading)| reading);
-        let orders: Vec<bool> = steps.flat_map(|step| &step.events).filter_map(is_draw_first).collect();
+        let orders: Vec<bool> =
+            steps.clone().flat_map(|step| &step.events).filter_map(is_draw_first).collect();
+        let showing = showing_draws(steps);
         Self {
             sample: self.sample.clone(),
             slots: Slots::learn(
-                runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, run, reading)),
+                runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, &showing, run, reading)),
             )
             .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
@@ -95,7 +97,25 @@ fn is_draw_first(event: &Observed) -> Option<bool> {
     Some(end(|mark| mark.draw.is_some())? < end(|mark| mark.before.is_some())?)
 }
 
-fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Printed, Vote)> {
+/// The kinds of event whose draw is mostly shown, and is not just the fixed value that it is held against.
+fn showing_draws<'a>(steps: impl Iterator<Item = &'a StepReading>) -> BTreeSet<Option<EventId>> {
+    let mut leads = BTreeMap::<_, i64>::new();
+    for (step, event) in steps.flat_map(|step| step.events.iter().map(move |event| (step, event))) {
+        for mark in event.marks.iter().filter(|mark| mark.draw.is_some()) {
+            let is_shown = mark.shown == Shown::Right && !step.after.is_fixed(mark.expected);
+            *leads.entry(event.kind).or_default() += if is_shown { 1 } else { -1 };
+        }
+    }
+    leads.into_iter().filter(|&(_, lead)| lead > 0).map(|(kind, _)| kind).collect()
+}
+
+fn votes(
+    suite: &Suite,
+    known: &Slots,
+    showing: &BTreeSet<Option<EventId>>,
+    run: &Run,
+    reading: &Reading,
+) -> Vec<(Printed, Vote)> {
     let mut votes = Vec::new();
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
@@ -129,9 +149,14 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
             let is_free = mark.draw.is_some() && !mark.is_exact();
             let is_running =
                 step.after.running.iter().any(|it| it.fact != mark.fact && it.value == mark.value());
-            is_free && step.after.is_fixed(mark.expected) || (is_free || mark.before.is_some()) && is_running
+            let is_shown =
+                || step.events.iter().any(|it| showing.contains(&it.kind) && it.marks.contains(mark));
+            is_free && step.after.is_fixed(mark.expected) && !is_shown()
+                || (is_free || mark.before.is_some()) && is_running
         };
         let is_straight = !step.has_branched();
+        let mut branched = step.events.iter().skip_while(|event| event.skipped.is_none());
+        let has_branch_among_draws = branched.any(|event| event.marks.iter().any(|it| it.draw.is_some()));
         let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
         let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
         // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
@@ -159,6 +184,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
         };
         let renewals: Vec<_> = step.marks().filter_map(renewal).flatten().collect();
         votes.extend(&renewals);
+        let mut unread = BTreeSet::new();
         for &number in numbers.filter(|&it| renewals.iter().all(|(other, _)| other != it)) {
             let own = step.marks().find(|mark| mark.number == Some(number));
             let repeated = step.marks().filter(|_| is_straight).find(|mark| {
@@ -166,8 +192,8 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                 !mark.is_guessed() && fact.is_plain_number() && fact.is_shown_as(mark.value(), number.value)
             });
             let is_old = totals.clone().any(|value| value == number.value);
-            let is_fixed = before.is_some_and(|it| it.is_fixed(number.value));
             let vote = match own {
+                _ if number.is_in_series => Vote::InSeries,
                 Some(mark) if mark.before.is_some() && is_doubtful(mark) => continue,
                 Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
                     match is_borne_out(mark) {
@@ -176,8 +202,7 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                         None => continue,
                     }
                 }
-                Some(mark) if mark.draw.is_some() && is_fixed && !mark.is_exact() => Vote::Neither,
-                Some(mark) if mark.draw.is_some() && !is_straight => Vote::Unread,
+                Some(mark) if mark.draw.is_some() && has_branch_among_draws => Vote::Unread,
                 Some(mark) if is_doubtful(mark) || is_old && mark.draw.is_some() => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
                 None if let Some(mark) = repeated => match is_old || is_doubtful(mark) {
@@ -196,7 +221,10 @@ fn votes(suite: &Suite, known: &Slots, run: &Run, reading: &Reading) -> Vec<(Pri
                 }
                 None => Vote::Against,
             };
-            votes.push((number, vote));
+            // A step that is flooded with a slot's numbers says no more about it than any other.
+            if !matches!(vote, Vote::Unread | Vote::InSeries) || unread.insert(number.slot) {
+                votes.push((number, vote));
+            }
         }
     }
     votes

@@ -203,7 +203,10 @@ impl Referee<'_> {
         let numbers = steps.iter().flat_map(|step| &step.output.numbers);
         let mut numbers: Vec<_> =
             numbers.map(|&number| (number, self.wording.slots.role(number.slot))).collect();
-        numbers.retain(|(_, role)| role.is_none_or(|role| role.varies || !role.facts.is_empty()));
+        numbers.retain(|(number, role)| {
+            role.is_some_and(|it| !it.facts.is_empty())
+                || !number.is_in_series && role.is_none_or(|it| it.varies)
+        });
         let mut before = FxHashMap::default();
         if numbers.iter().any(|(_, role)| role.is_none()) {
             let recent = earlier[earlier.len().saturating_sub(SIGHTINGS)..].iter();

@@ -23,11 +23,12 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
         let mut kinds = suite.event_ids().map(Some).filter(|&kind| suite.event_rule(kind) == Some(rule));
         kinds.any(|kind| suite.facts_of(kind).any(|fact| record.referee.wording.draws.contains(&fact)))
     };
-    // For each rule, its misses before a restart and after one. Runs with the same draws repeat each other's.
+    // For each rule, its misses before a restart and after one. Misses at the same draw repeat each other.
     let distinct = misses.iter().filter_map(|miss| {
-        let draws = record.readings[miss.run][miss.at.step].marks().filter(|mark| mark.draw.is_some());
-        let draws = Vec::from_iter(draws.map(|mark| mark.expected));
-        Some((miss.rule()?, restart(miss.run, miss.at).is_some(), draws))
+        let mut marks =
+            record.readings[miss.run][miss.at.step].events[miss.at.event..].iter().flat_map(|it| &it.marks);
+        let draw = marks.find_map(|mark| Some((mark.expected, *mark.draw.as_ref()?.range.end())));
+        Some((miss.rule()?, restart(miss.run, miss.at).is_some(), draw))
     });
     let mut missed = BTreeMap::<RuleId, [f64; 2]>::new();
     for (rule, is_after, _) in BTreeSet::from_iter(distinct) {

@@ -43,10 +43,12 @@ fn with_other_trust(record: &Record, known: &Wording, fact: FactId) -> Option<Wo
     (after.misses() < before.misses() && (!hides || after.is_within(&before))).then_some(other)
 }
 
-/// Where a fact that is set once is not shown as it should be, another number of that step may be the program's own.
-fn with_setting(record: &Record) -> Option<Wording> {
-    let (suite, known) = (record.referee.suite, record.referee.wording);
-    let (mut values, mut runs) = (BTreeMap::<(FactId, Slot), BTreeSet<i64>>::new(), Vec::new());
+/// Slots that may show the program's own value of a fact that is set once, each with its values.
+type Settings = BTreeMap<(FactId, Slot), BTreeSet<i64>>;
+
+/// Where such a fact is not shown as it should be, another number of that step may be it. Also gives those runs.
+pub fn possible_settings<'a>(record: &Record<'a>) -> (Settings, Vec<&'a Run>) {
+    let (suite, mut values, mut runs) = (record.referee.suite, Settings::new(), Vec::new());
     for (run, reading) in record.runs.iter().zip(record.readings) {
         for (step, own) in reading
             .iter()
@@ -65,7 +67,11 @@ fn with_setting(record: &Record) -> Option<Wording> {
             }
         }
     }
-    let runs = sample(runs);
+    (values, sample(runs))
+}
+
+fn with_setting(record: &Record) -> Option<Wording> {
+    let (known, (mut values, runs)) = (record.referee.wording, possible_settings(record));
     // A constant is taken for the program's own only if no number varies with the input, and then not on a tie.
     if values.values().any(|own| own.len() > 1) {
         values.retain(|_, own| own.len() > 1);
@@ -98,11 +104,22 @@ fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
     })?;
     let mut other = known.clone();
     other.slots.give(slot, Some(fact));
-    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
+    let [before, mut after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
+    // It may take the place of a slot that only fitted, such as a counter's.
+    let count = |trial: &Trial, slot: Slot| trial.left_over.iter().filter(|&&it| it == slot).count() as i64;
+    let displaced = after.left_over.iter().copied().max_by_key(|&it| count(&after, it) - count(&before, it));
+    if let Some(displaced) = displaced.filter(|&it| {
+        it != slot
+            && after.left_over.len() > before.left_over.len()
+            && after.faults.len() < before.faults.len()
+    }) {
+        other.slots.give(displaced, None);
+        after = Some(Trial::new(record, &other, &runs)).filter(|it| it.faults.len() <= after.faults.len())?;
+    }
     let kinds =
         |it: &Trial| BTreeSet::from_iter(it.faults.iter().map(|(kind, fact)| (kind, fact.is_some()))).len();
-    (runs.len() == SIGHTINGS && after.left_over <= before.left_over && kinds(&after) <= kinds(&before) + 1)
-        .then_some(other)
+    let is_better = after.left_over.len() <= before.left_over.len() && kinds(&after) <= kinds(&before) + 1;
+    (runs.len() == SIGHTINGS && is_better).then_some(other)
 }
 
 /// A slot that is no draw's, such as a mark on a chart, may pass for one where it only fits. Its numbers are then
@@ -156,19 +173,20 @@ type Fault = (Option<EventId>, Option<FactId>);
 struct Trial {
     /// A step that can't be read is one too.
     faults: Vec<Fault>,
-    /// How many numbers in the slots of draws are none.
-    left_over: usize,
+    /// The slot of each number that stands where draws do, and is none.
+    left_over: Vec<Slot>,
 }
 
 impl Trial {
     fn new(record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
         let readings = Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)));
-        let mut it = Self { faults: faults(&readings), left_over: 0 };
+        let mut it = Self { faults: faults(&readings), left_over: Vec::new() };
         for (run, reading) in runs.iter().zip(&readings) {
             it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
             for (step, own) in reading.iter().zip(&run.steps) {
                 let drawn = own.output.numbers.iter().filter(|number| is_for_draws(wording, number.slot));
-                it.left_over += drawn.filter(|&&number| is_left_over(step, number)).count();
+                it.left_over
+                    .extend(drawn.filter(|&&number| is_left_over(step, number)).map(|number| number.slot));
             }
         }
         it

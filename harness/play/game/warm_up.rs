@@ -18,6 +18,7 @@ impl Table<'_> {
     pub fn warm_up(&mut self) -> Result<()> {
         self.play(&[usual(0)])?;
         self.find_opening_pause()?;
+        self.replay_with_own_setting()?;
         self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
         self.find_pauses()?;
@@ -71,6 +72,23 @@ impl Table<'_> {
         if paused.contains(char::is_alphabetic) && typed != paused && typed.starts_with(&paused) {
             (self.runs[0], self.readings[0]) = self.run(usual(0), &pauses)?;
             self.pauses = pauses;
+        }
+        Ok(())
+    }
+
+    /// A value that is set wrongly, such as the height of a net, can put the first run out of step.
+    fn replay_with_own_setting(&mut self) -> Result<()> {
+        for setting in trust::possible_settings(&self.record()).0.into_keys() {
+            if out_of_step(&self.runs[0], &self.readings[0]).is_none() || self.runs[0].is_slow() {
+                break;
+            }
+            let kept = std::mem::replace(&mut self.wording.settings, [setting].into());
+            let (run, reading) = self.run(usual(0), &self.pauses)?;
+            if all_proofs(&reading) > all_proofs(&self.readings[0]) {
+                (self.runs[0], self.readings[0]) = (run, reading);
+            } else {
+                self.wording.settings = kept;
+            }
         }
         Ok(())
     }
@@ -153,7 +171,11 @@ impl Table<'_> {
                 let pauses = self.pauses.and(&run.steps[at].output.text);
                 let played = self.run(usual(0), &pauses)?;
                 let (first, more) = reach(&played.0, &played.1);
-                if first.is_none_or(|first| first > step) && more > proofs && ignores_line(run, at, &played.0)
+                // A question that takes an empty line may get past this step too, but then the run goes astray.
+                let is_further = first.is_none_or(|first| first > step) && more > proofs;
+                if is_further
+                    && all_proofs(&played.1) >= all_proofs(reading)
+                    && ignores_line(run, at, &played.0)
                 {
                     better = Some((pauses, played));
                     break;
@@ -183,7 +205,11 @@ fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
 fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
     let branch = reading.iter().position(StepReading::has_branched);
     let first = branch.into_iter().chain(out_of_step(run, reading)).min();
-    (first, reading.iter().take(first.unwrap_or(usize::MAX)).filter(|step| step.is_proof()).count())
+    (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
+}
+
+fn all_proofs(steps: &[StepReading]) -> usize {
+    steps.iter().filter(|step| step.is_proof()).count()
 }
 
 /// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.

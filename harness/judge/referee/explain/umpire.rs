@@ -127,7 +127,8 @@ impl Umpire for Explanation<'_> {
         let running = self.running.iter().find(|running| running.fact == fact).copied();
         let others = running.map(|it| [it.due, it.shown].map(|other| other + expected - it.value));
         let is_own = |at: usize| scene.numbers[at].1.is_some_and(|role| role.varies && role.facts == [fact]);
-        let own = self.free().filter(|&(at, _)| is_own(at));
+        // The value that it had before may be shown again, as in a list of the last turns.
+        let own = self.free().filter(|&(at, value)| is_own(at) && running.is_none_or(|it| it.value != value));
         let follows_draw = scene.referee.wording.draws_come_first
             && self.pending.iter().any(|mark| mark.draw.is_some() && mark.number.is_some());
         let last = own.last().filter(|_| running.is_some());

@@ -1,0 +1,41 @@
+//! Correct games that print more numbers than the rules ask for, with throws that the seed does not foretell.
+
+use super::fails;
+
+const OWN_THROW: &str = "int h = rand() / 7 % (max + 1);";
+
+/// Checks for full marks where each throw prints this too, and these changes are made.
+fn is_free(beside_each_throw: &str, changes: &[(&str, &str)]) {
+    let throw = format!("{OWN_THROW} {beside_each_throw} return h;");
+    let changes = [&[("return rand() % (max + 1);", throw.as_str())], changes].concat();
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn a_chart_with_a_numbered_axis() {
+    is_free(
+        r#"for (int y = max / 10; y >= 0; y--) printf("%3d | %c\n", 10 * y, h / 10 == y ? 'o' : ' ');"#,
+        &[],
+    );
+}
+
+#[test]
+fn a_flight_that_is_counted_up_to_the_throw() {
+    is_free(r#"printf("Up:"); for (int y = 0; y <= h; y++) printf(" %d", y); puts("");"#, &[]);
+}
+
+#[test]
+fn words_of_its_own_for_a_throw_level_with_the_net() {
+    let level =
+        |who| format!(r#"if (h == net) printf("Just touches at %d!\n", h); else printf("{who} threw %d"#);
+    is_free(
+        "",
+        &[(r#"printf("CPU threw %d"#, &level("CPU")), (r#"printf("CPU redo, threw %d"#, &level("Redo"))],
+    );
+}
+
+#[test]
+fn the_total_before_the_turn_is_shown_again_after_it() {
+    let total = r#"printf("CPU: %d\n", cpu);"#;
+    is_free("", &[(total, &format!(r#"{total} printf("Last time CPU had %d\n", cpu - diff);"#))]);
+}
