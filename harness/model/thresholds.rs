@@ -11,8 +11,8 @@ pub const MOST_BYTES: usize = 32 << 10;
 /// A step with more numbers than this is spraying them.
 pub const MOST_NUMBERS: usize = 64;
 
-/// Three facts rise by the same step now and then, as a throw of 2, a gain of 4 and a total of 6 do. Four hardly ever.
-pub const SHORTEST_SCALE: usize = 4;
+/// Four facts in a row of a table rise by the same step now and then, as in "0, 1, +2, 3". Five hardly ever do.
+pub const SHORTEST_SCALE: usize = 5;
 
 /// A round has about ten facts, so a line with more numbers than this is a list.
 pub const LONGEST_ROW: usize = 16;
@@ -78,6 +78,10 @@ pub const DRAWS_ALIKE: usize = 7;
 
 /// How many explanations of one step are tried. The cheapest come first, and a known wording needs a few.
 pub const MOST_EXPLANATIONS: usize = 600;
+
+/// A doubted slot is tried on this many steps with a miss, and as many without. A kind of turn that comes once in ten
+/// is then nearly always among them.
+pub const STEPS_TRIED: usize = 24;
 
 /// What an explanation of a step pays for each thing that it has to assume. Only their order matters: an
 /// explanation with fewer misses wins, and the small costs choose among those with as many.

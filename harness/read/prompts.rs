@@ -74,10 +74,9 @@ impl Prompts {
         seen.is_some_and(|tail| self.longer.get(tail).is_some_and(Option::is_some))
     }
 
-    /// The longest tail that has been seen decides. One that several questions share says nothing.
+    /// The longest tail that nearly always comes before one question decides.
     pub fn cue(&self, output: &Output) -> Cue {
-        let counts = output.tails.iter().rev().find_map(|tail| self.tails.get(tail));
-        let usual = counts.and_then(|counts| {
+        let usual = output.tails.iter().rev().filter_map(|tail| self.tails.get(tail)).find_map(|counts| {
             let all: usize = counts.values().sum();
             counts.iter().find(|&(_, &count)| ((all - count) as f64) < FEW * all as f64)
         });

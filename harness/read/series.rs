@@ -17,7 +17,8 @@ pub struct Part<'a> {
     pub end: usize,
 }
 
-/// The parts of a line. A ruler or a count-down is one word, whatever its length.
+/// The parts of a line. A ruler or a count-down is one word, whatever its length. Its last mark may be what it
+/// counts to, and stays unless another number follows at once.
 pub fn parts<'a>(text: &'a str, line: impl Iterator<Item = &'a Token>) -> Vec<Part<'a>> {
     const SCALE: &str = "~";
     let (mut parts, mut label) = (Vec::new(), "");
@@ -32,7 +33,11 @@ pub fn parts<'a>(text: &'a str, line: impl Iterator<Item = &'a Token>) -> Vec<Pa
         });
     }
     let numbers = Vec::from_iter(parts.iter().map(|part| part.number).filter(Option::is_some));
-    let mut marks = on_a_scale(&numbers).into_iter();
+    let marks = on_a_scale(&numbers);
+    let is_inner = |at: usize| {
+        numbers.get(at + 1).is_some_and(|next| marks[at + 1] || next.is_some_and(|it| it.0.is_empty()))
+    };
+    let mut marks = (0..numbers.len()).map(|at| marks[at] && is_inner(at));
     for part in parts.iter_mut().filter(|part| part.number.is_some() && marks.next() == Some(true)) {
         (part.word, part.number) = (SCALE, None);
     }
@@ -88,17 +93,17 @@ mod tests {
     }
 
     #[test]
-    fn a_scale_has_four_marks_with_one_step_and_one_label() {
-        assert_eq!(single("30 |\n20 | ball 28\n   |\n10 |\n0 |\n+2"), [28, 2]);
-        assert_eq!(single("5 in\n6 in\n7 in\n8 in\npeak 9 in"), [9]);
-        assert_eq!([single("1 2 3 5").len(), single("7 7 7 7").len()], [4, 4]);
+    fn a_scale_has_five_marks_with_one_step_and_one_label() {
+        assert_eq!(single("40 |\n30 |\n20 | ball 28\n   |\n10 |\n0 |\n+2"), [28, 2]);
+        assert_eq!(single("4 in\n5 in\n6 in\n7 in\n8 in\npeak 9 in"), [9]);
+        assert_eq!([single("0 1 2 3 5").len(), single("7 7 7 7 7").len()], [5, 5]);
     }
 
     #[test]
     fn the_length_of_a_ruler_does_not_change_the_slot_after_it() {
-        let [short, long] =
-            ["0..5..10..15.@ 16 in", "0..5..10..15..20@ 20 in"].map(|it| Output::new(it.as_bytes(), &[]));
-        assert_eq!((short.numbers[0].value, short.numbers[0].slot), (16, long.numbers[0].slot));
+        let [short, long] = ["0..4..8..12..16.@ 17 in", "0..4..8..12..16..20@ 20 in"]
+            .map(|it| Output::new(it.as_bytes(), &[]));
+        assert_eq!((short.numbers[0].value, short.numbers[0].slot), (17, long.numbers[0].slot));
     }
 
     #[test]

@@ -60,7 +60,7 @@ impl Slots {
         let mut tallies: FxHashMap<Slot, Tally> = FxHashMap::default();
         for (number, vote) in votes {
             let tally = tallies.entry(number.slot).or_default();
-            tally.seen += usize::from(vote != Vote::Unread);
+            tally.seen += usize::from(!matches!(vote, Vote::Unread | Vote::InSeries));
             tally.varies |= *tally.first.get_or_insert(number.value) != number.value;
             match vote {
                 Vote::For(fact, side) => {
@@ -75,6 +75,7 @@ impl Slots {
                 Vote::InSeries => tally.in_series += 1,
             }
         }
+        let draws: usize = tallies.values().flat_map(|tally| tally.sides.values()).sum();
         let role = |tally: Tally| {
             let share = |part: usize, whole: usize| part as f64 / whole as f64;
             let is_own = |own: usize| share(own, tally.seen) >= FEW;
@@ -82,23 +83,28 @@ impl Slots {
             let hits = own + tally.facts.values().filter(|it| is_own(it.0)).map(|it| it.1).sum::<usize>();
             let is_for_draws = 2 * tally.sides.values().sum::<usize>() > own;
             let against = tally.against + if is_for_draws { tally.early } else { 0 };
-            let carries = (against == 0 || share(hits, hits + against) >= NEARLY_ALL)
-                && 2 * tally.in_series <= tally.seen;
+            if tally.in_series >= SIGHTINGS && tally.in_series > tally.seen + tally.unread {
+                return Some(Role::default());
+            }
+            let carries = against == 0 || share(hits, hits + against) >= NEARLY_ALL;
             let facts = tally.facts.iter();
             let facts = facts
                 .filter(|&(_, &(own, again))| carries && (is_own(own) || 2 * (own + again) >= tally.seen));
             let side = tally.sides.iter().find(|&(_, &count)| share(tally.seen - count, tally.seen) < FEW);
             let role = Role {
                 facts: facts.map(|(&fact, _)| fact).collect(),
-                varies: tally.varies,
+                // A draw of 0 may have words of its own, which then come seldom.
+                varies: tally.varies
+                    || is_for_draws
+                        && tally.first == Some(0)
+                        && share(tally.seen + tally.unread, draws) < FEW,
                 side: side.map(|(&side, _)| side),
             };
             let is_borne_out = tally.seen >= tally.unread
                 && tally.facts.values().map(|(own, again)| own + again).sum::<usize>() >= REPEATS;
-            (role.facts.is_empty() || is_borne_out).then_some(role)
+            (tally.seen >= SIGHTINGS && (role.facts.is_empty() || is_borne_out)).then_some(role)
         };
-        let known = tallies.into_iter().filter(|(_, tally)| tally.seen >= SIGHTINGS);
-        Self(known.filter_map(|(slot, tally)| Some((slot, role(tally)?))).collect())
+        Self(tallies.into_iter().filter_map(|(slot, tally)| Some((slot, role(tally)?))).collect())
     }
 
     /// These, with the facts that the same slots carry among the others.

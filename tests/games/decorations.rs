@@ -35,6 +35,20 @@ fn words_of_its_own_for_a_throw_level_with_the_net() {
 }
 
 #[test]
+fn words_of_its_own_for_a_throw_of_0() {
+    let first = r#"printf("CPU threw %d"#;
+    is_free("", &[(first, &format!(r#"if (h == 0) puts("Air ball, 0 inches!"); else {first}"#))]);
+}
+
+#[test]
+fn a_clock_and_a_margin_beside_each_throw() {
+    is_free(
+        r#"static int t; t += 2; printf("[%02d:%02d] %d from the net\n", t / 60, t % 60, abs(net - h));"#,
+        &[],
+    );
+}
+
+#[test]
 fn the_total_before_the_turn_is_shown_again_after_it() {
     let total = r#"printf("CPU: %d\n", cpu);"#;
     is_free("", &[(total, &format!(r#"{total} printf("Last time CPU had %d\n", cpu - diff);"#))]);

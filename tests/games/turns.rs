@@ -192,3 +192,37 @@ fn points_that_are_misprinted_in_one_turn_are_still_read_in_the_same_words_in_ot
     ];
     fails("gehntoo/b.c", &changes, &["computer-over"]);
 }
+
+#[test]
+fn a_refused_bet_that_is_used_all_the_same_is_found_whatever_the_throws() {
+    // Only a throw over the net shows the bet, and here the first of a run never is.
+    let throw = "static int n; return n++ ? rand() / 7 % (max + 1) : net;";
+    let changes = [
+        ("return rand() % (max + 1);", throw),
+        ("        while (bet < 1 ||", "long first = bet < 1 || bet > 11 ? 1 : 0; while (bet < 1 ||"),
+        (
+            "        if (h > net)\n        {\n            diff = -bet;",
+            "if (h > net) { diff = first ? -1 : -bet;",
+        ),
+    ];
+    fails("gehntoo/b.c", &changes, &["bet-range"]);
+}
+
+#[test]
+fn a_throw_below_0_is_not_read_as_the_foretold_one_after_a_dash() {
+    fails("gehntoo/b.c", &[("rand() % (max + 1)", "rand() % (max + 17) - 16")], &["throw-range"]);
+}
+
+#[test]
+fn a_refused_seed_that_is_used_all_the_same_is_found_beside_a_wrong_net() {
+    let changes = [
+        ("12 * ft + in", "10 * ft + in"),
+        ("    int net = 0;", "int net = 0, first = -1;"),
+        (
+            "        if (is_valid_seed(seed) == 1)",
+            "if (first < 0) first = atoi(seed); if (is_valid_seed(seed) == 1)",
+        ),
+        ("srand(atoi(seed));", "srand(first);"),
+    ];
+    fails("gehntoo/b.c", &changes, &["seed-digits", "net-height"]);
+}

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Reading;
 use super::expected::fits_a_draw;
 use super::observed::{Mark, Observed, Shown, StepReading};
@@ -116,7 +118,7 @@ fn votes(
     run: &Run,
     reading: &Reading,
 ) -> Vec<(Printed, Vote)> {
-    let mut votes = Vec::new();
+    let (mut votes, mut last) = (Vec::new(), FxHashMap::default());
     // A step that may have been explained wrongly teaches nothing.
     for (at, step) in reading.iter().enumerate().filter(|(_, step)| step.after.held.is_none()) {
         if !(step.is_proof() || step.is_in_step() && !step.has_branched()) {
@@ -192,8 +194,10 @@ fn votes(
                 !mark.is_guessed() && fact.is_plain_number() && fact.is_shown_as(mark.value(), number.value)
             });
             let is_old = totals.clone().any(|value| value == number.value);
+            // A counter is a series over the steps.
+            let counts = last.insert(number.slot, number.value) == Some(number.value - 1);
             let vote = match own {
-                _ if number.is_in_series => Vote::InSeries,
+                _ if number.is_in_series || counts => Vote::InSeries,
                 Some(mark) if mark.before.is_some() && is_doubtful(mark) => continue,
                 Some(mark) if mark.before.is_some() && mark.value() != mark.expected => {
                     match is_borne_out(mark) {

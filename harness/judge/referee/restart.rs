@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::misses::{At, Miss, Problem, events};
 use super::{Reading, Record};
 use crate::model::ids::RuleId;
-use crate::model::thresholds::{FEW, SIGHTINGS};
+use crate::model::thresholds::{FALSE_ALARM, FEW};
 
 /// The events that set the running values anew, after those have been played with.
 pub fn restarts(reading: &Reading) -> impl Iterator<Item = At> {
@@ -34,13 +34,18 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
     for (rule, is_after, _) in BTreeSet::from_iter(distinct) {
         missed.entry(rule).or_default()[usize::from(is_after)] += 1.0;
     }
-    let steps = record.readings.iter().map(Vec::len).sum::<usize>();
-    let later =
-        record.readings.iter().zip(&restarts).filter_map(|(it, all)| Some(it.len() - all.first()?.step));
-    let share = later.sum::<usize>() as f64 / steps as f64;
+    // The share of the steps that follow a restart. Runs with the same draws repeat each other's.
+    let steps = record.readings.iter().enumerate().flat_map(|(run, reading)| {
+        reading.iter().enumerate().map(move |(step, it)| {
+            let draws = Vec::from_iter(it.marks().filter(|it| it.draw.is_some()).map(|it| it.expected));
+            (restart(run, At { step, event: 0 }).is_some(), draws)
+        })
+    });
+    let steps = BTreeSet::from_iter(steps.filter(|_| missed.values().any(|[_, after]| *after > 0.0)));
+    let share = steps.iter().filter(|(is_after, _)| *is_after).count() as f64 / steps.len() as f64;
     missed.retain(|&rule, [before, after]| *before * share < FEW * *after * (1.0 - share) && has_draws(rule));
     // So many misses have to be unlikely to come that late by chance.
-    if share.powf(missed.values().map(|[_, after]| after).sum()) > FEW.powi(SIGHTINGS as i32) {
+    if missed.is_empty() || share.powf(missed.values().map(|[_, after]| after).sum()) > FALSE_ALARM {
         return false;
     }
     let mut is_suspected = false;

@@ -5,6 +5,7 @@ use super::observed::{Mark, Observed, Shown, Skipped, Slip};
 use super::run::Run;
 use super::{Reading, Referee};
 use crate::model::ids::{EventId, RuleId};
+use crate::model::thresholds::WARM_UP_LINES;
 use crate::read::prompts::Cue;
 
 type Suspects = Vec<(At, RuleId)>;
@@ -132,7 +133,7 @@ fn branch(
     (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
 }
 
-/// A running value may have gone wrong at any event between its last showing and this one.
+/// A running value may have gone wrong at any recent event between its last showing and this one.
 fn since_last_shown(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> Suspects {
     let (step, own, mut suspects) = (&reading[at.step], |it| own(referee, it), Vec::new());
     let is_printed_before =
@@ -144,8 +145,9 @@ fn since_last_shown(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -
         .skip(at.event + 1)
         .filter(|(_, it)| it.has_running_value() && it.marks.iter().any(is_printed_before));
     suspects.extend(later.filter_map(|(event, it)| own((At { event, ..at }, it))));
-    let earlier =
-        events(&reading[..=at.step]).rev().filter(|(other, it)| *other < at && it.skipped.is_none());
+    let recent =
+        events(&reading[..=at.step]).rev().take_while(|(other, _)| at.step - other.step < WARM_UP_LINES);
+    let earlier = recent.filter(|(other, it)| *other < at && it.skipped.is_none());
     let may_be_misprint = referee.wording.misprinted.contains(&mark.fact);
     let shows_it = |it: &Mark| {
         it.fact == mark.fact && it.number.is_some() && (it.shown == Shown::Right || !may_be_misprint)

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::decoys::drop_decoys;
 use super::learn::Wording;
 use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
@@ -15,7 +16,7 @@ use crate::read::tokens::tokens;
 pub fn decide(record: &Record) -> Wording {
     let mut wording = with_setting(record).unwrap_or_else(|| record.referee.wording.clone());
     wording = with_slot(record, &wording).unwrap_or(wording);
-    wording = without_draw_slot(record, &wording).unwrap_or(wording);
+    wording = drop_decoys(record, wording);
     let suite = record.referee.suite;
     let draws = wording.draws.clone().into_iter().filter(|_| !record.referee.wording.is_foretold);
     for fact in suite.fact_ids().filter(|&fact| suite[fact].carried).chain(draws) {
@@ -104,41 +105,18 @@ fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
     })?;
     let mut other = known.clone();
     other.slots.give(slot, Some(fact));
-    let [before, mut after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
-    // It may take the place of a slot that only fitted, such as a counter's.
-    let count = |trial: &Trial, slot: Slot| trial.left_over.iter().filter(|&&it| it == slot).count() as i64;
-    let displaced = after.left_over.iter().copied().max_by_key(|&it| count(&after, it) - count(&before, it));
-    if let Some(displaced) = displaced.filter(|&it| {
-        it != slot
-            && after.left_over.len() > before.left_over.len()
-            && after.faults.len() < before.faults.len()
-    }) {
-        other.slots.give(displaced, None);
-        after = Some(Trial::new(record, &other, &runs)).filter(|it| it.faults.len() <= after.faults.len())?;
-    }
+    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
     let kinds =
         |it: &Trial| BTreeSet::from_iter(it.faults.iter().map(|(kind, fact)| (kind, fact.is_some()))).len();
-    let is_better = after.left_over.len() <= before.left_over.len() && kinds(&after) <= kinds(&before) + 1;
-    (runs.len() == SIGHTINGS && is_better).then_some(other)
+    (runs.len() == SIGHTINGS && after.left_over <= before.left_over && kinds(&after) <= kinds(&before) + 1)
+        .then_some(other)
 }
 
-/// A slot that is no draw's, such as a mark on a chart, may pass for one where it only fits. Its numbers are then
-/// often left over. It is given up if that leaves no more misses, and none of a new kind.
-fn without_draw_slot(record: &Record, known: &Wording) -> Option<Wording> {
-    let (slot, runs) = commonest_slot(record, |step, _, number| {
-        !known.is_foretold && is_for_draws(known, number.slot) && is_left_over(step, number)
-    })?;
-    let mut other = known.clone();
-    other.slots.give(slot, None);
-    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
-    (after.faults.len() <= before.faults.len() && after.is_within(&before)).then_some(other)
-}
-
-fn is_for_draws(wording: &Wording, slot: Slot) -> bool {
+pub(super) fn is_for_draws(wording: &Wording, slot: Slot) -> bool {
     wording.slots.role(slot).is_some_and(|role| role.facts.iter().any(|fact| wording.draws.contains(fact)))
 }
 
-fn is_left_over(step: &StepReading, number: Printed) -> bool {
+pub(super) fn is_left_over(step: &StepReading, number: Printed) -> bool {
     step.after.held.is_none() && step.marks().all(|mark| mark.value() != number.value)
 }
 
@@ -169,24 +147,25 @@ fn sample(mut runs: Vec<&Run>) -> Vec<&Run> {
 /// The kind of an event that goes wrong, with the fact, or with none for another branch.
 type Fault = (Option<EventId>, Option<FactId>);
 
-/// How some runs read with one wording.
+/// How some runs read with one wording. The first run is always among them, as one that goes the usual way.
 struct Trial {
     /// A step that can't be read is one too.
     faults: Vec<Fault>,
-    /// The slot of each number that stands where draws do, and is none.
-    left_over: Vec<Slot>,
+    /// How many numbers in the slots of draws are none.
+    left_over: usize,
 }
 
 impl Trial {
     fn new(record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
+        let others = runs.iter().copied().filter(|&run| !std::ptr::eq(run, &record.runs[0]));
+        let runs = Vec::from_iter(record.runs.first().into_iter().chain(others));
         let readings = Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)));
-        let mut it = Self { faults: faults(&readings), left_over: Vec::new() };
+        let mut it = Self { faults: faults(readings.iter().flatten()), left_over: 0 };
         for (run, reading) in runs.iter().zip(&readings) {
             it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
             for (step, own) in reading.iter().zip(&run.steps) {
                 let drawn = own.output.numbers.iter().filter(|number| is_for_draws(wording, number.slot));
-                it.left_over
-                    .extend(drawn.filter(|&&number| is_left_over(step, number)).map(|number| number.slot));
+                it.left_over += drawn.filter(|&&number| is_left_over(step, number)).count();
             }
         }
         it
@@ -216,18 +195,18 @@ fn hides_a_draw(readings: &[Reading]) -> bool {
 
 /// How many different things go wrong, and how often.
 pub fn count(readings: &[Reading]) -> (usize, usize) {
-    let all = faults(readings);
+    let all = faults(readings.iter().flatten());
     (BTreeSet::from_iter(&all).len(), all.len())
 }
 
-fn faults(readings: &[Reading]) -> Vec<Fault> {
+pub(super) fn faults<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> Vec<Fault> {
     let is_off = |mark: &&Mark| {
         mark.shown != Shown::Right
             || mark.has_jumped
             || mark.draw.as_ref().is_some_and(|it| !it.range.contains(&mark.expected))
     };
     let mut all = Vec::new();
-    for event in readings.iter().flatten().flat_map(|step| &step.events) {
+    for event in steps.into_iter().flat_map(|step| &step.events) {
         for mark in event.marks.iter().filter(is_off) {
             // A value that is only out of date is less of a miss than one that nothing explains.
             let weight = if mark.before == Some(mark.value()) { 1 } else { 2 };

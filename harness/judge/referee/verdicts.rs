@@ -1,7 +1,7 @@
 //! Decides each case from its occurrences, and says which ones need more runs.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::blame::Blame;
 use super::blocked::{self, Ways};
@@ -52,8 +52,15 @@ impl<'a> Sheet<'a> {
         let all = record.runs.iter().zip(record.readings).enumerate();
         let mut found: Vec<Miss> =
             all.flat_map(|(id, (run, reading))| misses(&record.referee, id, run, reading)).collect();
-        // Other draws say that a line was misread only where nothing else has gone wrong before.
-        let is_first = |miss: &Miss| !found.iter().any(|other| other.run == miss.run && other.at <= miss.at);
+        // Other draws say that a line was misread only where nothing else has gone wrong before, a setting aside.
+        let is_setting = |miss: &Miss| {
+            let mut settings = record.referee.wording.settings.iter();
+            settings.any(|&(fact, slot)| {
+                miss.marks().iter().any(|it| it.fact == fact && it.number.is_some_and(|it| it.slot == slot))
+            })
+        };
+        let is_first =
+            |miss: &Miss| !found.iter().any(|it| it.run == miss.run && it.at <= miss.at && !is_setting(it));
         let surprises: Vec<Miss> = draws.values().flat_map(Draws::surprises).filter(is_first).collect();
         found.extend(surprises);
         found.extend(draws::stale(record));
@@ -250,7 +257,9 @@ fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {
         (Some(it), _) if suite[id].any => Standing::Right(it.run, it.span.end().step),
         _ if (wrong.len() >= REPEATS || wrong.iter().any(is_sure)) && wrong.len() > right.len() => {
             let all = occurrences.iter().flat_map(|it| &it.misses).filter(|&&at| blame.charges[at] == rule);
-            Standing::Wrong(all.map(|&at| blame.misses[at].clone()).collect())
+            Standing::Wrong(
+                BTreeSet::from_iter(all).into_iter().map(|&at| blame.misses[at].clone()).collect(),
+            )
         }
         (Some(it), _) if right.len() > wrong.len() + open + unread.len() => {
             Standing::Right(it.run, it.span.end().step)

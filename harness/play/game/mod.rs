@@ -104,7 +104,11 @@ fn next_wave(
     for &id in cases.iter().filter(|&&id| number < MOST_WAVES * patience && is_affordable(table, id)) {
         let is_short = |step: usize| step <= suite[id].within.unwrap_or(SHORT);
         match &sheet.standings[id.0] {
-            Standing::Doubtful(_) => wave.push(id),
+            Standing::Doubtful(_) => {
+                wave.push(id);
+                // Its situation is rare, if a second run has not settled it.
+                waited_for.extend((attempts[id.0] >= REPEATS && lines < MOST_LINES * patience).then_some(id));
+            }
             // A fault is shown by its shortest run, so one that has only a long one gets a run of its own.
             Standing::Wrong(misses) if attempts[id.0] == 0 && record.referee.wording.is_foretold => {
                 let is_shown = misses.iter().any(|miss| is_short(miss.at.step));

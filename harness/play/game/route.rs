@@ -18,6 +18,8 @@ pub struct Route<'a> {
     filler: Filler<'a>,
     /// The case's lines that are still to be typed, each with the prompt that it is for.
     own: VecDeque<(&'static str, String)>,
+    /// Its lines for the last of those prompts.
+    last_own: Vec<(&'static str, String)>,
     /// The lines that were not taken at the present prompt.
     refused: Vec<String>,
     has_started: bool,
@@ -40,7 +42,9 @@ impl<'a> Route<'a> {
             }
             own.push_back((tag, line));
         }
-        Self { suite, case, filler, own, refused: Vec::new(), has_started: false, arrivals: 0 }
+        let last = own.make_contiguous().chunk_by(|a, b| a.0 == b.0).next_back();
+        let last_own = last.filter(|_| case.until.is_some()).map_or(Vec::new(), <[_]>::to_vec);
+        Self { suite, case, filler, own, last_own, refused: Vec::new(), has_started: false, arrivals: 0 }
     }
 
     /// Takes note of a step's events. `prompt` is where it ended.
@@ -73,6 +77,11 @@ impl<'a> Route<'a> {
         match refused {
             Some(line) => self.refused.push(line.to_owned()),
             None => self.refused.clear(),
+        }
+        // Where the draws have missed the situation that shows what the lines did, the lines are typed again.
+        let is_back = self.last_own.first().is_some_and(|(tag, _)| *tag == prompt.tag()) && refused.is_none();
+        if is_back && self.own.is_empty() && self.has_started && self.arrivals == 0 {
+            self.own.extend(self.last_own.iter().cloned());
         }
         let line = |text, is_own| Line { text, prompt: prompt.tag(), is_own };
         if let Some((_, text)) = self.own.pop_front_if(|(tag, _)| *tag == prompt.tag()) {

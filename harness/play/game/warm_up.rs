@@ -1,5 +1,8 @@
 //! The first runs of a program, which find its pauses, its prompts and its slots.
 
+use std::cmp::Reverse;
+use std::slice::from_ref;
+
 use anyhow::Result;
 
 use super::table::{Plan, Table};
@@ -76,15 +79,14 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// A value that is set wrongly, such as the height of a net, can put the first run out of step.
+    /// A value that is set wrongly, such as the height of a net, has to be known before any slot or prompt is learnt.
     fn replay_with_own_setting(&mut self) -> Result<()> {
-        for setting in trust::possible_settings(&self.record()).0.into_keys() {
-            if out_of_step(&self.runs[0], &self.readings[0]).is_none() || self.runs[0].is_slow() {
-                break;
-            }
+        let merit = |reading: &Reading| (all_proofs(reading), Reverse(trust::count(from_ref(reading))));
+        let settings = trust::possible_settings(&self.record()).0.into_keys();
+        for setting in settings.take(if self.runs[0].is_slow() { 0 } else { SIGHTINGS }) {
             let kept = std::mem::replace(&mut self.wording.settings, [setting].into());
             let (run, reading) = self.run(usual(0), &self.pauses)?;
-            if all_proofs(&reading) > all_proofs(&self.readings[0]) {
+            if merit(&reading) > merit(&self.readings[0]) {
                 (self.runs[0], self.readings[0]) = (run, reading);
             } else {
                 self.wording.settings = kept;

@@ -82,19 +82,15 @@ impl<'a> Scene<'a> {
         if tried.0.is_plain() {
             return tried;
         }
-        for tries in 0..MOST_EXPLANATIONS {
+        for _ in 0..MOST_EXPLANATIONS {
             let bound = best.as_ref().map_or(u32::MAX, |(best, _)| best.cost).min(tried.0.cost);
             for &(cost, question, option) in tried.0.others.iter().filter(|(cost, ..)| *cost < bound) {
                 queue.push(Reverse((cost, [&tried.0.taken[..question], &[option]].concat())));
             }
-            let kept = best.take().filter(|(best, _)| best.cost <= tried.0.cost);
-            let taken = &best.insert(kept.unwrap_or(tried)).0.taken;
-            // Among many numbers not every way can be tried. The best so far is then bettered one choice at a time.
-            let is_next = |given: &[usize]| {
-                tries < MOST_EXPLANATIONS / 4 || taken.starts_with(&given[..given.len() - 1])
+            best = Some(best.filter(|(best, _)| best.cost <= tried.0.cost).unwrap_or(tried));
+            let Some(Reverse((_, given))) = queue.pop().filter(|Reverse((cost, _))| *cost < bound) else {
+                break;
             };
-            let mut open = std::iter::from_fn(|| queue.pop()).take_while(|Reverse((cost, _))| *cost < bound);
-            let Some(Reverse((_, given))) = open.find(|Reverse((_, given))| is_next(given)) else { break };
             tried = self.play(given, usize::MAX, bound);
         }
         let (mut best, session) = best.expect("the loop runs at least once");

@@ -63,7 +63,7 @@ impl Umpire for Explanation<'_> {
         let last_draw = self.last_draw();
         let mut options = Vec::with_capacity(scene.numbers.len() + 6);
         for (at, value) in self.free() {
-            let value = if -value == foretold { foretold } else { value };
+            let value = if is_trusted && -value == foretold { foretold } else { value };
             let role = scene.numbers[at].1;
             let is_old = scene.is_typed(value)
                 || scene.state.is_fixed(value)
@@ -105,7 +105,12 @@ impl Umpire for Explanation<'_> {
             } else if shown == Shown::Right && !is_trusted && is_again {
                 options.extend(spread.clone().map(|own| (cost + 2 * MINOR, misprint(own))));
             }
-            options.push((cost, (value, shown, Some(at))));
+            // Of several showings of one value, only the likeliest is tried.
+            match options.iter_mut().find(|(_, (other, how, _))| (other, how) == (&value, &shown)) {
+                Some(other) if other.0 <= cost => {}
+                Some(other) => *other = (cost, (value, shown, Some(at))),
+                None => options.push((cost, (value, shown, Some(at)))),
+            }
         }
         options
             .push((self.omission() + DOUBT * u32::from(!self.is_foretold), (foretold, Shown::Missing, None)));
@@ -127,13 +132,16 @@ impl Umpire for Explanation<'_> {
         let running = self.running.iter().find(|running| running.fact == fact).copied();
         let others = running.map(|it| [it.due, it.shown].map(|other| other + expected - it.value));
         let is_own = |at: usize| scene.numbers[at].1.is_some_and(|role| role.varies && role.facts == [fact]);
-        // The value that it had before may be shown again, as in a list of the last turns.
-        let own = self.free().filter(|&(at, value)| is_own(at) && running.is_none_or(|it| it.value != value));
+        let own = self.free().filter(|&(at, _)| is_own(at));
         let follows_draw = scene.referee.wording.draws_come_first
             && self.pending.iter().any(|mark| mark.draw.is_some() && mark.number.is_some());
         let last = own.last().filter(|_| running.is_some());
         let mut options = vec![(self.omission(), (expected, Shown::Missing, None))];
+        let slot = |at: usize| scene.numbers[at].0.slot;
         let is_outdated = |(at, value): (usize, i64)| last.is_some_and(|last| at < last.0 && value != last.1);
+        // A right value is outdated only in the same words. Others may give an older one, as in a list of turns.
+        let is_replaced =
+            |it: (usize, i64)| is_outdated(it) && last.is_some_and(|last| slot(last.0) == slot(it.0));
         for (at, value) in
             self.free().filter(|&it| suite[fact].is_shown_as(expected, it.1) || !is_outdated(it))
         {
@@ -167,7 +175,7 @@ impl Umpire for Explanation<'_> {
             }
         }
         let (right, shown, number) = self.pick(options);
-        self.has_outdated |= number.is_some_and(|at| is_outdated((at, scene.numbers[at].0.value)));
+        self.has_outdated |= number.is_some_and(|at| is_replaced((at, scene.numbers[at].0.value)));
         let before = running.map(|running| running.value + right - expected);
         let mark = Mark { before, has_jumped: right != expected, ..Mark::new(fact, right, shown) };
         let is_announced = |(_, printed): (usize, i64)| {
