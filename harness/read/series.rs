@@ -51,7 +51,14 @@ pub fn series<F: Hash + Eq>(rows: &[(F, Vec<Part>)]) -> impl Fn(usize, usize) ->
     let width = rows.iter().map(|(_, row)| row.len().min(LONGEST_ROW)).max().unwrap_or(0);
     let (axes, mut alike) = (Vec::from_iter((0..width).map(column)), FxHashMap::<&F, usize>::default());
     rows.iter().for_each(|(form, _)| *alike.entry(form).or_default() += 1);
-    move |line, at| rows[line].1.len() > LONGEST_ROW || alike[&rows[line].0] > MOST_ALIKE || axes[at][line]
+    move |line: usize, at: usize| {
+        // An axis with a mark for every value shows a draw exactly, by the words beside that mark.
+        let value = |line: usize| Some(rows.get(line)?.1.get(at)?.number?.1);
+        let is_next = |other: usize| value(line).zip(value(other)).is_some_and(|(a, b)| (a - b).abs() == 1.0);
+        rows[line].1.len() > LONGEST_ROW
+            || alike[&rows[line].0] > MOST_ALIKE
+            || axes[at][line] && !is_next(line + 1) && !is_next(line.wrapping_sub(1))
+    }
 }
 
 /// For each number, whether it is one of several in a row that rise or fall by the same step. One with a word of its
@@ -95,7 +102,8 @@ mod tests {
     #[test]
     fn a_scale_has_five_marks_with_one_step_and_one_label() {
         assert_eq!(single("40 |\n30 |\n20 | ball 28\n   |\n10 |\n0 |\n+2"), [28, 2]);
-        assert_eq!(single("4 in\n5 in\n6 in\n7 in\n8 in\npeak 9 in"), [9]);
+        assert_eq!(single("0 in\n2 in\n4 in\n6 in\n8 in\npeak 10 in"), [10]);
+        assert_eq!(single(&((0..9).map(|y| format!("{y} in\n")).collect::<String>() + "9 in, the top")), [9]);
         assert_eq!([single("0 1 2 3 5").len(), single("7 7 7 7 7").len()], [5, 5]);
     }
 
