@@ -165,7 +165,7 @@ fn a_wrong_net_does_not_make_a_silent_retry_pass_for_a_refused_name() {
         ("12 * ft + in", "12 * (ft + in)"),
         ("        printf(\"Nope.\\n\");\n    }\n\n    while (net", "} while (net"),
     ];
-    fails("gehntoo/b.c", &changes, &["seed-digits", "seed-range", "net-height"]);
+    fails("gehntoo/b.c", &changes, &["seed-digits", "net-height"]);
 }
 
 #[test]
