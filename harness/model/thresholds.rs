@@ -98,6 +98,8 @@ pub mod cost {
     pub const EXTRA_DRAW: u32 = MISS + MINOR;
     /// Another prompt or ending than the program is seen to be at, which outweighs any two misses.
     pub const OUT_OF_STEP: u32 = 3 * MISS;
+    /// What the cost of a habit is divided by, so that two habits are likelier than one new miss.
+    pub const HABIT: u32 = 3;
 }
 
 // Playing a game

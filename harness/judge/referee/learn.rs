@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reading;
 use super::expected::fits_a_draw;
+use super::habits::Habits;
 use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::sample::Sample;
@@ -25,6 +26,7 @@ pub struct Wording {
     pub slots: Slots,
     pub prompts: Prompts,
     pub sayings: Sayings,
+    pub habits: Habits,
     /// The facts that are drawn at random.
     pub draws: BTreeSet<FactId>,
     /// Most of its draws are the foretold ones.
@@ -51,7 +53,7 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> =
             steps.clone().flat_map(|step| &step.events).filter_map(is_draw_first).collect();
-        let showing = showing_draws(steps);
+        let showing = showing_draws(steps.clone());
         Self {
             sample: self.sample.clone(),
             slots: Slots::learn(
@@ -60,6 +62,7 @@ impl Wording {
             .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
+            habits: Habits::learn(steps),
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
             draws_come_first: orders.iter().filter(|&&it| it).count() as f64
@@ -89,6 +92,7 @@ impl Wording {
         rest(self) == rest(other)
             && self.draws_come_first == other.draws_come_first
             && self.sayings == other.sayings
+            && self.habits == other.habits
             && run.steps.iter().all(|step| is_alike(&step.output))
     }
 }
@@ -239,7 +243,7 @@ fn votes(
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
     let is_refusal = |step: &StepReading| step.is_refusal(suite);
     let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
-    let mut prompts = Prompts::default();
+    let (mut prompts, mut after_branches) = (Prompts::default(), Vec::new());
     for (run, reading) in runs.clone() {
         let last = run.steps.len() - 1;
         let has_moved_on = reading.len() > last
@@ -258,7 +262,10 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 .as_ref()
                 .filter(|_| is_proven && !is_refusal(step) && !was_refused && !is_guess)
             {
-                prompts.add(&run.steps[at].output, prompt.tag());
+                match step.has_branched() {
+                    true => after_branches.push((&run.steps[at].output, prompt.tag())),
+                    false => prompts.add(&run.steps[at].output, prompt.tag()),
+                }
             }
             // Right after a proof, a text that is left out, such as a menu, is no sign that the line went elsewhere.
             // Nor is a number, right before a proof.
@@ -272,6 +279,9 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
             is_proven = step.is_proof() || is_proven && !is_doubtful;
         }
     }
+    // A branch can lead to any question, so it does not overrule the steps that went by the rules.
+    after_branches.retain(|&(output, tag)| prompts.may_ask(output, tag));
+    after_branches.into_iter().for_each(|(output, tag)| prompts.add(output, tag));
     for (run, reading) in runs {
         for (at, step) in reading.iter().enumerate().filter(|(at, _)| run.steps[*at].ending.is_none()) {
             let (own, next) = (&run.steps[at], run.steps.get(at + 1));

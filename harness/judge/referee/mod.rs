@@ -11,6 +11,7 @@ pub mod draws;
 pub mod expected;
 mod explain;
 pub mod findings;
+mod habits;
 pub mod learn;
 pub mod misses;
 pub mod observed;

@@ -11,10 +11,11 @@ use std::collections::BinaryHeap;
 use reference::{Event, Session, Umpire};
 
 use super::Referee;
+use super::habits::Lapse;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
 use crate::model::thresholds::MOST_EXPLANATIONS;
-use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
+use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, HABIT, MINOR, MISS, OMISSION, OUT_OF_STEP};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
@@ -44,6 +45,9 @@ pub struct Scene<'a> {
     pub is_cut_short: bool,
 }
 
+/// A fact's value, how it is shown, and the place of the number that shows it.
+type Showing = (i64, Shown, Option<usize>);
+
 /// One explanation, and the umpire that works it out.
 pub struct Explanation<'a> {
     scene: &'a Scene<'a>,
@@ -59,12 +63,16 @@ pub struct Explanation<'a> {
     used: Vec<bool>,
     last_used: usize,
     pending: Vec<Mark>,
+    /// What their lapses were let off as habits, which is due after all if their event has no such habit.
+    rebates: Vec<(FactId, Lapse, u32)>,
     /// Each branch that went the other way: its question, how many events came before it, and what it is about.
     pub branches: Vec<(usize, usize, Option<&'static str>)>,
     has_broken_off: bool,
     /// It reads a running value from a slot that shows another later in the step.
     has_outdated: bool,
     pub cost: u32,
+    /// The part of the cost that is for numbers which it does not explain.
+    leftovers: u32,
     pub events: Vec<Observed>,
     pub running: Vec<Running>,
     pub is_foretold: bool,
@@ -119,10 +127,12 @@ impl<'a> Scene<'a> {
             used: vec![false; self.numbers.len()],
             last_used: 0,
             pending: Vec::new(),
+            rebates: Vec::new(),
             branches: Vec::new(),
             has_broken_off: false,
             has_outdated: false,
             cost: 0,
+            leftovers: 0,
             events: Vec::new(),
             running: self.state.running.clone(),
             is_foretold: self.state.is_foretold,
@@ -145,7 +155,8 @@ impl<'a> Scene<'a> {
         it.check_end(session.is_over());
         if it.cost < bound {
             it.match_other_facts();
-            it.charge_for_leftovers();
+            it.leftovers = it.cost_of_leftovers();
+            it.cost += it.leftovers;
         }
         (it, session)
     }
@@ -180,30 +191,36 @@ impl Explanation<'_> {
         options.swap_remove(option).1
     }
 
-    /// Whether it assumes nothing but one wrong constant, which the program both announces and follows.
-    /// No other explanation is then looked for.
+    /// Picks how a fact is shown. Its event is not known yet, so a lapse is priced as a habit if any event has it.
+    fn pick_showing(&mut self, fact: FactId, options: Vec<(u32, Showing)>) -> Showing {
+        let habits = &self.scene.referee.wording.habits;
+        let usual = [Lapse::Wrong, Lapse::Missing].map(|it| habits.has_somewhere(fact, it).then_some(it));
+        let priced = options.into_iter().map(|(cost, showing)| {
+            let lapse = Lapse::of(&showing.1).filter(|&lapse| usual.contains(&Some(lapse)));
+            let rebate = lapse.map(|lapse| (fact, lapse, cost - cost / HABIT));
+            (cost - rebate.map_or(0, |it| it.2), (showing, rebate))
+        });
+        let (showing, rebate) = self.pick(priced.collect());
+        self.rebates.extend(rebate);
+        showing
+    }
+
+    /// The cost of a lapse in the event at some place.
+    fn price(&self, event: usize, fact: FactId, lapse: Lapse, cost: u32) -> u32 {
+        let is_habit = self.scene.referee.wording.habits.has(fact, lapse, self.events[event].kind);
+        if is_habit { cost / HABIT } else { cost }
+    }
+
+    /// Whether all is right, and any number that could be a further draw only repeats one. No other explanation is
+    /// then looked for.
     fn is_plain(&self) -> bool {
-        let is_constant = |event: &&Observed| {
-            let mut wrong = event.marks.iter().filter(|mark| matches!(mark.shown, Shown::Instead(_)));
-            let sizes = [wrong.next(), wrong.next()]
-                .map(|mark| mark.map(|it| (it.value() - it.before.unwrap_or(0)).abs()));
-            sizes[0].is_some() && sizes[0] == sizes[1]
+        let (scene, draws) = (self.scene, &self.scene.referee.wording.draws);
+        let unforetold = if scene.state.is_foretold { 0 } else { self.draws().count() as u32 };
+        let is_further = |(at, value): (usize, i64)| {
+            draws.iter().any(|&fact| scene.slot_cost(at, fact).is_some())
+                && self.draws().all(|it| it != value)
         };
-        let constants = self.events.iter().filter(is_constant).count() as u32;
-        let draws = Vec::from_iter(self.draws());
-        let unforetold = if self.scene.state.is_foretold { 0 } else { draws.len() as u32 };
-        // A draw that comes twice, or out of turn, may be a misprint. That is no wrong constant.
-        let late = self.scene.state.late.iter().map(|&(_, value)| value);
-        let is_odd = Vec::from_iter(late.chain(draws)).windows(2).any(|it| it[0] == it[1])
-            || self.scene.state.is_foretold
-                && self.events.iter().flat_map(|it| &it.marks).any(|it| it.draw.is_some() && !it.is_exact());
-        let wording = self.scene.referee.wording;
-        let constants = if is_odd || !wording.draws.is_disjoint(&wording.misprinted) { 0 } else { constants };
-        let could_be_drawn = |(at, _): (usize, i64)| {
-            self.scene.referee.wording.draws.iter().any(|&fact| self.scene.slot_cost(at, fact).is_some())
-        };
-        self.cost <= constants.min(1) * (MISS + 2 * DOUBT) + unforetold * DOUBT
-            && !self.free().any(could_be_drawn)
+        self.cost - self.leftovers <= unforetold * DOUBT && !self.free().any(is_further)
     }
 
     fn draws(&self) -> impl DoubleEndedIterator<Item = i64> {
@@ -238,7 +255,8 @@ impl Explanation<'_> {
         self.pending.push(mark);
     }
 
-    /// Matches the numbers that the game does not go on from. Each takes the nearest to its event's others.
+    /// Matches the numbers that the game does not go on from. Each takes the nearest to its event's others, and an
+    /// event that shows nothing else comes last.
     fn match_other_facts(&mut self) {
         let (scene, suite) = (self.scene, self.scene.referee.suite);
         let (mut wanted, mut anchor) = (Vec::new(), 0);
@@ -257,6 +275,7 @@ impl Explanation<'_> {
             for (want, &(event, fact, expected, anchor)) in wanted.iter().enumerate() {
                 let moved =
                     self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
+                let is_silent = self.events[event].marks.iter().all(|mark| mark.number.is_none());
                 for (at, value) in self.free() {
                     // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
                     let may_be_wrong = scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none())
@@ -266,7 +285,7 @@ impl Explanation<'_> {
                         scene
                             .slot_cost(at, fact)
                             .filter(|_| fits)
-                            .map(|cost| (cost, at.abs_diff(anchor), want, at)),
+                            .map(|cost| (cost, (is_silent, at.abs_diff(anchor)), want, at)),
                     );
                 }
             }
@@ -282,20 +301,24 @@ impl Explanation<'_> {
                     };
                     let shown = if is_exact { Shown::Right } else { Shown::Instead(number.value) };
                     marks.push(Mark { number: Some(number), ..Mark::new(fact, expected, shown) });
-                    (self.used[at], self.cost) = (true, self.cost + cost + if is_exact { 0 } else { wrong });
+                    self.cost +=
+                        cost + if is_exact { 0 } else { self.price(event, fact, Lapse::Wrong, wrong) };
+                    self.used[at] = true;
                 }
             }
         }
         for (event, fact, expected, _) in wanted {
             if self.events[event].marks.iter().all(|mark| mark.fact != fact) {
-                self.cost += if scene.is_cut_short { 0 } else { omission_beside(&self.events[event].marks) };
+                let omission =
+                    if scene.is_cut_short { 0 } else { omission_beside(&self.events[event].marks) };
+                self.cost += self.price(event, fact, Lapse::Missing, omission);
                 self.events[event].marks.push(Mark::new(fact, expected, Shown::Missing));
             }
         }
     }
 
     /// A number has to be a fact or to repeat one, unless its slot is known to carry none.
-    fn charge_for_leftovers(&mut self) {
+    fn cost_of_leftovers(&self) -> u32 {
         let (scene, state) = (self.scene, self.scene.state);
         let marks = self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.number.is_some());
         let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
@@ -324,7 +347,7 @@ impl Explanation<'_> {
         let exact =
             Vec::from_iter(marks.clone().filter(|mark| mark.is_exact()).filter_map(|mark| mark.number));
         let others = scene.numbers.iter().filter(|(number, role)| role.is_none() && !exact.contains(number));
-        self.cost += self.free().map(cost).sum::<u32>() + MINOR * others.count() as u32;
+        self.free().map(cost).sum::<u32>() + MINOR * others.count() as u32
     }
 
     /// Holds where the events end against where the program is.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use reference::{Event, Umpire};
 
-use super::Explanation;
+use super::{Explanation, Showing};
 use crate::judge::referee::observed::{Draw, Mark, Observed, Shown};
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION};
 
@@ -12,6 +12,9 @@ impl Umpire for Explanation<'_> {
     fn hear(&mut self, event: Event) {
         let suite = self.scene.referee.suite;
         let kind = suite.event_id(event.tag());
+        let habits = &self.scene.referee.wording.habits;
+        let due = self.rebates.drain(..).filter(|&(fact, lapse, _)| !habits.has(fact, lapse, kind));
+        self.cost += due.map(|(.., rebate)| rebate).sum::<u32>();
         let mut marks = std::mem::take(&mut self.pending);
         // A mistake may leave a fact out of its event.
         marks.retain(|mark| mark.shown != Shown::Missing || event.value(&suite[mark.fact].name).is_some());
@@ -105,8 +108,11 @@ impl Umpire for Explanation<'_> {
             } else if shown == Shown::Right && !is_trusted && is_again {
                 options.extend(spread.clone().map(|own| (cost + 2 * MINOR, misprint(own))));
             }
-            // Of several showings of one value, only the likeliest is tried.
-            match options.iter_mut().find(|(_, (other, how, _))| (other, how) == (&value, &shown)) {
+            // Of several showings of one value in slots with the same role, only the likeliest is tried.
+            let is_twin = |(other, how, place): &Showing| {
+                (other, how) == (&value, &shown) && place.is_some_and(|it| scene.numbers[it].1 == role)
+            };
+            match options.iter_mut().find(|(_, other)| is_twin(other)) {
                 Some(other) if other.0 <= cost => {}
                 Some(other) => *other = (cost, (value, shown, Some(at))),
                 None => options.push((cost, (value, shown, Some(at)))),
@@ -118,7 +124,7 @@ impl Umpire for Explanation<'_> {
         let omission =
             if wording.misprinted.contains(&fact) { self.omission().min(2 * MINOR) } else { self.omission() };
         options.extend(spread.map(|value| (omission + surprise, (value, Shown::Missing, None))));
-        let (value, shown, number) = self.pick(options);
+        let (value, shown, number) = self.pick_showing(fact, options);
         self.is_foretold = value == foretold
             && (self.is_foretold || number.is_some() && !matches!(shown, Shown::Instead(_)));
         let draw = Some(Draw { side, range, is_foretold: self.is_foretold });
@@ -174,7 +180,7 @@ impl Umpire for Explanation<'_> {
                 ));
             }
         }
-        let (right, shown, number) = self.pick(options);
+        let (right, shown, number) = self.pick_showing(fact, options);
         self.has_outdated |= number.is_some_and(|at| is_replaced((at, scene.numbers[at].0.value)));
         let before = running.map(|running| running.value + right - expected);
         let mark = Mark { before, has_jumped: right != expected, ..Mark::new(fact, right, shown) };
