@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draws::Draws;
-use super::misses::{Miss, Problem};
-use super::observed::StepReading;
+use super::findings::Finding;
+use super::misses::{Miss, Problem, events};
+use super::observed::{Mark, Shown, StepReading};
 use super::verdicts::Sheet;
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::FEW;
@@ -82,6 +83,29 @@ impl Sheet<'_> {
         alone.or_else(|| named().find(|&rule| !arrives(&|other| other <= rule)))
     }
 
+    /// Where one event on the way to a case has never led to the next, the failing rule that accounts for it: the
+    /// event moves a running value wrongly, or the one that comes instead shows a wrong draw.
+    pub(super) fn dead_end(&self, case: CaseId, ways: Ways) -> Option<RuleId> {
+        let record = self.record;
+        let pairs = record.readings.iter().flat_map(|reading| {
+            let tags = events(reading).map(|(_, it)| it.event.tag());
+            tags.clone().zip(tags.skip(1))
+        });
+        let (pairs, way) = (BTreeSet::from_iter(pairs), ways(case, self.variants)?);
+        let gap = way.last.array_windows().find(|&&[tag, next]| !pairs.contains(&(tag, next)))?;
+        let accounts_for_it = |miss: &Miss| {
+            let mut earlier = events(&record.readings[miss.run][..=miss.at.step]).rev();
+            let is_next =
+                earlier.find(|(at, _)| *at < miss.at).is_some_and(|(_, it)| it.event.tag() == gap[0]);
+            let is_wrong_draw = |mark: &Mark| mark.draw.is_some() && matches!(mark.shown, Shown::Instead(_));
+            is_next && miss.marks().iter().any(is_wrong_draw)
+                || record.event(miss.run, miss.at).event.tag() == gap[0]
+                    && miss.marks().iter().any(Mark::moves_wrongly)
+        };
+        let charged = self.charged().filter(|&(miss, rule)| accounts_for_it(miss) && self.fails(rule));
+        commonest(charged.map(|(_, rule)| rule))
+    }
+
     /// The failing rule that keeps the runs of a case from getting there, though nothing bars the way: draws that
     /// leave out much of their range, or else the only fault in those runs.
     pub(super) fn hindrance(&self, case: CaseId) -> Option<RuleId> {
@@ -118,6 +142,18 @@ pub fn waive<F>(suite: &Suite, barred: &[(CaseId, RuleId)], verdicts: &mut [Verd
         };
         if open.iter().all(|&id| is_barred(id) && !suite[id].gives_lines() && has_twin(id)) {
             open.iter().for_each(|id| verdicts[id.0] = Verdict::Moot);
+        }
+    }
+}
+
+/// A rule that is blocked has no unclear case just because no run got there.
+pub fn share_causes(suite: &Suite, verdicts: &mut [Verdict<Finding>]) {
+    for id in suite.case_ids() {
+        let mut others = suite.case_ids().filter(|&other| suite[other].rule == suite[id].rule);
+        if matches!(&verdicts[id.0], Verdict::Unclear(it) if it.miss.problem == Problem::NotReached)
+            && let Some(other) = others.find(|other| matches!(verdicts[other.0], Verdict::Blocked(_)))
+        {
+            verdicts[id.0] = verdicts[other.0].clone();
         }
     }
 }

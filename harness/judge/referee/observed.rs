@@ -163,6 +163,11 @@ impl Mark {
         if let Shown::Instead(value) | Shown::Excused(value) = self.shown { value } else { self.expected }
     }
 
+    /// Whether it is a running value, and is shown as another than it should be.
+    pub fn moves_wrongly(&self) -> bool {
+        self.before.is_some() && matches!(self.shown, Shown::Instead(_))
+    }
+
     /// The running value that the program's own follows from, if it made the right change.
     pub fn implied_before(&self) -> Option<i64> {
         Some(self.value() - (self.expected - self.before?))

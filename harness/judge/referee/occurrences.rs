@@ -59,7 +59,9 @@ pub fn occurrence(
         |skipped: Skipped| skipped.is_first || skipped.rule == suite.event_rule(step[end].kind);
     let is_skipped = step[end].skipped.is_some()
         || step.iter().any(|it| it.kind == step[end].kind && it.skipped.is_some_and(is_own_branch));
-    let is_guessed = marks.clone().any(|(_, mark)| mark.is_guessed());
+    // The draws on the way from the first event to the last do not make the situation.
+    let is_guessed =
+        marks.clone().any(|(at, mark)| [span.start(), span.end()].contains(&&at) && mark.is_guessed());
     let is_unjudged =
         is_instead || is_skipped || is_guessed || first == last && inside.clone().any(is_unmarked);
     let is_right =

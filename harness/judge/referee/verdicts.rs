@@ -128,6 +128,10 @@ impl<'a> Sheet<'a> {
         self.wrong(rule).next().is_some()
     }
 
+    pub fn fails_any(&self) -> bool {
+        self.standings.iter().any(|it| matches!(it, Standing::Wrong(_)))
+    }
+
     pub(super) fn wrong(&self, rule: RuleId) -> impl Iterator<Item = &Miss> {
         let suite = self.record.referee.suite;
         let cases = suite.case_ids().filter(move |&id| suite[id].rule == suite[rule].id);
@@ -198,6 +202,7 @@ impl<'a> Sheet<'a> {
                 Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
                 Standing::NotReached => {
                     let barrier = self.mistake_in_the_way(id, ways).or_else(|| self.barrier(id, ways));
+                    let barrier = barrier.or_else(|| self.dead_end(id, ways).filter(|_| !is_out_of_time));
                     barred.extend(barrier.map(|cause| (id, cause)));
                     match barrier {
                         None if is_out_of_time => Verdict::OverBudget,
@@ -215,6 +220,7 @@ impl<'a> Sheet<'a> {
         };
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
         blocked::waive(suite, &barred, &mut verdicts);
+        blocked::share_causes(suite, &mut verdicts);
         // Misses that repeat, but too seldom to be sure of, keep a program with no other fault from full marks.
         let left: Vec<_> = self
             .charged()

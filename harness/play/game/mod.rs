@@ -70,9 +70,11 @@ pub fn examine<'a>(
         }
         let was_missed =
             |id: &CaseId| attempts[id.0] > 0 && matches!(sheet.standings[id.0], Standing::NotReached);
+        let has_failed = sheet.fails_any();
         if record.referee.wording.is_foretold && wave.iter().any(was_missed) {
             table.mistaken = Some(sheet.with_mistakes(|_| true)).filter(|all| *all != table.variants);
         }
+        table.has_failed = has_failed;
     }
     unreachable!("a wave past the last is empty")
 }
@@ -97,11 +99,16 @@ fn next_wave(
 ) -> Vec<CaseId> {
     let suite = table.suite;
     // A program that has failed no rule is given much longer to show that it deserves full marks.
-    let patience = if suite.rule_ids().any(|rule| sheet.fails(rule)) { 1 } else { SIGHTINGS + 1 };
+    let patience = if sheet.fails_any() { 1 } else { SIGHTINGS + 1 };
     let lines: usize = table.runs.iter().map(|run| run.steps.len()).sum();
     let ways = |id, variants: &[VariantId]| table.way(id, variants);
     let (mut wave, mut waited_for, mut shown) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for &id in cases.iter().filter(|&&id| number < MOST_WAVES * patience && is_affordable(table, id)) {
+    // A miss that has come once is worth a longer wait than a situation that may never come.
+    let is_due = |id: CaseId| {
+        let is_doubtful = matches!(sheet.standings[id.0], Standing::Doubtful(_));
+        number < MOST_WAVES * patience.max(if is_doubtful { REPEATS } else { 1 })
+    };
+    for &id in cases.iter().filter(|&&id| is_due(id) && is_affordable(table, id)) {
         let is_short = |step: usize| step <= suite[id].within.unwrap_or(SHORT);
         match &sheet.standings[id.0] {
             Standing::Doubtful(_) => {

@@ -5,23 +5,28 @@ use std::collections::VecDeque;
 use reference::{Event, Game, Session};
 
 use crate::judge::referee::run::Line;
-use crate::model::thresholds::SHORT;
 use crate::play::key::entropy;
 use crate::play::template::{Draw, Filler};
 use crate::suite::Suite;
 use crate::suite::case::Case;
+use crate::suite::selector::Selector;
+use crate::suite::values::Lines;
 
 /// One way through a case, which follows wherever the game goes.
 pub struct Route<'a> {
     suite: &'a Suite,
     case: &'a Case,
     filler: Filler<'a>,
+    /// The case's answers that this route uses.
+    answers: Vec<(&'a Selector, &'a Lines)>,
     /// The case's lines that are still to be typed, each with the prompt that it is for.
     own: VecDeque<(&'static str, String)>,
     /// Its lines for the last of those prompts.
     last_own: Vec<(&'static str, String)>,
     /// The lines that were not taken at the present prompt.
     refused: Vec<String>,
+    /// The answers that were tried there. One with a range gets a single try, so that the next one gets its turn.
+    tried: Vec<&'a String>,
     has_started: bool,
     /// How often the `until` event has happened or been called for.
     pub arrivals: usize,
@@ -44,7 +49,21 @@ impl<'a> Route<'a> {
         }
         let last = own.make_contiguous().chunk_by(|a, b| a.0 == b.0).next_back();
         let last_own = last.filter(|_| case.until.is_some()).map_or(Vec::new(), <[_]>::to_vec);
-        Self { suite, case, filler, own, last_own, refused: Vec::new(), has_started: false, arrivals: 0 }
+        // A fault may close the way that the case has in mind. So a route with any values has only some of its answers.
+        let answers =
+            Vec::from_iter(case.answers.iter().filter(|_| draw.turn.is_some() || filler.below(2) == 0));
+        Self {
+            suite,
+            case,
+            filler,
+            answers,
+            own,
+            last_own,
+            refused: Vec::new(),
+            tried: Vec::new(),
+            has_started: false,
+            arrivals: 0,
+        }
     }
 
     /// Takes note of a step's events. `prompt` is where it ended.
@@ -76,7 +95,7 @@ impl<'a> Route<'a> {
     pub fn next(&mut self, session: &Session, prompt: &Event, refused: Option<&str>) -> Option<Line> {
         match refused {
             Some(line) => self.refused.push(line.to_owned()),
-            None => self.refused.clear(),
+            None => (self.refused, self.tried) = Default::default(),
         }
         // Where the draws have missed the situation that shows what the lines did, the lines are typed again.
         let is_back = self.last_own.first().is_some_and(|(tag, _)| *tag == prompt.tag()) && refused.is_none();
@@ -87,18 +106,20 @@ impl<'a> Route<'a> {
         if let Some((_, text)) = self.own.pop_front_if(|(tag, _)| *tag == prompt.tag()) {
             return Some(line(text, true));
         }
-        let tables = [&self.case.answers, &self.suite.answers].into_iter();
-        let answers = tables.filter_map(|table| table.iter().find(|(selector, _)| selector.matches(prompt)));
+        let fits = |(selector, _): &(&Selector, _)| selector.matches(prompt);
+        let answers =
+            self.answers.iter().copied().find(fits).into_iter().chain(self.suite.answers.iter().find(fits));
         let mut last_resort = None;
         for template in answers.flat_map(|(_, lines)| lines.iter()) {
             let text = self.filler.fill(template, &|name| prompt.value(name));
-            if self.refused.contains(&text) {
+            if self.refused.contains(&text) || self.tried.contains(&template) {
                 continue;
             }
             let mut events = Vec::new();
             session.clone().feed(&text, &mut events);
             if !events.first().is_some_and(|first| self.suite.is_refusal(self.suite.event_id(first.tag()))) {
-                return Some(line(text, false)).filter(|_| self.refused.len() <= 2 * SHORT);
+                self.tried.push(template);
+                return Some(line(text, false));
             }
             last_resort =
                 last_resort.or(Some(text).filter(|_| !self.refused.is_empty() && !template.contains('{')));

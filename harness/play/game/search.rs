@@ -112,7 +112,7 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
 }
 
 /// A walk that gets to the case's situation, and meets no event with one of the tags to `avoid` before that step.
-/// If no short one does, long ones are tried, with any of the variables' values.
+/// If none does, long ones are tried, with any of the variables' values and only some of the case's answers.
 pub fn search(
     suite: &Suite,
     game: &Game,
@@ -135,5 +135,5 @@ pub fn search(
         found.into_iter().min_by_key(|walk| (walk.lines.len(), walk.steps.iter().flatten().count()))
     };
     let within = case.within.unwrap_or(SHORT);
-    best(within, Some(attempt)).or_else(|| (within < COVERING_LINES).then(|| best(COVERING_LINES, None))?)
+    best(within, Some(attempt)).or_else(|| best(within.max(COVERING_LINES), None))
 }

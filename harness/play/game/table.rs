@@ -11,7 +11,7 @@ use super::typist::{Move, Typist};
 use crate::judge::referee::blocked::Way;
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::misses::{breaking_point, is_disputed};
-use crate::judge::referee::observed::{Slip, StepReading};
+use crate::judge::referee::observed::{Mark, Slip, StepReading};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Record, Referee, trust, variants};
 use crate::model::ids::{CaseId, VariantId};
@@ -37,6 +37,8 @@ pub struct Table<'a> {
     pub game: Game,
     /// The variants with the program's named mistakes, which may lead a route elsewhere. They only serve to choose seeds.
     pub(super) mistaken: Option<Vec<VariantId>>,
+    /// It has failed a rule, and so may need other ways to a situation than the cases give.
+    pub(super) has_failed: bool,
     pub(super) wording: Wording,
     pub pauses: Pauses,
     pub runs: Vec<Run>,
@@ -76,6 +78,7 @@ impl<'a> Table<'a> {
             variants,
             game,
             mistaken,
+            has_failed: false,
             wording,
             pauses,
             runs,
@@ -220,6 +223,9 @@ impl<'a> Table<'a> {
         if case.random.is_some() && attempt < SIGHTINGS {
             return Draw { turn: Some(0), ..route::draw(case, attempt / 2, 0) };
         }
+        if self.has_failed && attempt >= REPEATS && attempt.is_multiple_of(2) {
+            return Draw { turn: None, ..route::draw(case, attempt, 0) };
+        }
         let search = |avoid: BTreeSet<&'static str>| {
             self.mistaken.iter().chain([&self.variants]).find_map(|variants| {
                 let wanted = Search { case: id, attempt, variants: variants.clone(), avoid: avoid.clone() };
@@ -255,6 +261,7 @@ impl<'a> Table<'a> {
                     typed >= case.within.unwrap_or(0).max(COVERING_LINES)
                         || is_settled(suite, case, &route, step, last) && !wants_another
                         || is_astray(suite, reading)
+                        || is_adrift(reading)
                 }
             };
             let prompt =
@@ -274,6 +281,14 @@ fn is_astray(suite: &Suite, reading: &Reading) -> bool {
     let last = reading.chunks(1).rev().take(WARM_UP_LINES);
     last.filter(|step| step[0].has_branched_at_once() || is_disputed(suite, step)).count() as f64
         >= MOST * WARM_UP_LINES as f64
+}
+
+/// Whether one game has gone on for long, with running values that move wrongly. It may never end.
+fn is_adrift(reading: &Reading) -> bool {
+    let Some(first) = reading.len().checked_sub(COVERING_LINES) else { return false };
+    let mut events = reading[first..].iter().rev().flat_map(|step| &step.events);
+    !events.clone().any(|event| event.resets)
+        && events.any(|event| event.marks.iter().any(Mark::moves_wrongly))
 }
 
 /// Whether a run has shown all that it can about its case.
