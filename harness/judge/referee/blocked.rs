@@ -16,7 +16,7 @@ use crate::suite::Suite;
 #[derive(Debug, Clone)]
 pub struct Way {
     pub all: BTreeSet<&'static str>,
-    /// Those of the last steps, in order.
+    /// Those of the last steps, in order, up to the situation.
     pub last: Vec<&'static str>,
 }
 
@@ -29,7 +29,7 @@ impl Sheet<'_> {
         let record = self.record;
         let own: BTreeSet<usize> =
             (0..record.runs.len()).filter(|&run| record.runs[run].case == Some(case)).collect();
-        let failing = || self.charged().filter(|&(_, rule)| self.fails(rule));
+        let faults = self.faults();
         let is_last = |miss: &Miss| match miss.problem {
             Problem::Ended(_) | Problem::Lost => true,
             Problem::Facts(_) | Problem::OtherDraws => false,
@@ -49,7 +49,8 @@ impl Sheet<'_> {
             way.as_ref()
                 .is_none_or(|way| places.any(|at| way.all.contains(record.event(miss.run, at).event.tag())))
         };
-        let ends: BTreeMap<usize, RuleId> = failing()
+        let ends: BTreeMap<usize, RuleId> = faults
+            .clone()
             .filter(|(miss, _)| {
                 (own.is_empty() || own.contains(&miss.run)) && is_last(miss) && is_on_the_way(miss)
             })
@@ -64,7 +65,8 @@ impl Sheet<'_> {
                 let skips = |miss: &Miss| {
                     miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
                 };
-                let rules: Vec<_> = failing().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
+                let rules: Vec<_> =
+                    faults.clone().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
                 commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
             })
         };
@@ -102,7 +104,7 @@ impl Sheet<'_> {
                 || record.event(miss.run, miss.at).event.tag() == gap[0]
                     && miss.marks().iter().any(Mark::moves_wrongly)
         };
-        let charged = self.charged().filter(|&(miss, rule)| accounts_for_it(miss) && self.fails(rule));
+        let charged = self.faults().filter(|(miss, _)| accounts_for_it(miss));
         commonest(charged.map(|(_, rule)| rule))
     }
 
@@ -115,9 +117,7 @@ impl Sheet<'_> {
         let is_narrow =
             |fact: &str| suite.fact_id(fact).is_some_and(|fact| Draws::new(record, fact).is_narrow());
         let narrow = random.find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
-        let own = self
-            .charged()
-            .filter(|(miss, rule)| record.runs[miss.run].case == Some(case) && self.fails(*rule));
+        let own = self.faults().filter(|(miss, _)| record.runs[miss.run].case == Some(case));
         let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
         if faults.is_empty() || suite[case].random.is_some() {
             faults = rules_of_draws(suite).filter(|&rule| self.fails(rule)).collect();

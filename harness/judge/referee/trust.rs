@@ -76,6 +76,10 @@ fn with_setting(record: &Record) -> Option<Wording> {
     // A constant is taken for the program's own only if no number varies with the input, and then not on a tie.
     if values.values().any(|own| own.len() > 1) {
         values.retain(|_, own| own.len() > 1);
+        // Reading runs without a setting that has won before is slow, as nearly every step then goes wrong.
+        if values.keys().eq(&known.settings) {
+            return None;
+        }
     }
     let tried = values.into_iter().map(|(setting, values)| {
         let wording = Wording { settings: BTreeSet::from([setting]), ..known.clone() };

@@ -140,9 +140,16 @@ impl<'a> Sheet<'a> {
         )
     }
 
-    pub(super) fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> {
+    /// Each miss, with the rule that pays or is suspected first.
+    fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> + Clone {
         let all = self.blame.misses.iter().zip(&self.blame.charges);
         all.filter_map(|(miss, rule)| Some((miss, rule.or(miss.rule())?)))
+    }
+
+    /// Those of the rules that fail.
+    pub(super) fn faults(&self) -> impl Iterator<Item = (&Miss, RuleId)> + Clone {
+        let failing = Vec::from_iter(self.record.referee.suite.rule_ids().map(|rule| self.fails(rule)));
+        self.charged().filter(move |(_, rule)| failing[rule.0])
     }
 
     /// Whether the program takes no part in the game: it never reads, or never answers, or ends at its first line.

@@ -51,7 +51,12 @@ impl Searches {
         }
         let game = reference.game(&wanted.variants).ok()?;
         let found = search(suite, &game, &suite[wanted.case], wanted.attempt, &wanted.avoid).map(|walk| {
-            let last = tags(&walk.steps[walk.steps.len().saturating_sub(REPEATS)..]).collect();
+            let events =
+                Vec::from_iter(walk.steps[walk.steps.len().saturating_sub(REPEATS)..].iter().flatten());
+            let until = suite[wanted.case].until.as_ref();
+            let arrival = events.iter().rposition(|&event| until.is_none_or(|it| it.matches(event)));
+            let last =
+                events.iter().take(arrival.map_or(usize::MAX, |at| at + 1)).map(|it| it.tag()).collect();
             Found { draw: walk.draw, way: Way { all: tags(&walk.steps).collect(), last } }
         });
         known().insert(wanted, found.clone());
@@ -121,14 +126,17 @@ pub fn search(
     avoid: &BTreeSet<&str>,
 ) -> Option<Walk> {
     let best = |within: usize, turn: Option<usize>| {
-        let (mut played, mut found) = (0, Vec::new());
+        let (mut played, mut found, mut has_met_kind) = (0, Vec::new(), false);
         for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
             let walk = walk(suite, game, case, draw, within.max(case.stdin.len()));
             played += walk.steps.len();
+            has_met_kind = has_met_kind
+                || tags(&walk.steps).any(|tag| case.until.as_ref().is_none_or(|it| it.names(tag)));
             if walk.has_arrived && !tags(&walk.steps[..walk.steps.len() - 1]).any(|tag| avoid.contains(tag)) {
                 found.push(walk);
             }
-            if played >= SEARCH_LINES || found.len() >= CHOICES {
+            // An event is far commoner than its narrow situations, so one that never comes is given up early.
+            if played >= SEARCH_LINES / if has_met_kind { 1 } else { SHORT } || found.len() >= CHOICES {
                 break;
             }
         }

@@ -259,39 +259,34 @@ impl Explanation<'_> {
     /// event that shows nothing else comes last.
     fn match_other_facts(&mut self) {
         let (scene, suite) = (self.scene, self.scene.referee.suite);
-        let (mut wanted, mut anchor) = (Vec::new(), 0);
+        let mut wanted = Vec::new();
         for (at, observed) in self.events.iter().enumerate() {
-            let last = observed.marks.iter().rev().find_map(|mark| mark.number);
-            anchor = scene.numbers.iter().position(|(number, _)| Some(*number) == last).unwrap_or(anchor);
             let facts = suite.facts_of(observed.kind).filter(|&fact| suite[fact].is_plain_number());
             let open = facts.filter(|&fact| observed.marks.iter().all(|mark| mark.fact != fact));
-            wanted.extend(
-                open.filter_map(|fact| Some((at, fact, observed.event.value(&suite[fact].name)?, anchor))),
-            );
+            wanted.extend(open.filter_map(|fact| Some((at, fact, observed.event.value(&suite[fact].name)?))));
         }
         self.has_broken_off = false;
         for is_exact in [true, false] {
             let mut pairs = Vec::new();
-            for (want, &(event, fact, expected, anchor)) in wanted.iter().enumerate() {
+            for (want, &(event, fact, expected)) in wanted.iter().enumerate() {
                 let moved =
                     self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
-                let is_silent = self.events[event].marks.iter().all(|mark| mark.number.is_none());
+                let own = self.events[event].marks.iter().filter_map(|mark| mark.number);
+                let own = own.filter_map(|own| scene.numbers.iter().position(|(number, _)| *number == own));
+                let distance = |at: usize| own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX);
                 for (at, value) in self.free() {
                     // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
                     let may_be_wrong = scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none())
                         || moved.map(i64::abs) == Some(value.abs());
                     let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
                     pairs.extend(
-                        scene
-                            .slot_cost(at, fact)
-                            .filter(|_| fits)
-                            .map(|cost| (cost, (is_silent, at.abs_diff(anchor)), want, at)),
+                        scene.slot_cost(at, fact).filter(|_| fits).map(|cost| (cost, distance(at), want, at)),
                     );
                 }
             }
             pairs.sort_unstable();
             for (cost, _, want, at) in pairs {
-                let ((event, fact, expected, _), number) = (wanted[want], scene.numbers[at].0);
+                let ((event, fact, expected), number) = (wanted[want], scene.numbers[at].0);
                 let marks = &mut self.events[event].marks;
                 if !self.used[at] && marks.iter().all(|mark| mark.fact != fact) {
                     let wrong = if marks.iter().any(|mark| matches!(mark.shown, Shown::Instead(_))) {
@@ -307,7 +302,7 @@ impl Explanation<'_> {
                 }
             }
         }
-        for (event, fact, expected, _) in wanted {
+        for (event, fact, expected) in wanted {
             if self.events[event].marks.iter().all(|mark| mark.fact != fact) {
                 let omission =
                     if scene.is_cut_short { 0 } else { omission_beside(&self.events[event].marks) };
