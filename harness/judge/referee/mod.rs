@@ -107,12 +107,14 @@ impl Referee<'_> {
     }
 
     pub fn read(&self, run: &Run) -> Reading {
+        self.read_while(run, |_, _| true)
+    }
+
+    fn read_while(&self, run: &Run, mut goes_on: impl FnMut(&Step, &StepReading) -> bool) -> Reading {
         let (mut reading, start) = (Reading::with_capacity(run.steps.len()), self.start());
         for end in 1..=run.steps.len() {
-            let Some(step) = self.step(reading.last().map_or(&start, |last| &last.after), &run.steps[..end])
-            else {
-                break;
-            };
+            let step = self.step(reading.last().map_or(&start, |last| &last.after), &run.steps[..end]);
+            let Some(step) = step.filter(|step| goes_on(&run.steps[end - 1], step)) else { break };
             reading.push(step);
         }
         reading

@@ -106,14 +106,15 @@ fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
         let has_miss = || step.has_branched() || step.marks().any(Mark::is_miss);
         step.marks().any(|it| it.fact == fact && it.number == Some(number) && it.shown == Shown::Missing)
             || is_given_up(number.slot) && !is_old && is_left_over(step, number) && has_miss()
-    })?;
+    })
+    .filter(|(_, runs)| runs.len() == SIGHTINGS)?;
     let mut other = known.clone();
     other.slots.give(slot, Some(fact));
-    let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
+    let before = Trial::new(record, known, &runs);
+    let after = Trial::up_to(before.left_over, record, &other, &runs);
     let kinds =
         |it: &Trial| BTreeSet::from_iter(it.faults.iter().map(|(kind, fact)| (kind, fact.is_some()))).len();
-    (runs.len() == SIGHTINGS && after.left_over <= before.left_over && kinds(&after) <= kinds(&before) + 1)
-        .then_some(other)
+    (after.left_over <= before.left_over && kinds(&after) <= kinds(&before) + 1).then_some(other)
 }
 
 pub(super) fn is_for_draws(wording: &Wording, slot: Slot) -> bool {
@@ -161,16 +162,21 @@ struct Trial {
 
 impl Trial {
     fn new(record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
+        Self::up_to(usize::MAX, record, wording, runs)
+    }
+
+    /// Stops once more than `most` numbers are left over, because such steps are slow to explain.
+    fn up_to(most: usize, record: &Record, wording: &Wording, runs: &[&Run]) -> Self {
         let others = runs.iter().copied().filter(|&run| !std::ptr::eq(run, &record.runs[0]));
-        let runs = Vec::from_iter(record.runs.first().into_iter().chain(others));
-        let readings = Vec::from_iter(runs.iter().map(|run| Referee { wording, ..record.referee }.read(run)));
-        let mut it = Self { faults: faults(readings.iter().flatten()), left_over: 0 };
-        for (run, reading) in runs.iter().zip(&readings) {
-            it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
-            for (step, own) in reading.iter().zip(&run.steps) {
+        let mut it = Self { faults: Vec::new(), left_over: 0 };
+        for run in record.runs.first().into_iter().chain(others) {
+            let reading = Referee { wording, ..record.referee }.read_while(run, |own, step| {
                 let drawn = own.output.numbers.iter().filter(|number| is_for_draws(wording, number.slot));
                 it.left_over += drawn.filter(|&&number| is_left_over(step, number)).count();
-            }
+                it.left_over <= most
+            });
+            it.faults.extend(faults(&reading));
+            it.faults.extend(run.steps[reading.len()..].iter().map(|_| (None, None)));
         }
         it
     }
