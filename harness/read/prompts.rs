@@ -74,11 +74,6 @@ impl Prompts {
         seen.is_some_and(|tail| self.longer.get(tail).is_some_and(Option::is_some))
     }
 
-    /// Whether some output is not known to end with another question than this.
-    pub fn may_ask(&self, output: &Output, question: &'static str) -> bool {
-        !matches!(self.cue(output), Cue::Asks(other) if other != question) || self.is_partial(output)
-    }
-
     /// The longest tail that nearly always comes before one question decides.
     pub fn cue(&self, output: &Output) -> Cue {
         let usual = output.tails.iter().rev().filter_map(|tail| self.tails.get(tail)).find_map(|counts| {

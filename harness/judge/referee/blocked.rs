@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draws::Draws;
 use super::findings::Finding;
 use super::misses::{Miss, Problem, events};
-use super::observed::{Mark, Shown, StepReading};
+use super::observed::{Observed, Shown, StepReading};
 use super::verdicts::Sheet;
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::FEW;
@@ -16,8 +16,9 @@ use crate::suite::Suite;
 #[derive(Debug, Clone)]
 pub struct Way {
     pub all: BTreeSet<&'static str>,
-    /// Those of the last steps, in order, up to the situation.
-    pub last: Vec<&'static str>,
+    /// The last ones in order, for each of several ways. A fault has to bar them all, as any one may have an event
+    /// that is not needed.
+    pub endings: Vec<Vec<&'static str>>,
 }
 
 /// The way to a case under some variants. `None` if the reference never gets there.
@@ -58,19 +59,20 @@ impl Sheet<'_> {
             .collect();
         let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
         // An event that is nearly always left out may still seem to happen, where a step is misread.
-        let skipped = || {
-            way?.last.into_iter().rev().find_map(|tag| {
-                let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
-                let sightings = || happened.filter(|it| it.event.tag() == tag).count();
-                let skips = |miss: &Miss| {
-                    miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
-                };
-                let rules: Vec<_> =
-                    faults.clone().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
-                commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
-            })
+        let left_out_by = |&tag: &&str| {
+            let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
+            let sightings = || happened.filter(|it| it.event.tag() == tag).count();
+            let skips = |miss: &Miss| {
+                miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
+            };
+            let rules: Vec<_> =
+                faults.clone().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
+            commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
         };
-        ended.or_else(skipped)
+        ended.or_else(|| {
+            let causes = way?.endings.into_iter().map(|tags| tags.iter().rev().find_map(left_out_by));
+            commonest(causes.collect::<Option<Vec<_>>>()?.into_iter())
+        })
     }
 
     /// The rule whose named mistake keeps the reference itself from getting to a case.
@@ -94,15 +96,16 @@ impl Sheet<'_> {
             tags.clone().zip(tags.skip(1))
         });
         let (pairs, way) = (BTreeSet::from_iter(pairs), ways(case, self.variants)?);
-        let gap = way.last.array_windows().find(|&&[tag, next]| !pairs.contains(&(tag, next)))?;
+        let gaps =
+            way.endings.iter().map(|tags| tags.array_windows().find(|&&[a, b]| !pairs.contains(&(a, b))));
+        let gaps: Vec<_> = gaps.collect::<Option<_>>()?;
+        let is_gap = |event: &Observed| gaps.iter().any(|[tag, _]| *tag == event.event.tag());
         let accounts_for_it = |miss: &Miss| {
-            let mut earlier = events(&record.readings[miss.run][..=miss.at.step]).rev();
-            let is_next =
-                earlier.find(|(at, _)| *at < miss.at).is_some_and(|(_, it)| it.event.tag() == gap[0]);
-            let is_wrong_draw = |mark: &Mark| mark.draw.is_some() && matches!(mark.shown, Shown::Instead(_));
-            is_next && miss.marks().iter().any(is_wrong_draw)
-                || record.event(miss.run, miss.at).event.tag() == gap[0]
-                    && miss.marks().iter().any(Mark::moves_wrongly)
+            let before = events(&record.readings[miss.run][..=miss.at.step]).rfind(|(at, _)| *at < miss.at);
+            miss.marks().iter().any(|mark| match mark.shown {
+                Shown::Instead(_) if mark.draw.is_some() => before.is_some_and(|(_, event)| is_gap(event)),
+                _ => mark.moves_wrongly() && is_gap(record.event(miss.run, miss.at)),
+            })
         };
         let charged = self.faults().filter(|(miss, _)| accounts_for_it(miss));
         commonest(charged.map(|(_, rule)| rule))

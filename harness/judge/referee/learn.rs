@@ -243,7 +243,7 @@ fn votes(
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
     let is_refusal = |step: &StepReading| step.is_refusal(suite);
     let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
-    let (mut prompts, mut after_branches) = (Prompts::default(), Vec::new());
+    let mut prompts = Prompts::default();
     for (run, reading) in runs.clone() {
         let last = run.steps.len() - 1;
         let has_moved_on = reading.len() > last
@@ -262,10 +262,7 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 .as_ref()
                 .filter(|_| is_proven && !is_refusal(step) && !was_refused && !is_guess)
             {
-                match step.has_branched() {
-                    true => after_branches.push((&run.steps[at].output, prompt.tag())),
-                    false => prompts.add(&run.steps[at].output, prompt.tag()),
-                }
+                prompts.add(&run.steps[at].output, prompt.tag());
             }
             // Right after a proof, a text that is left out, such as a menu, is no sign that the line went elsewhere.
             // Nor is a number, right before a proof.
@@ -279,9 +276,6 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
             is_proven = step.is_proof() || is_proven && !is_doubtful;
         }
     }
-    // A branch can lead to any question, so it does not overrule the steps that went by the rules.
-    after_branches.retain(|&(output, tag)| prompts.may_ask(output, tag));
-    after_branches.into_iter().for_each(|(output, tag)| prompts.add(output, tag));
     for (run, reading) in runs {
         for (at, step) in reading.iter().enumerate().filter(|(at, _)| run.steps[*at].ending.is_none()) {
             let (own, next) = (&run.steps[at], run.steps.get(at + 1));

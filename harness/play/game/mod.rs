@@ -164,5 +164,5 @@ fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Fin
 pub fn example(Examiner { suite, reference, .. }: Examiner, case: &Case) -> Result<Option<Vec<Input>>> {
     let game = reference.game(&with_defaults(suite, Vec::new()))?;
     let found = search::search(suite, &game, case, 0, &BTreeSet::new());
-    Ok(found.map(|walk| walk.lines.into_iter().map(Input::Line).collect()))
+    Ok(found.into_iter().next().map(|walk| walk.lines.into_iter().map(Input::Line).collect()))
 }

@@ -50,14 +50,11 @@ impl Searches {
             return found.clone();
         }
         let game = reference.game(&wanted.variants).ok()?;
-        let found = search(suite, &game, &suite[wanted.case], wanted.attempt, &wanted.avoid).map(|walk| {
-            let events =
-                Vec::from_iter(walk.steps[walk.steps.len().saturating_sub(REPEATS)..].iter().flatten());
-            let until = suite[wanted.case].until.as_ref();
-            let arrival = events.iter().rposition(|&event| until.is_none_or(|it| it.matches(event)));
-            let last =
-                events.iter().take(arrival.map_or(usize::MAX, |at| at + 1)).map(|it| it.tag()).collect();
-            Found { draw: walk.draw, way: Way { all: tags(&walk.steps).collect(), last } }
+        let case = &suite[wanted.case];
+        let walks = search(suite, &game, case, wanted.attempt, &wanted.avoid);
+        let found = walks.first().map(|best| {
+            let endings = walks.iter().map(|walk| walk.ending(case)).collect();
+            Found { draw: best.draw, way: Way { all: tags(&best.steps).collect(), endings } }
         });
         known().insert(wanted, found.clone());
         found
@@ -99,6 +96,18 @@ pub struct Walk {
     has_arrived: bool,
 }
 
+impl Walk {
+    /// The tags of its last steps, up to a case's situation.
+    fn ending(&self, case: &Case) -> Vec<&'static str> {
+        let mut events =
+            Vec::from_iter(self.steps[self.steps.len().saturating_sub(REPEATS)..].iter().flatten());
+        let arrival =
+            events.iter().rposition(|&event| case.until.as_ref().is_none_or(|it| it.matches(event)));
+        events.truncate(arrival.map_or(usize::MAX, |at| at + 1));
+        events.into_iter().map(Event::tag).collect()
+    }
+}
+
 fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) -> Walk {
     let (mut route, mut events) = (Route::new(suite, game, case, draw), Vec::new());
     let (mut session, mut lines, mut steps) = (game.start(&mut events), Vec::<String>::new(), Vec::new());
@@ -116,16 +125,11 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
     }
 }
 
-/// A walk that gets to the case's situation, and meets no event with one of the tags to `avoid` before that step.
+/// Some walks that get to the case's situation, and meet no event with one of the tags to `avoid` before that step.
+/// The best comes first.
 /// If none does, long ones are tried, with any of the variables' values and only some of the case's answers.
-pub fn search(
-    suite: &Suite,
-    game: &Game,
-    case: &Case,
-    attempt: usize,
-    avoid: &BTreeSet<&str>,
-) -> Option<Walk> {
-    let best = |within: usize, turn: Option<usize>| {
+pub fn search(suite: &Suite, game: &Game, case: &Case, attempt: usize, avoid: &BTreeSet<&str>) -> Vec<Walk> {
+    let find = |within: usize, turn: Option<usize>| {
         let (mut played, mut found, mut has_met_kind) = (0, Vec::new(), false);
         for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
             let walk = walk(suite, game, case, draw, within.max(case.stdin.len()));
@@ -140,8 +144,10 @@ pub fn search(
                 break;
             }
         }
-        found.into_iter().min_by_key(|walk| (walk.lines.len(), walk.steps.iter().flatten().count()))
+        found.sort_by_key(|walk| (walk.lines.len(), walk.steps.iter().flatten().count()));
+        found
     };
     let within = case.within.unwrap_or(SHORT);
-    best(within, Some(attempt)).or_else(|| best(within.max(COVERING_LINES), None))
+    let own = find(within, Some(attempt));
+    if own.is_empty() { find(within.max(COVERING_LINES), None) } else { own }
 }

@@ -39,6 +39,8 @@ pub struct Table<'a> {
     pub(super) mistaken: Option<Vec<VariantId>>,
     /// It has failed a rule, and so may need other ways to a situation than the cases give.
     pub(super) has_failed: bool,
+    /// Which of the usual lines the first run has.
+    pub(super) first_attempt: usize,
     pub(super) wording: Wording,
     pub pauses: Pauses,
     pub runs: Vec<Run>,
@@ -79,6 +81,7 @@ impl<'a> Table<'a> {
             game,
             mistaken,
             has_failed: false,
+            first_attempt: 0,
             wording,
             pauses,
             runs,
@@ -223,7 +226,8 @@ impl<'a> Table<'a> {
         if case.random.is_some() && attempt < SIGHTINGS {
             return Draw { turn: Some(0), ..route::draw(case, attempt / 2, 0) };
         }
-        if self.has_failed && attempt >= REPEATS && attempt.is_multiple_of(2) {
+        // A fault may close a situation's own way, so every other later run takes a random one.
+        if self.has_failed && self.record().is_pooled(id) && attempt >= REPEATS && attempt.is_multiple_of(2) {
             return Draw { turn: None, ..route::draw(case, attempt, 0) };
         }
         let search = |avoid: BTreeSet<&'static str>| {

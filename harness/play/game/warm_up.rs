@@ -19,8 +19,9 @@ use crate::read::words::masked;
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
     pub fn warm_up(&mut self) -> Result<()> {
-        self.play(&[usual(0)])?;
+        self.play(&[self.usual(0)])?;
         self.find_opening_pause()?;
+        self.find_way_in()?;
         self.replay_with_own_setting()?;
         self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
@@ -35,15 +36,35 @@ impl Table<'_> {
             };
             let reached = self.readings.iter().rev().find_map(|reading| reading.get(lines));
             if reached.is_some_and(is_open) && !self.runs.iter().any(Run::is_slow) {
-                self.play(&[Plan::Usual { attempt: 0, lines, repeats: true }])?;
+                self.play(&[Plan::Usual { attempt: self.first_attempt, lines, repeats: true }])?;
                 self.learn(1)?;
             }
         }
         if !self.runs[0].is_slow() || self.runs[0].steps.len() > 1 {
-            self.play(&(1..SIGHTINGS).map(usual).collect::<Vec<_>>())?;
+            self.play(&(1..SIGHTINGS).map(|later| self.usual(later)).collect::<Vec<_>>())?;
         }
         self.learn(REPEATS)?;
         self.learn_afresh();
+        Ok(())
+    }
+
+    fn usual(&self, later: usize) -> Plan {
+        Plan::Usual { attempt: self.first_attempt + later, lines: WARM_UP_LINES, repeats: false }
+    }
+
+    /// A first run teaches little if one of its opening lines is refused, so other usual lines are tried.
+    fn find_way_in(&mut self) -> Result<()> {
+        let plays = |reading: &Reading| reading.iter().any(|step| step.is_proof() && step.after.has_drawn);
+        let is_refused = self.readings[0].iter().any(StepReading::has_branched_at_once);
+        if is_refused && !plays(&self.readings[0]) && !self.runs[0].is_slow() {
+            for later in 1..SIGHTINGS {
+                let (run, reading) = self.run(self.usual(later), &self.pauses)?;
+                if plays(&reading) {
+                    (self.first_attempt, self.runs[0], self.readings[0]) = (later, run, reading);
+                    break;
+                }
+            }
+        }
         Ok(())
     }
 
@@ -70,10 +91,11 @@ impl Table<'_> {
             return Ok(());
         }
         let pauses = self.pauses.and(&run.steps[0].output.text);
-        let (probe, _) = self.run(Plan::Usual { attempt: 0, lines: 0, repeats: false }, &pauses)?;
+        let (probe, _) =
+            self.run(Plan::Usual { attempt: self.first_attempt, lines: 0, repeats: false }, &pauses)?;
         let [typed, paused] = replies(run, 0, &probe).map(|text| masked(&text));
         if paused.contains(char::is_alphabetic) && typed != paused && typed.starts_with(&paused) {
-            (self.runs[0], self.readings[0]) = self.run(usual(0), &pauses)?;
+            (self.runs[0], self.readings[0]) = self.run(self.usual(0), &pauses)?;
             self.pauses = pauses;
         }
         Ok(())
@@ -85,7 +107,7 @@ impl Table<'_> {
         let settings = trust::possible_settings(&self.record()).0.into_keys();
         for setting in settings.take(if self.runs[0].is_slow() { 0 } else { SIGHTINGS }) {
             let kept = std::mem::replace(&mut self.wording.settings, [setting].into());
-            let (run, reading) = self.run(usual(0), &self.pauses)?;
+            let (run, reading) = self.run(self.usual(0), &self.pauses)?;
             if merit(&reading) > merit(&self.readings[0]) {
                 (self.runs[0], self.readings[0]) = (run, reading);
             } else {
@@ -126,7 +148,7 @@ impl Table<'_> {
             if out_of_step(&self.runs[0], &self.readings[0]).is_none() || self.runs[0].is_slow() {
                 break;
             }
-            let other = (attempt > 0).then(|| self.run(usual(attempt), &self.pauses)).transpose()?;
+            let other = (attempt > 0).then(|| self.run(self.usual(attempt), &self.pauses)).transpose()?;
             let teacher = other.as_ref().map_or((&self.runs[0], &self.readings[0]), |it| (&it.0, &it.1));
             let prompts = self.wording.learn(self.suite, [teacher].into_iter()).prompts;
             let (run, reading) = self.replay_with(prompts)?;
@@ -140,7 +162,7 @@ impl Table<'_> {
     /// Plays the first run again, with prompts that hold for that run alone.
     fn replay_with(&mut self, prompts: Prompts) -> Result<(Run, Reading)> {
         self.wording.prompts = prompts;
-        let played = self.run(usual(0), &self.pauses);
+        let played = self.run(self.usual(0), &self.pauses);
         self.wording.prompts = Prompts::default();
         played
     }
@@ -171,7 +193,7 @@ impl Table<'_> {
             let mut better = None;
             for at in prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])) {
                 let pauses = self.pauses.and(&run.steps[at].output.text);
-                let played = self.run(usual(0), &pauses)?;
+                let played = self.run(self.usual(0), &pauses)?;
                 let (first, more) = reach(&played.0, &played.1);
                 // A question that takes an empty line may get past this step too, but then the run goes astray.
                 let is_further = first.is_none_or(|first| first > step) && more > proofs;
@@ -188,10 +210,6 @@ impl Table<'_> {
         }
         Ok(())
     }
-}
-
-fn usual(attempt: usize) -> Plan {
-    Plan::Usual { attempt, lines: WARM_UP_LINES, repeats: false }
 }
 
 /// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
