@@ -33,12 +33,20 @@ pub struct Session {
     thrower: Option<Thrower>,
     /// The computer's next throw, where a mistake draws it ahead of time.
     drawn_early: Option<i64>,
+    /// Whose second throw the prompt is about. Another program may ask about the computer's too.
+    offered_to: Side,
 }
 
 impl Session {
     pub fn start(flags: Flags, out: Emit) -> Self {
-        let mut session =
-            Self { flags, table: Table::default(), prompt: None, thrower: None, drawn_early: None };
+        let mut session = Self {
+            flags,
+            table: Table::default(),
+            prompt: None,
+            thrower: None,
+            drawn_early: None,
+            offered_to: Side::Player,
+        };
         if !session.flags.on(F::NoWelcome) {
             session.emit(Kind::Welcome, out);
         }
@@ -100,6 +108,13 @@ impl Session {
                         Kind::AskBet { again: true },
                         out,
                     );
+                }
+            }
+            Some(Kind::AskThrow) if self.offered_to == Side::Computer => {
+                self.offered_to = Side::Player;
+                match input::yes_or_no(line) {
+                    Some(true) => self.end_round(true, out),
+                    _ => self.reply(Kind::BadAnswer, Kind::AskThrow, out),
                 }
             }
             Some(Kind::AskThrow) => {
@@ -172,7 +187,7 @@ impl Session {
                 return self.win(winner, out);
             }
             if out.decide(Some("new-game"), winner == Side::Computer && self.flags.on(F::WinnerStarts)) {
-                self.computer_turn(out);
+                self.computer_turn(false, out);
             }
         }
         self.next_round(out);
@@ -227,7 +242,7 @@ impl Session {
         if out.decide(Some("won-by-player"), self.has_won(Side::Player)) {
             let is_known = self.flags.on(F::ComputerThrowsAfterWin);
             if out.decide(Some("won-by-player"), is_known) {
-                self.computer_turn(out);
+                self.computer_turn(false, out);
                 // Another program may count this game for either side. Taking the other shows that it is in dispute.
                 if !is_known && self.has_won(Side::Computer) {
                     return self.win(Side::Computer, out);
@@ -235,8 +250,18 @@ impl Session {
             }
             return self.win(Side::Player, out);
         }
-        if out.decide(None, true) {
-            self.computer_turn(out);
+        self.end_round(false, out);
+    }
+
+    /// The computer's turn, from its first throw or its `second`, and what follows it.
+    fn end_round(&mut self, second: bool, out: Emit) {
+        let is_low = (second || out.decide(None, true)) && !self.computer_throws(second, out);
+        if is_low && out.decide(Some("computer-low"), false) {
+            self.offered_to = Side::Computer;
+            return self.ask(Kind::AskThrow, out);
+        }
+        if is_low {
+            self.computer_turn(true, out);
         }
         if out.decide(Some("won-by-computer"), self.has_won(Side::Computer)) {
             self.win(Side::Computer, out);
@@ -245,16 +270,20 @@ impl Session {
         }
     }
 
-    fn computer_turn(&mut self, out: Emit) {
-        for second in (0..MOST_THROWS).map(|throws| throws > 0) {
-            let foretold = self.drawn_early.take().unwrap_or_else(|| self.throw());
-            let (height, outcome) = self.show_throw(Side::Computer, foretold, second, out);
-            if let Some(outcome) = outcome {
-                return self.score(Side::Computer, outcome, Some(height), out);
-            }
-            let shown = !self.flags.on(F::ComputerLowHidden);
-            self.emit(Kind::LowThrow { side: Side::Computer, height, shown, first: !second }, out);
+    fn computer_turn(&mut self, second: bool, out: Emit) {
+        (usize::from(second)..MOST_THROWS).find(|&throws| self.computer_throws(throws > 0, out));
+    }
+
+    /// Says whether the throw ends the turn.
+    fn computer_throws(&mut self, second: bool, out: Emit) -> bool {
+        let foretold = self.drawn_early.take().unwrap_or_else(|| self.throw());
+        let (height, outcome) = self.show_throw(Side::Computer, foretold, second, out);
+        let shown = !self.flags.on(F::ComputerLowHidden);
+        match outcome {
+            Some(outcome) => self.score(Side::Computer, outcome, Some(height), out),
+            None => self.emit(Kind::LowThrow { side: Side::Computer, height, shown, first: !second }, out),
         }
+        outcome.is_some()
     }
 
     fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) {

@@ -273,7 +273,7 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                     && reading.get(at + 1).is_some_and(StepReading::is_proof);
             let is_doubtful =
                 is_refusal(step) || step.is_blank() && !is_sure && !(has_moved_on && at == last);
-            is_proven = step.is_proof() || is_proven && !is_doubtful;
+            is_proven = step.proves_its_line() || is_proven && !is_doubtful;
         }
     }
     for (run, reading) in runs {

@@ -215,7 +215,7 @@ impl StepReading {
     }
 
     /// Whether its facts or its ending prove that the program got the lines before at the prompts they were for.
-    pub fn is_proof(&self) -> bool {
+    pub fn proves_its_line(&self) -> bool {
         let exact = self.marks().filter(|mark| mark.is_exact());
         // A single number can be a draw by chance.
         let needed = if self.marks().count() == 1 && self.marks().all(|mark| mark.draw.is_none()) {
@@ -226,7 +226,12 @@ impl StepReading {
         // An ending that takes other draws to explain may as well follow a line at another prompt.
         let has_ended =
             self.after.prompt.is_none() && self.marks().all(|it| it.draw.is_none() || it.is_exact());
-        self.slip.is_none() && (has_ended || exact.count() >= needed)
+        has_ended && self.slip.is_none() || exact.count() >= needed
+    }
+
+    /// Whether it also ends where its events do.
+    pub fn is_proof(&self) -> bool {
+        self.slip.is_none() && self.proves_its_line()
     }
 
     /// Whether the program is known to be in step at its end.

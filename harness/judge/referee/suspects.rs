@@ -1,7 +1,7 @@
 //! Finds the misses in a run, and the events that each may be the fault of.
 
 use super::misses::{At, Miss, Problem, breaking_point, events, is_disputed, steps_in_step};
-use super::observed::{Mark, Observed, Shown, Skipped, Slip};
+use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip};
 use super::run::Run;
 use super::{Reading, Referee};
 use crate::model::ids::{EventId, RuleId};
@@ -111,12 +111,21 @@ fn branch(
     let mut earlier = earlier.filter(|(_, it)| it.resets || it.has_running_value());
     let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
     // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
-    let is_in_doubt =
-        matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
-            && reset.is_none()
-            && reading[at.step - 1].after.running.iter().any(|it| {
-                it.is_doubted && (it.value != it.shown || reading[at.step - 1].cue == Cue::Unknown)
-            });
+    // Nor can one that was printed and not kept, as its next showing tells.
+    let is_belied = |running: &Running| {
+        let mut later =
+            events(&reading[at.step..]).flat_map(|(_, it)| it.marks.iter().map(move |mark| (it, mark)));
+        let next = later.find(|(_, mark)| mark.fact == running.fact);
+        next.is_some_and(|(event, mark)| {
+            mark.has_jumped || mark.value() != mark.expected && !event.announces(mark)
+        })
+    };
+    let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
+        && reset.is_none()
+        && reading[at.step - 1].after.running.iter().any(|it| {
+            it.is_doubted && (it.value != it.shown || reading[at.step - 1].cue == Cue::Unknown)
+                || problem == Problem::RefusedValidLine && step.after.has_drawn && is_belied(it)
+        });
     // When a run ends may depend on the counts for each side.
     let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
     let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
