@@ -126,6 +126,13 @@ impl Pauses {
     }
 }
 
+/// Whether some text asks a question with the answers yes and no.
+pub fn has_yes_or_no(text: &str) -> bool {
+    static CHOICE: LazyLock<Pattern> =
+        LazyLock::new(|| Pattern::new(r"\by(es)?\b[^\n]{1,16}\bno?\b|\b(again|another)\b[^\n.!]*\?"));
+    CHOICE.is_match(text)
+}
+
 fn last_line(text: &str) -> String {
     masked(&text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default().to_lowercase())
 }

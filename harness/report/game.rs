@@ -70,6 +70,10 @@ fn sentences(record: &Record, case: CaseId, miss: &Miss) -> String {
             (None, Some(observed)) => format!("{after}, your program went on with {observed}, which the rules do not call for here."),
             (None, None) => format!("{after}, your program did not go on as the rules say."),
         },
+        Problem::DoesNotWait(kind) => format!(
+            "{after}, your program prints {}, but does not wait for the answer. It may be reading the Enter that ended the line before.",
+            what(*kind).unwrap_or("a question")
+        ),
         Problem::Ended(Ending::Exited(_)) if is_refusal(at) => format!("{after}, your program exited early, where it should ask again."),
         Problem::Ended(how @ Ending::Exited(0)) => format!("{after}, your program {}, though the game is not over.", ending(*how)),
         Problem::Ended(how) => format!("{after}, your program {}.", ending(*how)),
@@ -197,6 +201,7 @@ fn symptom(suite: &Suite, finding: &Finding) -> String {
                 suite.declared(*expected).what.as_deref().unwrap_or("the next step")
             );
         }
+        Problem::DoesNotWait(_) => "the answer to a question is not waited for",
         Problem::TookBadLine => "a bad line is taken",
         Problem::RefusedValidLine => "a valid line is not taken",
         Problem::NoReply | Problem::NoMessage => "a bad line gets no message",

@@ -95,6 +95,7 @@ impl Session {
                 None => self.reply(Kind::BadNet, Kind::AskNet { again: true }, out),
             },
             Some(Kind::AskBet { again }) => {
+                self.catch_up(out);
                 let (total, typed) = (self.table.totals[0], number::leading(line));
                 let bet = input::bet(line, total, again, &self.flags);
                 // Another program may hold the bet against the wrong total.
@@ -191,6 +192,15 @@ impl Session {
             }
         }
         self.next_round(out);
+    }
+
+    /// Another program that seemed to play on after the computer's win may have begun a new game without asking.
+    fn catch_up(&mut self, out: Emit) {
+        if self.has_won(Side::Computer) && out.allow(false) {
+            self.table.wins[Side::Computer as usize] += 1;
+            self.new_game(Some(Side::Computer), out);
+            self.prompt = None;
+        }
     }
 
     fn next_round(&mut self, out: Emit) {
@@ -305,11 +315,19 @@ impl Session {
         self.table.wins[winner as usize] += 1;
         self.emit(Kind::Won(winner), out);
         let is_first = self.table.wins.iter().sum::<i64>() == 1;
-        if is_first && out.decide(Some(Kind::Won(winner).tag()), self.flags.on(F::NeverAsks)) {
-            return self.finish(Kind::Stopped, winner, out);
+        let is_last = rules::chances_used_up(winner, self.table.wins, &self.flags);
+        let about = if is_last { "out-of-chances" } else { Kind::Won(winner).tag() };
+        // A program that does not ask ends after its first game, or goes on to another. After the player's win that
+        // shows at once, as the computer does not throw.
+        let may_go_on = winner == Side::Player;
+        if (is_first || may_go_on) && out.decide(Some(about), is_first && self.flags.on(F::NeverAsks)) {
+            return match is_first && (!may_go_on || out.allow(true)) {
+                true => self.finish(Kind::Stopped, winner, out),
+                false => self.new_game(Some(winner), out),
+            };
         }
         // With the chances used up, a program may still ask one last time.
-        let ends = match rules::chances_used_up(winner, self.table.wins, &self.flags) {
+        let ends = match is_last {
             true => out.allow(!self.flags.on(F::AskLast)),
             false => !is_first && out.decide(Some("out-of-chances"), false),
         };

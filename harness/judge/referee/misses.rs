@@ -28,6 +28,8 @@ pub enum Problem {
         expected: Option<EventId>,
         observed: Option<EventId>,
     },
+    /// It prints the question of this kind of event, and goes on without an answer.
+    DoesNotWait(Option<EventId>),
     Ended(Ending),
     Waits,
     /// It showed nothing of what should follow, and never came back into step.

@@ -1,12 +1,13 @@
 //! Finds the misses in a run, and the events that each may be the fault of.
 
 use super::misses::{At, Miss, Problem, breaking_point, events, is_disputed, steps_in_step};
-use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip};
+use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, StepReading};
 use super::run::Run;
 use super::{Reading, Referee};
 use crate::model::ids::{EventId, RuleId};
 use crate::model::thresholds::WARM_UP_LINES;
-use crate::read::prompts::Cue;
+use crate::read::prompts::{Cue, has_yes_or_no};
+use crate::suite::Suite;
 
 type Suspects = Vec<(At, RuleId)>;
 
@@ -98,6 +99,10 @@ fn branch(
     let before = at.event.checked_sub(1).filter(|_| is_left_out);
     let before = before.filter(|&event| step.events[event].has_running_value() && !step.is_instead(event));
     let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
+    let text = &run.steps[at.step].output.text;
+    if let Some((problem, stop)) = unanswered(suite, text, step, [expected, observed]) {
+        return Some((problem, Vec::from_iter(own((at, stop)))));
+    }
     let problem = other_branch(referee, expected, observed);
     // Running values that were just set anew may have been set wrongly, if the program now takes no line
     // at all, or refuses one that it took before.
@@ -137,9 +142,34 @@ fn branch(
             .is_some_and(|it| it.marks.iter().all(|it| it.shown == Shown::Right));
     let is_unknown = !is_due
         && is_disputed(referee.suite, &reading[at.step..=at.step])
+        && (step.marks().any(|it| it.before.is_some() && it.shown != Shown::Right)
+            || reading[at.step - 1].after.running.iter().any(|it| it.is_doubted))
         && step.after.running.iter().any(|it| it.is_doubted);
     let suspects = reset.into_iter().chain(suspects).chain(before).collect();
     (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
+}
+
+/// A question of yes or no that is printed after the last draw shows that a branch which seems to be left out was followed, up to
+/// its own question or its end. The miss is then that event's.
+fn unanswered<'a>(
+    suite: &Suite,
+    text: &str,
+    step: &StepReading,
+    [expected, observed]: [&'a [Observed]; 2],
+) -> Option<(Problem, &'a Observed)> {
+    let is_question = |event: &Observed| {
+        let answers = suite.answers.iter().filter(|(prompt, _)| prompt.matches(&event.event));
+        answers.flat_map(|(_, lines)| lines.iter()).any(|line| ["y", "n"].contains(&&*line.to_lowercase()))
+    };
+    let mut silent = expected.iter().take_while(|event| suite.facts_of(event.kind).next().is_none());
+    let stop = silent.find(|event| is_question(event) || suite.declared(event.kind).ends)?;
+    let last_draw = step.marks().filter(|mark| mark.draw.is_some()).last()?.number?;
+    let problem = match is_question(stop) {
+        true => Problem::DoesNotWait(stop.kind),
+        false => Problem::Branch { expected: stop.kind, observed: None },
+    };
+    let is_last = !observed.iter().any(|event| event.has_running_value() || is_question(event));
+    (is_last && has_yes_or_no(text.get(last_draw.end..)?)).then_some((problem, stop))
 }
 
 /// A running value may have gone wrong at any recent event between its last showing and this one.
