@@ -168,6 +168,16 @@ mod tests {
     }
 
     #[test]
+    fn a_question_of_yes_or_no_is_told_from_a_farewell() {
+        for question in ["Rematch? (y/n)", "type Y or N: ", "Yes / No", "Do you want another game?"] {
+            assert!(has_yes_or_no(question), "{question}");
+        }
+        for other in ["Play again soon! What fun, eh?", "Your bet? ", "You have no chances left"] {
+            assert!(!has_yes_or_no(other), "{other}");
+        }
+    }
+
+    #[test]
     fn a_pause_is_told_from_an_instruction() {
         let pauses = Pauses::default().and("Ready for round 1? ");
         for pause in [

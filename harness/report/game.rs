@@ -22,7 +22,7 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
     let symptom = mistake.clone().unwrap_or_else(|| symptom(suite, finding));
     let told = match suite[case].hidden {
         true => "It goes wrong in a hidden case.".to_owned(),
-        false => visible(sentences(record, case, miss).as_bytes()),
+        false => visible(sentences(record, case, finding).as_bytes()),
     };
     Explanation {
         message: mistake
@@ -39,8 +39,8 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
     }
 }
 
-fn sentences(record: &Record, case: CaseId, miss: &Miss) -> String {
-    let suite = record.referee.suite;
+fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
+    let (suite, miss) = (record.referee.suite, &finding.miss);
     if miss.problem == Problem::NotReached {
         return "No run of your program got to this. If another rule fails, fix that one first: it may be in the way.".into();
     }
@@ -49,7 +49,16 @@ fn sentences(record: &Record, case: CaseId, miss: &Miss) -> String {
     let after = if at == 0 { "At the start".to_owned() } else { format!("After \"{line}\"") };
     let is_refusal = |step: usize| reading[step].is_refusal(suite);
     let what = |kind: Option<EventId>| suite.declared(kind).what.as_deref();
+    // A running value that is off by varying amounts may be another one, printed in its place.
+    let twin = |mark: &Mark| {
+        let mut others = reading[at].after.running.iter().filter(|it| it.fact != mark.fact);
+        others.find(|it| it.shown == mark.value()).filter(|_| mark.moves_wrongly() && !finding.is_constant)
+    };
     match &miss.problem {
+        Problem::Facts(marks) if let [mark] = &marks[..] && let Some(twin) = twin(mark) => format!(
+            "{after}, {} should be {}, but it is {}, the same as {}.",
+            suite[mark.fact].what(), mark.expected, mark.value(), suite[twin.fact].what()
+        ),
         Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks, miss.rule() == suite.rule_id(&suite[case].rule))),
         Problem::TookBadLine if steps[at].ending.is_some() => {
             format!("\"{line}\" should be refused, but your program ended instead of asking again.")

@@ -104,11 +104,7 @@ impl Session {
                 if out.decide(about, bet.is_ok()) {
                     self.bet(typed, out);
                 } else {
-                    self.reply(
-                        Kind::BadBet(bet.err().unwrap_or(BadBet::OutOfRange)),
-                        Kind::AskBet { again: true },
-                        out,
-                    );
+                    self.refuse_bet(Kind::BadBet(bet.err().unwrap_or(BadBet::OutOfRange)), out);
                 }
             }
             Some(Kind::AskThrow) if self.offered_to == Side::Computer => {
@@ -214,6 +210,15 @@ impl Session {
         self.reseed_if(self.flags.on(F::SeededEachRound));
         self.drawn_early = self.flags.on(F::ComputerDrawsFirst).then(|| self.throw());
         self.player_throws(false, out);
+    }
+
+    /// Another program may take the turn away for a bad bet.
+    fn refuse_bet(&mut self, refusal: Kind, out: Emit) {
+        self.emit(refusal, out);
+        match out.decide(Some(refusal.tag()), true) {
+            true => self.ask(Kind::AskBet { again: true }, out),
+            false => self.end_round(false, out),
+        }
     }
 
     /// A throw that is shown, and how it ends the turn: `None` when it is low enough for another.

@@ -3,7 +3,9 @@
 mod decorations;
 mod explore;
 mod fairness;
+mod order;
 mod pauses;
+mod reach;
 mod reference;
 mod replays;
 mod reports;
@@ -12,14 +14,21 @@ mod statistics;
 mod turns;
 mod wordings;
 
-use crate::common::{changed, grade, rules_with};
+use crate::common::{changed, grade, rule, rules_with};
 use serde_json::Value;
+
+/// Gives `gehntoo/b.c` fair throws that its seed does not foretell.
+const OWN_THROWS: (&str, &str) = ("rand() % (max + 1)", "rand() / 7 % (max + 1)");
 
 /// Grades a bundled program with some changes, and checks that exactly these rules fail.
 fn fails(program: &str, changes: &[(&str, &str)], failing: &[&str]) -> Value {
     let report = grade(&changed(program, changes), program.split('/').next().unwrap());
     assert_eq!(rules_with(&report, "fail"), failing, "{changes:?}: {:#}", report["rules"]);
     report
+}
+
+fn message<'a>(report: &'a Value, id: &str) -> &'a str {
+    rule(report, id)["message"].as_str().unwrap()
 }
 
 fn mistakes(report: &Value) -> Vec<&str> {

@@ -1,6 +1,6 @@
 //! Faults in a turn of Gehntoo that are easily taken for others.
 
-use super::fails;
+use super::{OWN_THROWS, fails, message};
 use crate::common::rule;
 
 const OFFER: &str = "printf(\"Weak throw! Redo? (Y/N)\\n\");";
@@ -46,7 +46,7 @@ fn a_wrong_start_is_kept_out_of_another_faults_evidence() {
     let changes =
         [("int me = 75;", "int me = 70;"), ("me += diff;", "me += h * 2 >= net && diff == 2 ? 0 : diff;")];
     let report = fails("gehntoo/b.c", &changes, &["player-under", "replay"]);
-    let message = rule(&report, "player-under")["message"].as_str().unwrap();
+    let message = message(&report, "player-under");
     assert!(message.contains("adds nothing, not 2"), "{message}");
 }
 
@@ -94,7 +94,6 @@ fn fair_throws_that_a_mistake_nearly_foretells_are_fair() {
     fails("gehntoo/b.c", &[("rand() % (max + 1)", "(rand() % (max + 1) + 1) % (max + 1)")], &[]);
 }
 
-const OWN_THROWS: (&str, &str) = ("rand() % (max + 1)", "rand() / 7 % (max + 1)");
 const REDO: &str = "h = throw_ball(net);\n            printf(\"CPU redo";
 
 #[test]
@@ -117,7 +116,7 @@ fn the_feet_of_a_throw_are_no_throw_where_the_computer_draws_ahead() {
 fn a_second_throw_that_is_dropped_costs_its_rule() {
     let dropped = ("                h = throw_ball(net);", "throw_ball(net);");
     let report = fails("gehntoo/b.c", &[OWN_THROWS, dropped], &["player-rethrow-under"]);
-    assert!(rule(&report, "player-rethrow-under")["message"].as_str().unwrap().contains("again"));
+    assert!(message(&report, "player-rethrow-under").contains("again"));
 }
 
 #[test]
@@ -141,7 +140,7 @@ fn a_total_that_is_not_kept_is_not_called_missing() {
     let changes = [("cpu += diff;", ""), ("%d\\n\", cpu);", "%d\\n\", cpu + diff);")];
     let failing = ["computer-over", "computer-under", "computer-rethrow-over", "computer-rethrow-under"];
     let report = fails("gehntoo/b.c", &changes, &failing);
-    assert!(rule(&report, "computer-over")["message"].as_str().unwrap().contains("but it is"));
+    assert!(message(&report, "computer-over").contains("but it is"));
 }
 
 #[test]
@@ -225,4 +224,24 @@ fn a_refused_seed_that_is_used_all_the_same_is_found_beside_a_wrong_net() {
         ("srand(atoi(seed));", "srand(first);"),
     ];
     fails("gehntoo/b.c", &changes, &["seed-digits", "seed-range", "net-height"]);
+}
+
+#[test]
+fn wrong_points_on_both_sides_are_not_taken_for_other_branches() {
+    let changes = [
+        ("h > net ? -bet : 4;", "h > net ? -bet : bet;"),
+        ("diff = 4;", "diff = 6;"),
+        ("-7 : 6", "-7 : 4"),
+        ("CPU threw", "Jim threw"),
+        ("CPU redo, threw", "Jim threw"),
+    ];
+    fails("gehntoo/b.c", &changes, &["player-rethrow-under", "computer-under", "computer-rethrow-under"]);
+}
+
+#[test]
+fn a_total_that_is_the_other_sides_is_called_that() {
+    let changes = [("printf(\"CPU: %d\\n\", cpu);", "printf(\"CPU: %d\\n\", h > net ? me : cpu);")];
+    let failing = ["computer-over", "computer-rethrow-over"];
+    let report = fails("gehntoo/b.c", &changes, &failing);
+    assert!(message(&report, "computer-over").ends_with("the same as your new total."));
 }

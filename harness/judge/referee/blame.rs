@@ -7,6 +7,7 @@ use super::alike::{are_about_the_same, are_alike, is_about_own_line, kinship, re
 use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Observed, Shown};
 use super::occurrences::{Occurrence, in_own_run, is_shown_by, occurrence};
+use super::run::Run;
 use crate::model::ids::{CaseId, EventId, RuleId};
 use crate::model::thresholds::{BENEFIT_OF_DOUBT, FEW, REPEATS, SIGHTINGS};
 use crate::suite::case::Case;
@@ -69,14 +70,15 @@ impl Blame {
                     .filter(|&kind| case.until.as_ref().is_some_and(|it| it.names(&suite[kind].name)));
                 return kinds.flat_map(|kind| pooled(case, rule, Some(kind))).collect();
             }
-            let runs = record
-                .runs
-                .iter()
-                .zip(record.readings)
-                .enumerate()
-                .filter(|(_, (run, _))| run.case == Some(id));
-            runs.filter_map(|(at, (run, reading))| in_own_run(suite, case, (at, run, reading), &misses))
-                .collect()
+            // Where the case gives no lines, a run for another case of its rule may get there too.
+            let is_open = !case.gives_lines() && case.vars.is_empty() && case.until.is_some();
+            let of_run = |(at, (run, reading)): (usize, (&Run, _))| {
+                let own =
+                    run.case.filter(|&other| other == id || is_open && suite[other].rule == case.rule)?;
+                let found = in_own_run(suite, case, (at, run, reading), &misses);
+                found.filter(|it| own == id || it.is_right && it.misses.is_empty())
+            };
+            record.runs.iter().zip(record.readings).enumerate().filter_map(of_run).collect()
         };
         let occurrences: Vec<_> = suite.case_ids().map(of_case).collect();
 

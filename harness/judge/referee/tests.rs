@@ -1,6 +1,7 @@
 //! Each rule of the referee, on a short transcript.
 
 use super::blame::Blame;
+use super::habits::{Habits, Lapse};
 use super::learn::Wording;
 use super::misses::Problem;
 use super::observed::Shown;
@@ -9,7 +10,8 @@ use super::suspects::misses;
 use super::{Reading, Record, Referee};
 use crate::model::transcript::{Ending, Transcript};
 use crate::oracle::{BuiltIn, Reference};
-use crate::read::output::Output;
+use crate::read::output::{Output, Printed};
+use crate::read::slots::{Slots, Vote};
 use crate::suite::Suite;
 
 const SET_UP: &str = "welcome\nname?<Jim>seed?<1>net?<3ft 3in>39 inches\nbet?";
@@ -225,4 +227,41 @@ fn a_total_below_zero_may_be_shown_as_zero_before_other_numbers_in_its_words() {
     let marks =
         read(&[run(&(rounds + &last))], |record| Vec::from_iter(record.readings[0][12].marks().cloned()));
     assert!(marks.iter().any(|it| it.expected == -6 && it.shown == Shown::Right), "{marks:?}");
+}
+
+#[test]
+fn a_draw_is_not_read_from_the_slot_that_another_fact_needs() {
+    let run = run("<8>you threw 7\nagain?<Y>you get 4 for 4 inches, now 79\ncpu threw 41, -9, now 66\nbet?");
+    read(&[], |record| {
+        let [height, change] = ["height", "change"].map(|name| record.referee.suite.fact_id(name).unwrap());
+        let (shared, own) = (run.steps[5].output.numbers[0], run.steps[5].output.numbers[1]);
+        let votes = [(shared, height), (shared, change), (own, height)];
+        let votes =
+            (0..3).flat_map(|value| votes.map(|(it, fact)| (Printed { value, ..it }, Vote::For(fact, None))));
+        let wording = Wording { slots: Slots::learn(votes), ..record.referee.wording.clone() };
+        let reading = Referee { wording: &wording, ..record.referee }.read(&run);
+        assert!(reading[5].marks().all(|mark| mark.shown == Shown::Right));
+    });
+}
+
+#[test]
+fn a_miss_that_comes_every_time_is_a_habit_of_its_kind_of_event() {
+    let rounds = (1..=3).map(|n| round(4, [30, 3, 75 + 3 * n], [40, -9, 75 - 9 * n]));
+    read(&[run(&rounds.collect::<String>())], |record| {
+        let (suite, habits) = (record.referee.suite, Habits::learn(record.readings[0].iter()));
+        let has = |kind| habits.has(suite.fact_id("change").unwrap(), Lapse::Wrong, suite.event_id(kind));
+        assert_eq!([has("player-under"), has("computer-over")], [true, false]);
+        assert_eq!(Habits::learn(record.readings[0][..6].iter()), Habits::default());
+    });
+}
+
+#[test]
+fn a_bet_is_not_held_against_a_total_that_was_printed_and_not_kept() {
+    let down = (1..=6).map(|n| round(11, [50, -11, 75 - 11 * n], [30, 4, 75 + 4 * n])).collect::<String>();
+    let refusal = round(1, [30, 2, 11], [30, 4, 103]) + "<10>too much\nbet?";
+    let is_charged = |total| {
+        let all = rules(&(down.clone() + &refusal + &round(1, [50, -1, total], [30, 4, 107])));
+        all.iter().any(|rule| rule == "bet-range")
+    };
+    assert_eq!([is_charged(10), is_charged(8)], [true, false]);
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::decoys::drop_decoys;
+use super::habits::Habits;
 use super::learn::Wording;
 use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
@@ -14,13 +15,20 @@ use crate::read::tokens::tokens;
 
 /// The record's wording, with the settings, slots and misprints that leave the fewest misses.
 pub fn decide(record: &Record) -> Wording {
-    let mut wording = with_setting(record).unwrap_or_else(|| record.referee.wording.clone());
+    // Habits are learnt from one way of reading, and would favour it.
+    let (learnt, neutral) =
+        (record.referee.wording, Wording { habits: Habits::default(), ..record.referee.wording.clone() });
+    let record = &Record { referee: Referee { wording: &neutral, ..record.referee }, ..*record };
+    let mut wording = with_setting(record).unwrap_or_else(|| neutral.clone());
     wording = with_slot(record, &wording).unwrap_or(wording);
     wording = drop_decoys(record, wording);
     let suite = record.referee.suite;
     let draws = wording.draws.clone().into_iter().filter(|_| !record.referee.wording.is_foretold);
     for fact in suite.fact_ids().filter(|&fact| suite[fact].carried).chain(draws) {
         wording = with_other_trust(record, &wording, fact).unwrap_or(wording);
+    }
+    if wording.misprinted == learnt.misprinted {
+        wording.habits = learnt.habits.clone();
     }
     wording
 }

@@ -220,14 +220,21 @@ impl<'a> Table<'a> {
         self.searches.find(self.suite, self.reference, wanted).map(|found| found.way)
     }
 
+    /// Whether a fault may have closed the way to a situation: its own runs have not even had its kind of event.
+    fn needs_another_way(&self, id: CaseId) -> bool {
+        let own = self.runs.iter().zip(&self.readings).filter(|(run, _)| run.case == Some(id));
+        let mut events = own.flat_map(|(_, reading)| reading).flat_map(StepReading::happened);
+        let until = self.suite[id].until.as_ref().filter(|_| self.has_failed && self.record().is_pooled(id));
+        until.is_some_and(|until| !events.any(|it| until.names(it.event.tag())))
+    }
+
     fn draw(&self, id: CaseId, attempt: usize) -> Draw {
         let case = &self.suite[id];
         // The first two runs of a case about the draws have the same lines, and the third differs in its seed.
         if case.random.is_some() && attempt < SIGHTINGS {
             return Draw { turn: Some(0), ..route::draw(case, attempt / 2, 0) };
         }
-        // A fault may close a situation's own way, so every other later run takes a random one.
-        if self.has_failed && self.record().is_pooled(id) && attempt >= REPEATS && attempt.is_multiple_of(2) {
+        if attempt >= REPEATS && attempt.is_multiple_of(2) && self.needs_another_way(id) {
             return Draw { turn: None, ..route::draw(case, attempt, 0) };
         }
         let search = |avoid: BTreeSet<&'static str>| {

@@ -1,0 +1,54 @@
+//! A fault in the way of a situation does not leave it undecided, if some other way leads there.
+
+use serde_json::Value;
+
+use super::{OWN_THROWS, fails};
+use crate::common::{rule, rules_with};
+
+fn is_decided(report: &Value) -> bool {
+    report["undecided"] == 0.0
+}
+
+#[test]
+fn throws_that_are_never_low_on_a_small_net_are_judged_on_a_taller_one() {
+    assert!(is_decided(&fails(
+        "gehntoo/b.c",
+        &[("rand() % (max + 1)", "rand() % net + 17")],
+        &["throw-range"]
+    )));
+}
+
+#[test]
+fn every_kind_of_seed_is_tried_until_one_is_taken() {
+    assert!(is_decided(&fails("gehntoo/b.c", &[("strlen(s) > 5", "strlen(s) != 5")], &["seed-valid"])));
+}
+
+#[test]
+fn a_pause_is_found_though_the_first_seed_is_refused() {
+    let changes = [
+        ("atoi(s) < 1", "atoi(s) < 1 || strchr(s, '8')"),
+        ("printf(\"CPU: %d\\n\", cpu);", "printf(\"CPU: %d\\nWeiter?\\n\", cpu); getchar();"),
+    ];
+    assert!(is_decided(&fails("gehntoo/b.c", &changes, &["seed-valid"])));
+}
+
+#[test]
+fn a_win_that_one_wrong_turn_never_brings_is_judged_on_the_other_turns() {
+    let changes = [("h > net ? -bet : 4;", "h > net ? 1 - bet : 4;")];
+    assert!(is_decided(&fails("gehntoo/b.c", &changes, &["player-rethrow-over"])));
+}
+
+#[test]
+fn a_case_is_reached_by_the_branch_that_the_program_took() {
+    let changes = [("if (me <= 0)\n            break;", "continue;")];
+    let report = fails("gehntoo/b.c", &changes, &["computer-over", "computer-under", "computer-half"]);
+    assert_eq!(rule(&report, "bet-points")["status"], "pass");
+    assert_eq!(rules_with(&report, "unclear"), [""; 0]);
+}
+
+#[test]
+fn a_hidden_throw_on_the_way_does_not_keep_the_chances_from_being_judged() {
+    let changes = [OWN_THROWS, ("printf(\"CPU redo, threw %d\\\"\\n\", h);", "")];
+    let report = fails("gehntoo/b.c", &changes, &["computer-rethrow-over", "computer-rethrow-under"]);
+    assert_eq!(rule(&report, "chances")["status"], "pass");
+}
