@@ -101,10 +101,10 @@ impl Session {
                 // Another program may hold the bet against the wrong total.
                 let is_high = bet.is_ok_and(|bet| bet == total || bet > self.table.totals[1]);
                 let about = is_high.then_some("bet-above-total");
-                if out.decide(about, bet.is_ok()) {
-                    self.bet(typed, out);
-                } else {
-                    self.refuse_bet(Kind::BadBet(bet.err().unwrap_or(BadBet::OutOfRange)), out);
+                match (out.decide(about, bet.is_ok()), bet) {
+                    (true, _) => self.bet(typed, out),
+                    (false, Err(why)) => self.refuse_bet(Kind::BadBet(why), out),
+                    (false, Ok(_)) => self.reply(Kind::BadBet(BadBet::OutOfRange), Kind::AskBet { again: true }, out),
                 }
             }
             Some(Kind::AskThrow) if self.offered_to == Side::Computer => {

@@ -53,7 +53,9 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> =
             steps.clone().flat_map(|step| &step.events).filter_map(is_draw_first).collect();
-        let showing = showing_draws(steps.clone());
+        let showing = showing_draws(steps);
+        // The first runs are read before the slots are known, and their misses would confirm themselves as habits.
+        let habits = Habits::learn(runs.clone().filter(|(run, _)| run.case.is_some()).flat_map(|it| it.1));
         Self {
             sample: self.sample.clone(),
             slots: Slots::learn(
@@ -62,7 +64,7 @@ impl Wording {
             .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
-            habits: Habits::learn(steps),
+            habits,
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
             draws_come_first: orders.iter().filter(|&&it| it).count() as f64
