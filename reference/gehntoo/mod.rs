@@ -104,7 +104,9 @@ impl Session {
                 match (out.decide(about, bet.is_ok()), bet) {
                     (true, _) => self.bet(typed, out),
                     (false, Err(why)) => self.refuse_bet(Kind::BadBet(why), out),
-                    (false, Ok(_)) => self.reply(Kind::BadBet(BadBet::OutOfRange), Kind::AskBet { again: true }, out),
+                    (false, Ok(_)) => {
+                        self.reply(Kind::BadBet(BadBet::OutOfRange), Kind::AskBet { again: true }, out)
+                    }
                 }
             }
             Some(Kind::AskThrow) if self.offered_to == Side::Computer => {

@@ -53,9 +53,7 @@ impl Wording {
         let steps = runs.clone().flat_map(|(_, reading)| reading);
         let orders: Vec<bool> =
             steps.clone().flat_map(|step| &step.events).filter_map(is_draw_first).collect();
-        let showing = showing_draws(steps);
-        // The first runs are read before the slots are known, and their misses would confirm themselves as habits.
-        let habits = Habits::learn(runs.clone().filter(|(run, _)| run.case.is_some()).flat_map(|it| it.1));
+        let showing = showing_draws(steps.clone());
         Self {
             sample: self.sample.clone(),
             slots: Slots::learn(
@@ -64,7 +62,7 @@ impl Wording {
             .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
-            habits,
+            habits: Habits::learn(steps),
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
             draws_come_first: orders.iter().filter(|&&it| it).count() as f64
@@ -245,7 +243,7 @@ fn votes(
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
     let is_refusal = |step: &StepReading| step.is_refusal(suite);
     let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
-    let mut prompts = Prompts::default();
+    let (mut prompts, mut after_branches) = (Prompts::default(), Vec::new());
     for (run, reading) in runs.clone() {
         let last = run.steps.len() - 1;
         let has_moved_on = reading.len() > last
@@ -264,7 +262,10 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 .as_ref()
                 .filter(|_| is_proven && !is_refusal(step) && !was_refused && !is_guess)
             {
-                prompts.add(&run.steps[at].output, prompt.tag());
+                match step.has_branched() {
+                    true => after_branches.push((&run.steps[at].output, prompt.tag())),
+                    false => prompts.add(&run.steps[at].output, prompt.tag()),
+                }
             }
             // Right after a proof, a text that is left out, such as a menu, is no sign that the line went elsewhere.
             // Nor is a number, right before a proof.
@@ -278,6 +279,11 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
             is_proven = step.proves_its_line() || is_proven && !is_doubtful;
         }
     }
+    // A branch can lead to any question, so it does not overrule the steps that went by the rules.
+    after_branches.retain(|&(output, tag)| {
+        !matches!(prompts.cue(output), Cue::Asks(other) if other != tag) || prompts.is_partial(output)
+    });
+    after_branches.into_iter().for_each(|(output, tag)| prompts.add(output, tag));
     for (run, reading) in runs {
         for (at, step) in reading.iter().enumerate().filter(|(at, _)| run.steps[*at].ending.is_none()) {
             let (own, next) = (&run.steps[at], run.steps.get(at + 1));

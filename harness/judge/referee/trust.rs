@@ -15,20 +15,13 @@ use crate::read::tokens::tokens;
 
 /// The record's wording, with the settings, slots and misprints that leave the fewest misses.
 pub fn decide(record: &Record) -> Wording {
-    // Habits are learnt from one way of reading, and would favour it.
-    let (learnt, neutral) =
-        (record.referee.wording, Wording { habits: Habits::default(), ..record.referee.wording.clone() });
-    let record = &Record { referee: Referee { wording: &neutral, ..record.referee }, ..*record };
-    let mut wording = with_setting(record).unwrap_or_else(|| neutral.clone());
+    let mut wording = with_setting(record).unwrap_or_else(|| record.referee.wording.clone());
     wording = with_slot(record, &wording).unwrap_or(wording);
     wording = drop_decoys(record, wording);
     let suite = record.referee.suite;
     let draws = wording.draws.clone().into_iter().filter(|_| !record.referee.wording.is_foretold);
     for fact in suite.fact_ids().filter(|&fact| suite[fact].carried).chain(draws) {
         wording = with_other_trust(record, &wording, fact).unwrap_or(wording);
-    }
-    if wording.misprinted == learnt.misprinted {
-        wording.habits = learnt.habits.clone();
     }
     wording
 }
@@ -47,6 +40,8 @@ fn with_other_trust(record: &Record, known: &Wording, fact: FactId) -> Option<Wo
     let runs = record.runs.iter().zip(record.readings);
     let runs = runs.filter(|(_, reading)| reading.iter().flat_map(|step| &step.events).any(is_wrong_alone));
     let runs = Some(sample(runs.map(|(run, _)| run).collect())).filter(|runs| !runs.is_empty())?;
+    // The habits were learnt with the present trust, and would favour it.
+    let known = &Wording { habits: Habits::default(), ..known.clone() };
     let other = Wording { misprinted: &known.misprinted ^ &BTreeSet::from([fact]), ..known.clone() };
     let [before, after] = [known, &other].map(|wording| Trial::new(record, wording, &runs));
     (after.misses() < before.misses() && (!hides || after.is_within(&before))).then_some(other)

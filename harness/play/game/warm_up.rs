@@ -74,7 +74,7 @@ impl Table<'_> {
         let before = trust::count(&self.readings);
         if before.0 > 1 {
             let kept = (self.wording.clone(), self.readings.clone());
-            self.wording.slots = Default::default();
+            (self.wording.slots, self.wording.habits) = Default::default();
             self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
             (0..REPEATS).for_each(|_| _ = self.learn_wording());
             if trust::count(&self.readings).1 >= before.1 {
