@@ -104,7 +104,8 @@ pub mod cost {
 
 // Playing a game
 
-/// The lines of a run that only shows the wording: enough for each kind of turn to come up.
+/// The lines of a run that only shows the wording: enough for each kind of turn to come up. So it is also how far
+/// back the last showing of a running value is looked for.
 pub const WARM_UP_LINES: usize = 18;
 
 /// The lines of a run that has to wait for its situation to come by chance, if its case allows no more.
@@ -116,8 +117,9 @@ pub const MOST_COVERING_RUNS: usize = 10;
 /// The lines of a short route, where a case gives no `within`.
 pub const SHORT: usize = 6;
 
-/// How many lines the search for one route may play in memory.
-pub const SEARCH_LINES: usize = 12_000;
+/// How many lines the search for one route may play in memory: before it has met the situation's kind of event,
+/// which is far commoner than the situation, and after.
+pub const SEARCH_LINES: [usize; 2] = [2_000, 12_000];
 
 /// More pauses in a row than this are a loop.
 pub const MOST_PAUSES: usize = 12;
@@ -134,7 +136,7 @@ pub const MOST_WAVES: usize = 6;
 // Games of chance
 
 /// Each test of a die fails a fair one at most this often. With up to eight dice, and the tests of the seed
-/// and of twins, that is less than once in a million gradings.
+/// and of twins, that is less than once in a million gradings. A new game is blamed for later misses by the same test.
 pub const FALSE_ALARM: f64 = 1e-7;
 
 /// Each route is played at least this often. A bug that shows on a third of the draws then slips through ten

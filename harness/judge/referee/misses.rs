@@ -1,7 +1,7 @@
 //! What can go wrong in a run, and where.
 
-use super::Reading;
 use super::observed::{Mark, Observed, Shown, Slip, StepReading};
+use super::{Reading, Referee};
 use crate::model::ids::{EventId, FactId, RuleId, VariantId};
 use crate::model::transcript::Ending;
 use crate::suite::Suite;
@@ -61,8 +61,15 @@ pub struct Miss {
     pub run: usize,
     pub at: At,
     pub problem: Problem,
-    /// The events that may be at fault, each with the rule that would pay. The likeliest comes first.
-    pub suspects: Vec<(At, RuleId)>,
+    pub suspects: Suspects,
+}
+
+/// The events that may be at fault, each with the rule that would pay. The likeliest comes first.
+pub type Suspects = Vec<(At, RuleId)>;
+
+/// An event with its own rule.
+pub fn own(referee: &Referee, (at, event): (At, &Observed)) -> Option<(At, RuleId)> {
+    Some((at, referee.suite.event_rule(event.kind)?))
 }
 
 impl Miss {

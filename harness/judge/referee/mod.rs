@@ -6,6 +6,7 @@
 mod alike;
 pub mod blame;
 pub mod blocked;
+mod branches;
 mod decoys;
 pub mod draws;
 pub mod expected;

@@ -1,15 +1,12 @@
 //! Finds the misses in a run, and the events that each may be the fault of.
 
-use super::misses::{At, Miss, Problem, breaking_point, events, is_disputed, steps_in_step};
-use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, StepReading};
+use super::branches::branch;
+use super::misses::{At, Miss, Problem, Suspects, breaking_point, events, is_disputed, own, steps_in_step};
+use super::observed::{Mark, Observed, Shown, Slip};
 use super::run::Run;
 use super::{Reading, Referee};
-use crate::model::ids::{EventId, RuleId};
 use crate::model::thresholds::WARM_UP_LINES;
-use crate::read::prompts::{Cue, has_yes_or_no};
-use crate::suite::Suite;
-
-type Suspects = Vec<(At, RuleId)>;
+use crate::read::prompts::Cue;
 
 pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec<Miss> {
     let (suite, end) = (referee.suite, breaking_point(reading));
@@ -70,106 +67,6 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
         add(at, problem, suspects);
     }
     misses
-}
-
-/// An event with its own rule.
-fn own(referee: &Referee, (at, event): (At, &Observed)) -> Option<(At, RuleId)> {
-    Some((at, referee.suite.event_rule(event.kind)?))
-}
-
-/// The miss where a program takes another branch. `None` if an earlier miss may have made that branch the right one.
-fn branch(
-    referee: &Referee,
-    run: &Run,
-    reading: &Reading,
-    at: At,
-    skipped: Skipped,
-) -> Option<(Problem, Suspects)> {
-    let (suite, step) = (referee.suite, &reading[at.step]);
-    let (event, own) = (&step.events[at.event], |it| own(referee, it));
-    let branch = step.events[at.event..].iter().enumerate();
-    let branch =
-        branch.take_while(|(place, it)| it.skipped.is_some_and(|it| it.is_first == (*place == 0))).count();
-    let places = (at.event..at.event + branch).chain(at.event.checked_sub(1));
-    let suspects = places.filter_map(|event| Some((At { event, ..at }, skipped.rule?)));
-    let (expected, observed) = step.events[at.event..].split_at(branch);
-    // Where an event with facts is left out whole, the one before it may have cut the step short.
-    let is_left_out =
-        skipped.rule == suite.event_rule(event.kind) && suite.facts_of(event.kind).next().is_some();
-    let before = at.event.checked_sub(1).filter(|_| is_left_out);
-    let before = before.filter(|&event| step.events[event].has_running_value() && !step.is_instead(event));
-    let before = before.and_then(|event| own((At { event, ..at }, &step.events[event])));
-    let text = &run.steps[at.step].output.text;
-    if let Some((problem, stop)) = unanswered(suite, text, step, [expected, observed]) {
-        return Some((problem, Vec::from_iter(own((at, stop)))));
-    }
-    let problem = other_branch(referee, expected, observed);
-    // Running values that were just set anew may have been set wrongly, if the program now takes no line
-    // at all, or refuses one that it took before.
-    let is_stuck = || reading[at.step..].iter().all(|step| step.marks().next().is_none());
-    let was_taken = || {
-        let mut steps = run.steps.iter().zip(&reading[..at.step]);
-        steps.any(|(it, read)| it.typed() == run.steps[at.step].typed() && !read.is_refusal(suite))
-    };
-    let may_be_reset = problem == Problem::RefusedValidLine && (is_stuck() || was_taken());
-    let earlier = events(&reading[..at.step]).rev().filter(|(_, it)| may_be_reset && it.skipped.is_none());
-    let mut earlier = earlier.filter(|(_, it)| it.resets || it.has_running_value());
-    let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
-    // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
-    // Nor can one that was printed and not kept, as its next showing tells.
-    let is_belied = |running: &Running| {
-        let mut later =
-            events(&reading[at.step..]).flat_map(|(_, it)| it.marks.iter().map(move |mark| (it, mark)));
-        let next = later.find(|(_, mark)| mark.fact == running.fact);
-        next.is_some_and(|(event, mark)| {
-            mark.has_jumped || mark.value() != mark.expected && !event.announces(mark)
-        })
-    };
-    let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
-        && reset.is_none()
-        && reading[at.step - 1].after.running.iter().any(|it| {
-            it.is_doubted && (it.value != it.shown || reading[at.step - 1].cue == Cue::Unknown)
-                || problem == Problem::RefusedValidLine && step.after.has_drawn && is_belied(it)
-        });
-    // When a run ends may depend on the counts for each side.
-    let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
-    let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
-        && is_disputed(referee.suite, &reading[..=at.step]);
-    // Those counts depend on the running values in turn, unless the one just shown calls for this event.
-    let is_due = skipped.rule == suite.event_rule(event.kind)
-        && step.events[..at.event]
-            .last()
-            .is_some_and(|it| it.marks.iter().all(|it| it.shown == Shown::Right));
-    let is_unknown = !is_due
-        && is_disputed(referee.suite, &reading[at.step..=at.step])
-        && (step.marks().any(|it| it.before.is_some() && it.shown != Shown::Right)
-            || reading[at.step - 1].after.running.iter().any(|it| it.is_doubted))
-        && step.after.running.iter().any(|it| it.is_doubted);
-    let suspects = reset.into_iter().chain(suspects).chain(before).collect();
-    (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
-}
-
-/// A question of yes or no that is printed after the last draw shows that a branch which seems to be left out was followed, up to
-/// its own question or its end. The miss is then that event's.
-fn unanswered<'a>(
-    suite: &Suite,
-    text: &str,
-    step: &StepReading,
-    [expected, observed]: [&'a [Observed]; 2],
-) -> Option<(Problem, &'a Observed)> {
-    let is_question = |event: &Observed| {
-        let answers = suite.answers.iter().filter(|(prompt, _)| prompt.matches(&event.event));
-        answers.flat_map(|(_, lines)| lines.iter()).any(|line| ["y", "n"].contains(&&*line.to_lowercase()))
-    };
-    let mut silent = expected.iter().take_while(|event| suite.facts_of(event.kind).next().is_none());
-    let stop = silent.find(|event| is_question(event) || suite.declared(event.kind).ends)?;
-    let last_draw = step.marks().filter(|mark| mark.draw.is_some()).last()?.number?;
-    let problem = match is_question(stop) {
-        true => Problem::DoesNotWait(stop.kind),
-        false => Problem::Branch { expected: stop.kind, observed: None },
-    };
-    let is_last = !observed.iter().any(|event| event.has_running_value() || is_question(event));
-    (is_last && has_yes_or_no(text.get(last_draw.end..)?)).then_some((problem, stop))
 }
 
 /// A running value may have gone wrong at any recent event between its last showing and this one.
@@ -256,25 +153,6 @@ fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark
     // A count for each side is due at the end.
     mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)
         || mark.shown != Shown::Missing && is_disputed(referee.suite, &reading[..=at.step])
-}
-
-fn other_branch(referee: &Referee, expected: &[Observed], observed: &[Observed]) -> Problem {
-    let suite = referee.suite;
-    let named = |events: &[Observed], is_skipped: bool| -> Vec<EventId> {
-        let kinds = events
-            .iter()
-            .filter(|event| event.skipped.is_some() == is_skipped)
-            .filter_map(|event| event.kind);
-        kinds.filter(|&kind| suite[kind].what.is_some()).collect()
-    };
-    let (called_for, taken) = (named(expected, true), named(observed, false));
-    let same = called_for.iter().zip(&taken).take_while(|(a, b)| a == b).count();
-    match [expected, observed].map(|events| events.first().is_some_and(|first| suite.is_refusal(first.kind)))
-    {
-        [true, _] => Problem::TookBadLine,
-        [_, true] => Problem::RefusedValidLine,
-        _ => Problem::Branch { expected: called_for.get(same).copied(), observed: taken.get(same).copied() },
-    }
 }
 
 /// What is wrong with the reply to a bad line, if anything.

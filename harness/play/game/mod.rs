@@ -5,6 +5,7 @@
 pub mod explore;
 mod route;
 mod search;
+mod stop;
 mod table;
 mod typist;
 mod warm_up;

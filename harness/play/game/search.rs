@@ -139,8 +139,7 @@ pub fn search(suite: &Suite, game: &Game, case: &Case, attempt: usize, avoid: &B
             if walk.has_arrived && !tags(&walk.steps[..walk.steps.len() - 1]).any(|tag| avoid.contains(tag)) {
                 found.push(walk);
             }
-            // An event is far commoner than its narrow situations, so one that never comes is given up early.
-            if played >= SEARCH_LINES / if has_met_kind { 1 } else { SHORT } || found.len() >= CHOICES {
+            if played >= SEARCH_LINES[usize::from(has_met_kind)] || found.len() >= CHOICES {
                 break;
             }
         }
