@@ -241,7 +241,11 @@ impl<'a> Table<'a> {
         let search = |avoid: BTreeSet<&'static str>| {
             self.mistaken.iter().chain([&self.variants]).find_map(|variants| {
                 let wanted = Search { case: id, attempt, variants: variants.clone(), avoid: avoid.clone() };
-                self.searches.find(self.suite, self.reference, wanted)
+                // Under a mistake, other answers may lead to the same event and miss the point, as Y does if it is
+                // taken for N. So they get only every other run.
+                let is_fit =
+                    |draw: Draw| draw.turn.is_some() || *variants == self.variants || attempt % 2 == 1;
+                self.searches.find(self.suite, self.reference, wanted).filter(|found| is_fit(found.draw))
             })
         };
         let found =
