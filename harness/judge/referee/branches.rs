@@ -80,8 +80,8 @@ pub fn branch(
     (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
 }
 
-/// A question of yes or no that is printed after the last draw shows that a branch which seems to be left out was followed, up to
-/// its own question or its end. The miss is then that event's.
+/// A question of yes or no that is printed after the last draw shows that a branch which seems to be left out
+/// was followed, up to its own question or its end. The miss is then that event's.
 fn unanswered<'a>(
     suite: &Suite,
     text: &str,
