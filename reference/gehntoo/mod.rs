@@ -288,7 +288,11 @@ impl Session {
     }
 
     fn computer_turn(&mut self, second: bool, out: Emit) {
-        (usize::from(second)..MOST_THROWS).find(|&throws| self.computer_throws(throws > 0, out));
+        for throws in usize::from(second)..MOST_THROWS {
+            if self.computer_throws(throws > 0, out) {
+                break;
+            }
+        }
     }
 
     /// Says whether the throw ends the turn.

@@ -81,11 +81,11 @@ pub fn in_own_run(
         (case.from.as_ref().or(case.until.as_ref()), case.until.as_ref().or(case.from.as_ref()));
     let end = breaking_point(reading);
     let all = events(reading).take_while(|(at, _)| end.is_none_or(|end| *at <= end));
-    let mut starts = all.clone().filter(|(_, event)| first.is_none_or(|first| first.matches(&event.event)));
+    let starts = all.clone().filter(|(_, event)| first.is_none_or(|first| first.matches(&event.event)));
     // The branch that the program took may lead to the same event as the one that it left out.
     let earliest = starts.clone().next()?;
-    let is_taken = |(at, event): &(At, &Observed)| at.step == earliest.0.step && event.skipped.is_none();
-    let (from, start) = starts.find(is_taken).filter(|_| first.is_some()).unwrap_or(earliest);
+    let mut in_its_step = starts.take_while(|(at, _)| first.is_some() && at.step == earliest.0.step);
+    let (from, start) = in_its_step.find(|(_, event)| event.skipped.is_none()).unwrap_or(earliest);
     let is_last =
         |event: &Observed| event.skipped.is_none() && last.is_some_and(|last| last.matches(&event.event));
     let until = all.clone().find(|(at, event)| *at >= from && is_last(event)).map(|(at, _)| at);
