@@ -66,7 +66,8 @@ fn listing(suite: &Suite, in_full: bool) -> String {
         }
         let cases = suite.cases.iter().filter(|case| in_full && case.rule == rule.id);
         lines.extend(cases.map(|case| {
-            format!("  {:column$}       - {}", "", if case.hidden { "a hidden case" } else { &case.name })
+            let name = if case.hidden { "a hidden case" } else { &case.name };
+            format!("  {:column$}       - {name}{}", "", if case.extra { " (extra)" } else { "" })
         }));
     }
     let readings: Vec<_> =

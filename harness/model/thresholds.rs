@@ -121,6 +121,9 @@ pub const SHORT: usize = 6;
 /// which is far commoner than the situation, and after.
 pub const SEARCH_LINES: [usize; 2] = [2_000, 12_000];
 
+/// A run is stopped when it has printed this much, since all runs are kept. The longest then has 3 kB for each line.
+pub const MOST_RUN_BYTES: usize = 2 << 20;
+
 /// More pauses in a row than this are a loop.
 pub const MOST_PAUSES: usize = 12;
 

@@ -163,7 +163,8 @@ pub fn setup(suite: &Suite, case: &Case) -> Setup {
         (name.clone(), bytes.unwrap_or_default().to_vec())
     };
     let files = case.files.0.iter().map(contents).collect();
-    Setup { args: case.args.to_vec(), files, outputs: case.outputs.clone(), entropy: None }
+    let (args, outputs) = (case.args.to_vec(), case.outputs.clone());
+    Setup { args, files, outputs, entropy: None, renews_limits: suite.game().is_some() }
 }
 
 /// Writes the suite's files out, since a built-in suite has no folder and any other's is kept secret.

@@ -101,7 +101,7 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
         Problem::ShortOfRange(fact, gaps, count) => {
             let ends = gaps.iter().zip(["lowest", "highest"]).filter(|(gap, _)| **gap > 0);
             let ends = ends.map(|(&gap, end)| if gap == 1 { format!("its {end} value") } else { format!("any of its {gap} {end} values") });
-            format!("In {count} tries, {} never had {}.", suite[*fact].what(), ends.collect::<Vec<_>>().join(" or "))
+            format!("In {count} tries like this one, {} never had {}.", suite[*fact].what(), ends.collect::<Vec<_>>().join(" or "))
         }
         Problem::DrawsDoNotVary(fact) => format!("Within a run, {} keeps to the same few values.", suite[*fact].what()),
         Problem::DrawsDoNotRepeat(fact) => format!("These lines were typed twice, and {} was not the same both times. The seed should decide it.", suite[*fact].what()),

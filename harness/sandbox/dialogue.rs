@@ -58,6 +58,7 @@ pub fn play(
         restless: false,
     };
     watch.talk.announced = ready.program.announces_reads.then_some(false);
+    watch.talk.renews_limit = setup.renews_limits;
     let stopped = watch.until_over()?;
     watch.conclude(stopped)
 }
@@ -136,6 +137,11 @@ impl Watch<'_> {
             }
             if self.turn.number != self.talk.inputs() {
                 self.turn = Turn { number: self.talk.inputs(), ..Turn::default() };
+                if self.talk.renews_limit
+                    && let Some(ending) = self.meter.renew(self.cpu)
+                {
+                    return Ok(Some(ending));
+                }
             }
             let lively = typed || self.talk.printed() > printed;
             pause = match (called, self.eager) {

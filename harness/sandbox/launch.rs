@@ -65,7 +65,7 @@ impl Plan {
             slot: workspace.slot.writer(),
             limits: [
                 (libc::RLIMIT_CORE as _, 0),
-                (libc::RLIMIT_CPU as _, ready.budget.cpu_backstop()),
+                (libc::RLIMIT_CPU as _, ready.budget.cpu_backstop(setup.renews_limits)),
                 (libc::RLIMIT_FSIZE as _, ready.budget.files + 1),
                 (libc::RLIMIT_STACK as _, ready.budget.stack),
                 (libc::RLIMIT_NOFILE as _, OPEN_FILES),

@@ -24,6 +24,8 @@ pub struct Setup {
     /// Fixes the clock and the entropy that the program can seed a generator from, if it
     /// [`fixes_entropy`](super::Program::fixes_entropy).
     pub entropy: Option<u64>,
+    /// The limits on CPU time and output start anew with each input, as the harness decides how long the run is.
+    pub renews_limits: bool,
 }
 
 /// The CPU time and the number of some runs.

@@ -14,6 +14,8 @@ const THREADS_PER_PROCESS: u64 = 16;
 const VIRTUAL_MACHINE_THREADS: u64 = 12;
 /// Its start, with a compiler running inside it, may take this many times the CPU time.
 const VIRTUAL_MACHINE_FACTOR: u32 = 3;
+/// A run whose CPU time is renewed is given up when it has had this many times the limit.
+const MOST_RENEWALS: u32 = 20;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
@@ -54,8 +56,8 @@ impl Budget {
     }
 
     /// More CPU seconds than any run is allowed, for the kernel to enforce should the harness be stopped.
-    pub fn cpu_backstop(&self) -> u64 {
-        (self.cpu * (VIRTUAL_MACHINE_FACTOR + 1)).as_secs() + 2
+    pub fn cpu_backstop(&self, renews: bool) -> u64 {
+        (self.cpu * (1 + if renews { MOST_RENEWALS } else { VIRTUAL_MACHINE_FACTOR })).as_secs() + 2
     }
 }
 
@@ -63,13 +65,19 @@ impl Budget {
 #[derive(Debug)]
 pub struct Meter {
     budget: Budget,
-    /// The CPU time last seen before the first read.
+    /// The CPU time last seen before the first read, or at the last renewal.
     start: Duration,
 }
 
 impl Meter {
     pub fn new(budget: Budget) -> Self {
         Self { budget, start: Duration::ZERO }
+    }
+
+    /// Starts the limit on CPU time anew, from the time that has been used.
+    pub fn renew(&mut self, used: Duration) -> Option<Ending> {
+        self.start = used;
+        (used > self.budget.cpu * MOST_RENEWALS).then_some(Ending::OverBudget)
     }
 
     pub fn check(&mut self, usage: Usage, has_read: bool) -> Option<Ending> {
@@ -110,6 +118,15 @@ mod tests {
         assert_eq!(meter.check(after(0.9, 1), false), None);
         assert_eq!(meter.check(after(1.8, 1), true), None);
         assert_eq!(meter.check(after(2.0, 1), true), Some(Ending::OutOfTime));
+    }
+
+    #[test]
+    fn a_renewed_limit_holds_for_each_input_until_the_run_is_given_up() {
+        let mut meter = meter();
+        assert_eq!(meter.renew(Duration::from_secs(5)), None);
+        assert_eq!(meter.check(after(5.9, 1), true), None);
+        assert_eq!(meter.check(after(6.1, 1), true), Some(Ending::OutOfTime));
+        assert_eq!(meter.renew(Duration::from_secs(21)), Some(Ending::OverBudget));
     }
 
     #[test]

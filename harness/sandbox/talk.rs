@@ -30,6 +30,8 @@ pub struct Talk<'a> {
     queued: bool,
     printed: usize,
     limit: usize,
+    /// The limit holds for the output after each input, and not for all of it.
+    pub renews_limit: bool,
     /// The program's hooks move a fixed clock on with each line, so they are told how many there have been.
     counts_lines: bool,
     /// Whether a read has been announced and not yet served. `None` if the program announces none.
@@ -57,6 +59,7 @@ impl<'a> Talk<'a> {
             queued: false,
             printed: 0,
             limit,
+            renews_limit: false,
             counts_lines,
             announced: None,
         }
@@ -64,7 +67,8 @@ impl<'a> Talk<'a> {
 
     /// Takes in what has been printed, and says whether there was any.
     pub fn listen(&mut self) -> io::Result<bool> {
-        let count = self.terminal.drain(&mut self.current.output, self.limit.saturating_sub(self.printed))?;
+        let room = self.limit.saturating_sub(self.charged());
+        let count = self.terminal.drain(&mut self.current.output, room)?;
         self.printed += count;
         let output = &mut self.current.output;
         if self.announced.is_some() && output[output.len() - count..].contains(&ANNOUNCEMENT) {
@@ -90,8 +94,12 @@ impl<'a> Talk<'a> {
         self.printed
     }
 
+    fn charged(&self) -> usize {
+        if self.renews_limit { self.current.output.len() } else { self.printed }
+    }
+
     pub fn flooded(&self) -> bool {
-        self.printed > self.limit
+        self.charged() > self.limit
     }
 
     /// Whether the present turn alone has printed a good part of what a whole run may.

@@ -75,6 +75,9 @@ pub struct Case {
     pub then: Lines,
     /// Built-in games: how many lines a route should have at most.
     pub within: Option<usize>,
+    /// Built-in games: it is played only while no rule has failed, and has a share of the points only if it goes wrong.
+    #[serde(default)]
+    pub extra: bool,
     /// Built-in games: this case is about a random number.
     pub random: Option<Random>,
     #[serde(skip)]

@@ -42,6 +42,11 @@ indexed! {
 }
 
 impl Suite {
+    /// The cases that share a rule's points.
+    pub fn usual_cases(&self, rule: RuleId) -> impl Iterator<Item = CaseId> {
+        self.case_ids().filter(move |&id| self[id].rule == self[rule].id && !self[id].extra)
+    }
+
     /// What is declared about events of this kind: nothing, for those of no kind.
     pub fn declared(&self, event: Option<EventId>) -> &Event {
         static PLAIN: LazyLock<Event> = LazyLock::new(Event::default);

@@ -19,7 +19,7 @@ const REPEATS: usize = 2;
 
 impl Verifier<'_> {
     pub(super) fn rules_have_cases(&self) -> Vec<Remark> {
-        let has_case = |id: &String| self.suite.cases.iter().any(|case| case.rule == *id);
+        let has_case = |id: &String| self.suite.cases.iter().any(|case| case.rule == *id && !case.extra);
         let bare = self.suite.rules.iter().filter(|rule| rule.source.is_none() && !has_case(&rule.id));
         bare.map(|rule| {
             let text =
@@ -85,7 +85,7 @@ impl Verifier<'_> {
             .case_ids()
             .filter(is_played)
             .map(|id| &self.suite[id])
-            .filter(|case| self.suite.graded_rule(&case.rule).is_ok());
+            .filter(|case| self.suite.graded_rule(&case.rule).is_ok() && !case.extra);
         let idle = graded
             .zip(lost)
             .filter(|(case, is_lost)| !is_lost && case.absent.is_empty() && case.status.is_none());

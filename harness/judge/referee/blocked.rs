@@ -137,9 +137,9 @@ pub fn waive<F>(suite: &Suite, barred: &[(CaseId, RuleId)], verdicts: &mut [Verd
         |id| barred.iter().any(|it| it.0 == id && !rules_of_draws(suite).any(|rule| rule == it.1));
     let event = |id: CaseId| suite[id].until.as_ref().or(suite[id].from.as_ref());
     for rule in suite.rule_ids() {
-        let cases = suite.case_ids().filter(|&id| suite[id].rule == suite[rule].id);
-        let (reached, open): (Vec<_>, Vec<_>) =
-            cases.partition(|id| matches!(verdicts[id.0], Verdict::Right | Verdict::Wrong(_)));
+        let (reached, open): (Vec<_>, Vec<_>) = suite
+            .usual_cases(rule)
+            .partition(|id| matches!(verdicts[id.0], Verdict::Right | Verdict::Wrong(_)));
         let has_twin = |id: CaseId| {
             reached.iter().any(|&other| event(id).zip(event(other)).is_some_and(|(a, b)| a.is_like(b)))
         };

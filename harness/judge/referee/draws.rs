@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Record;
 use super::misses::{At, Miss, Problem, breaking_point, events};
-use super::observed::{Draw, Mark, Shown};
+use super::observed::{Draw, Mark, Shown, StepReading};
 use super::restart::restarts;
 use crate::model::ids::{CaseId, FactId};
 use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, NEARLY_ALL, REPEATS, SIGHTINGS};
@@ -16,6 +16,8 @@ struct Seen<'a> {
     at: At,
     value: i64,
     draw: &'a Draw,
+    /// The draw before it is of the same side.
+    is_second: bool,
 }
 
 pub enum Fairness {
@@ -38,11 +40,13 @@ impl<'a> Draws<'a> {
             let marks = events(reading).take_while(|(at, _)| end.is_none_or(|end| *at <= end));
             let marks = marks.flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, mark)));
             let shown = marks.filter(|(_, mark)| mark.fact == fact && mark.shown == Shown::Right);
-            shown
-                .filter_map(|(at, mark)| {
-                    Some(Seen { run, at, value: mark.expected, draw: mark.draw.as_ref()? })
-                })
-                .collect()
+            let mut last_side = None;
+            let seen = shown.filter_map(|(at, mark)| {
+                let draw = mark.draw.as_ref()?;
+                let is_second = last_side.replace(draw.side) == Some(draw.side);
+                Some(Seen { run, at, value: mark.expected, draw, is_second })
+            });
+            seen.collect()
         };
         Self { record, fact, by_run: record.readings.iter().enumerate().map(of_run).collect() }
     }
@@ -83,34 +87,19 @@ impl<'a> Draws<'a> {
             (stretch.iter().map(|seen| seen.value).collect::<Vec<_>>(), *stretch[0].draw.range.end())
         };
         let fresh: BTreeMap<_, Seen> = stretches.map(|stretch| (key(stretch), stretch[SIGHTINGS])).collect();
-        let (mut sides, mut ranges) = (BTreeMap::<_, Vec<Seen>>::new(), BTreeMap::<_, Vec<Seen>>::new());
-        for seen in fresh.into_values() {
-            sides.entry(seen.draw.side).or_default().push(seen);
-            ranges.entry(*seen.draw.range.end()).or_default().push(seen);
-        }
-        let gaps = |group: &[Seen<'a>], is_alike: &dyn Fn(&Seen) -> bool| {
-            let gap = |distance: fn(&Seen) -> i64| {
-                all().filter(is_alike).map(|seen| distance(&seen)).min().unwrap_or(0).max(0)
-            };
-            let gaps = [
-                gap(|seen| seen.value - seen.draw.range.start()),
-                gap(|seen| seen.draw.range.end() - seen.value),
-            ];
-            let width = |seen: &Seen| (seen.draw.range.end() - seen.draw.range.start() + 1).max(1) as f64;
-            let chance = group
-                .iter()
-                .map(|seen| (1.0 - (gaps[0] + gaps[1]) as f64 / width(seen)).max(0.0))
-                .product::<f64>();
-            (gaps, chance, group.iter().min_by_key(|seen| seen.at).copied(), group.len())
-        };
-        let sides: Vec<_> =
-            sides.iter().map(|(&side, group)| gaps(group, &|seen| seen.draw.side == side)).collect();
-        let ranges = ranges.iter().map(|(&end, group)| gaps(group, &|seen| *seen.draw.range.end() == end));
-        match sides.iter().copied().chain(ranges).find(|&(_, chance, ..)| chance < BY_CHANCE) {
-            Some((gaps, _, Some(first), count)) => {
-                Fairness::Unfair(self.miss(first, Problem::ShortOfRange(self.fact, gaps, count)))
+        let fresh = Vec::from_iter(fresh.into_values());
+        let sides = shortfalls(all(), &fresh, |seen| seen.draw.side);
+        let ranges = shortfalls(all(), &fresh, |seen| *seen.draw.range.end());
+        // A draw that is hidden in one kind of turn leaves a gap in so small a group.
+        let mut marks = self.record.readings.iter().flatten().flat_map(StepReading::marks);
+        let is_any_hidden = marks.any(|mark| mark.fact == self.fact && mark.is_miss());
+        let place = |seen: &Seen| (*seen.draw.range.end(), seen.draw.side, seen.is_second);
+        let places = shortfalls(all(), if is_any_hidden { &[] } else { &fresh }, place);
+        match sides.iter().chain(&ranges).chain(&places).find(|it| it.chance < BY_CHANCE) {
+            Some(it) => {
+                Fairness::Unfair(self.miss(it.first, Problem::ShortOfRange(self.fact, it.gaps, it.count)))
             }
-            _ if sides.is_empty() || sides.iter().any(|(gaps, ..)| *gaps != [0, 0]) => Fairness::NotYetKnown,
+            _ if sides.is_empty() || sides.iter().any(|it| it.gaps != [0, 0]) => Fairness::NotYetKnown,
             _ => Fairness::Fair,
         }
     }
@@ -168,6 +157,39 @@ impl<'a> Draws<'a> {
             && others.len() as f64 <= (1.0 - 2.0 * FEW) * firsts.len() as f64;
         others.into_iter().filter(|_| is_foretold).map(|seen| self.miss(seen, Problem::OtherDraws)).collect()
     }
+}
+
+/// How far a group of draws stays from the two ends of its range.
+struct Shortfall<'a> {
+    gaps: [i64; 2],
+    /// That fair draws stay as far.
+    chance: f64,
+    first: Seen<'a>,
+    count: usize,
+}
+
+/// One for each group of draws with the same key. Any draw can reach an end, but only `fresh` ones count against it.
+fn shortfalls<'a, K: Ord>(
+    all: impl Iterator<Item = Seen<'a>>,
+    fresh: &[Seen<'a>],
+    key: impl Fn(&Seen) -> K,
+) -> Vec<Shortfall<'a>> {
+    let (mut gaps, mut groups) = (BTreeMap::new(), BTreeMap::new());
+    for seen in all {
+        let [low, high] = gaps.entry(key(&seen)).or_insert([i64::MAX; 2]);
+        *low = (seen.value - seen.draw.range.start()).clamp(0, *low);
+        *high = (seen.draw.range.end() - seen.value).clamp(0, *high);
+    }
+    for &seen in fresh {
+        let (gaps, range) = (gaps[&key(&seen)], &seen.draw.range);
+        let group =
+            groups.entry(key(&seen)).or_insert(Shortfall { gaps, chance: 1.0, first: seen, count: 0 });
+        group.chance *=
+            (1.0 - (gaps[0] + gaps[1]) as f64 / (range.end() - range.start() + 1).max(1) as f64).max(0.0);
+        group.first = std::cmp::min_by_key(group.first, seen, |it| it.at);
+        group.count += 1;
+    }
+    groups.into_values().collect()
 }
 
 /// The draws of each kind of event that nearly always shows the draw before it again, where most draws are new.

@@ -152,7 +152,8 @@ fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark
     }
     // A count for each side is due at the end.
     mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)
-        || mark.shown != Shown::Missing && is_disputed(referee.suite, &reading[..=at.step])
+        || step.events[at.event].marks.iter().any(|it| it.shown != Shown::Missing)
+            && is_disputed(referee.suite, &reading[..=at.step])
 }
 
 /// What is wrong with the reply to a bad line, if anything.

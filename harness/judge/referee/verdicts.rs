@@ -14,7 +14,7 @@ use super::run::Run;
 use super::suspects::misses;
 use super::{Record, expected, restart};
 use crate::model::ids::{CaseId, RuleId, VariantId};
-use crate::model::thresholds::REPEATS;
+use crate::model::thresholds::{REPEATS, SIGHTINGS};
 use crate::model::transcript::Ending;
 use crate::model::verdict::Verdict;
 
@@ -89,7 +89,7 @@ impl<'a> Sheet<'a> {
             if let Some((rule, miss)) =
                 random.unseeded.as_ref().and_then(|rule| Some((rule, draws.unseeded(id)?)))
             {
-                let cases = suite.case_ids().filter(|&case| suite[case].rule == *rule);
+                let cases = suite.case_ids().filter(|&case| suite[case].rule == *rule && !suite[case].extra);
                 cases.for_each(|case| sheet.standings[case.0] = Standing::Wrong(vec![miss.clone()]));
             }
         }
@@ -115,8 +115,7 @@ impl<'a> Sheet<'a> {
     /// A fault that none of its rule's cases shows costs the case that is nearest to it.
     fn fail(&mut self, rule: RuleId, miss: Miss) {
         let (suite, tag) = (self.record.referee.suite, self.record.event(miss.run, miss.at).event.tag());
-        let cases = suite.case_ids().filter(|&id| suite[id].rule == suite[rule].id);
-        let nearest = cases.min_by_key(|&id| {
+        let nearest = suite.usual_cases(rule).min_by_key(|&id| {
             (!suite[id].from.iter().chain(&suite[id].until).any(|it| it.names(tag)), &suite[id].name)
         });
         if let Some(case) = nearest.filter(|_| !self.fails(rule)) {
@@ -144,6 +143,14 @@ impl<'a> Sheet<'a> {
     fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> + Clone {
         let all = self.blame.misses.iter().zip(&self.blame.charges);
         all.filter_map(|(miss, rule)| Some((miss, rule.or(miss.rule())?)))
+    }
+
+    /// The cases whose runs had a miss that has not come often enough to tell a rare fault from a misreading.
+    pub fn cases_with_stray_misses(&self) -> BTreeSet<CaseId> {
+        let is_rare = |rule| self.charged().filter(|it| it.1 == rule).nth(SIGHTINGS - 1).is_none();
+        let strays =
+            self.charged().filter(|&(miss, rule)| miss.problem != Problem::OtherDraws && is_rare(rule));
+        strays.filter_map(|(miss, _)| self.record.runs[miss.run].case).collect()
     }
 
     /// Those of the rules that fail.
@@ -195,7 +202,14 @@ impl<'a> Sheet<'a> {
             let own = earlier.iter().find(|(other, _)| Some(*other) == rule).map(|(_, it)| it.clone());
             let not_reached =
                 Miss { run: 0, at: At::default(), problem: Problem::NotReached, suspects: Vec::new() };
+            let is_wrong = |id: CaseId| matches!(self.standings[id.0], Standing::Wrong(_));
+            let is_charged = rule.is_some_and(|rule| suite.usual_cases(rule).any(is_wrong));
             match &self.standings[id.0] {
+                Standing::Wrong(_) if suite[id].extra && is_charged => Verdict::Moot,
+                Standing::Doubtful(_) if suite[id].extra && !earlier.is_empty() => Verdict::Moot,
+                Standing::Right(..) | Standing::Unread(_) | Standing::NotReached if suite[id].extra => {
+                    Verdict::Moot
+                }
                 Standing::Right(_, 1..) if is_idle => Verdict::Missing(own.unwrap_or(plain(&not_reached))),
                 Standing::Right(..) => Verdict::Right,
                 Standing::Wrong(misses) => {
@@ -228,18 +242,17 @@ impl<'a> Sheet<'a> {
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
         blocked::waive(suite, &barred, &mut verdicts);
         blocked::share_causes(suite, &mut verdicts);
-        // Misses that repeat, but too seldom to be sure of, keep a program with no other fault from full marks.
+        // Misses that come too seldom to be sure of keep a program with no other fault from full marks. Where draws
+        // have to be guessed, a single one is likelier to be a misreading.
+        let needed = if record.referee.wording.is_foretold { 1 } else { REPEATS };
         let left: Vec<_> = self
             .charged()
             .filter(|(miss, _)| earlier.is_empty() && miss.problem != Problem::OtherDraws)
             .collect();
         let repeated =
-            left.iter().find(|(_, rule)| left.iter().filter(|(_, other)| other == rule).count() >= REPEATS);
+            left.iter().find(|(_, rule)| left.iter().filter(|(_, other)| other == rule).count() >= needed);
         if let Some((miss, rule)) = repeated {
-            let case = suite
-                .case_ids()
-                .filter(|&id| suite[id].rule == suite[*rule].id)
-                .min_by_key(|&id| &suite[id].name);
+            let case = suite.usual_cases(*rule).min_by_key(|&id| &suite[id].name);
             case.into_iter().for_each(|case| verdicts[case.0] = Verdict::Unclear(plain(miss)));
         }
         verdicts

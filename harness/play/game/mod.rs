@@ -46,7 +46,7 @@ pub fn examine<'a>(
     };
     let mut cases: Vec<CaseId> = suite.case_ids().filter(is_played).collect();
     cases.sort_by_key(|&id| &suite[id].name);
-    let own = cases.iter().copied().filter(|&id| !table.record().is_pooled(id));
+    let own = cases.iter().copied().filter(|&id| !table.record().is_pooled(id) && !suite[id].extra);
     let mut wave: Vec<CaseId> =
         own.flat_map(|id| vec![id; if suite[id].random.is_some() { SIGHTINGS } else { 1 }]).collect();
     let mut attempts = vec![0; suite.cases.len()];
@@ -103,6 +103,8 @@ fn next_wave(
     let patience = if sheet.fails_any() { 1 } else { SIGHTINGS + 1 };
     let lines: usize = table.runs.iter().map(|run| run.steps.len()).sum();
     let ways = |id, variants: &[VariantId]| table.way(id, variants);
+    let is_clean = !sheet.standings.iter().any(|it| matches!(it, Standing::Wrong(_) | Standing::Doubtful(_)));
+    let strays = sheet.cases_with_stray_misses();
     let (mut wave, mut waited_for, mut shown) = (Vec::new(), Vec::new(), BTreeSet::new());
     // A miss that has come once is worth a longer wait than a situation that may never come.
     let is_due = |id: CaseId| {
@@ -112,6 +114,14 @@ fn next_wave(
     for &id in cases.iter().filter(|&&id| is_due(id) && is_affordable(table, id)) {
         let is_short = |step: usize| step <= suite[id].within.unwrap_or(SHORT);
         match &sheet.standings[id.0] {
+            Standing::Right(..) | Standing::NotReached
+                if !sheet.fails_any() && strays.contains(&id) && attempts[id.0] <= SIGHTINGS =>
+            {
+                wave.push(id)
+            }
+            Standing::NotReached if suite[id].extra => {
+                wave.extend((is_clean && attempts[id.0] < REPEATS).then_some(id))
+            }
             Standing::Doubtful(_) => {
                 wave.push(id);
                 // Its situation is rare, if a second run has not settled it.
@@ -138,6 +148,8 @@ fn next_wave(
     waited_for.sort_by_key(|id| attempts[id.0]);
     let runs = (waited_for.len() * number.saturating_sub(1).max(1)).min(MOST_COVERING_RUNS);
     wave.extend(waited_for.iter().cycle().take(runs));
+    // A slow program's time goes to the cases that have a share first.
+    wave.sort_by_key(|&id| suite[id].extra);
     wave
 }
 
@@ -146,7 +158,9 @@ fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Fin
     let verdicts = sheet.verdicts(&|id, variants| table.way(id, variants));
     let mut variants: BTreeSet<_> =
         table.variants.iter().copied().filter(|&id| table.suite[id].breaks.is_empty()).collect();
-    let judged = table.suite.case_ids().zip(verdicts).filter(|(case, _)| cases.contains(case));
+    let judged = table.suite.case_ids().zip(verdicts).filter(|(case, verdict)| {
+        cases.contains(case) && !(table.suite[*case].extra && matches!(verdict, Verdict::Moot))
+    });
     let judged = judged.map(|(case, verdict)| {
         let inputs = match (&verdict, &standings[case.0]) {
             (Verdict::Wrong(found) | Verdict::Unclear(found), _) => {

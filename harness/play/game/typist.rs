@@ -6,7 +6,7 @@ use crate::judge::referee::misses::breaking_point;
 use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Line, Run, Step};
 use crate::judge::referee::{Reading, Referee};
-use crate::model::thresholds::{CLOSING_PAUSES, MOST_PAUSES};
+use crate::model::thresholds::{CLOSING_PAUSES, MOST_PAUSES, MOST_RUN_BYTES};
 use crate::model::transcript::{Ending, Input};
 use crate::play::executor::Executor;
 use crate::read::output::{Output, echo};
@@ -39,6 +39,7 @@ struct Progress {
     printed: Vec<u8>,
     pauses: usize,
     exchanges: usize,
+    bytes: usize,
     /// Typed words, which the program may repeat.
     words: Vec<String>,
 }
@@ -112,7 +113,7 @@ impl Typist<'_> {
     ) -> Result<(Run, Reading)> {
         let (mut it, mut paused_at, mut is_repeating) = (Progress::default(), Vec::new(), false);
         let transcript = self.executor.play(case, Some(entropy), &mut |output| {
-            it.exchanges += 1;
+            (it.exchanges, it.bytes) = (it.exchanges + 1, it.bytes + output.len());
             it.printed.extend(output);
             if is_repeating {
                 return None;
@@ -133,7 +134,7 @@ impl Typist<'_> {
             let is_lost = breaking_point(&it.reading)
                 .is_some_and(|at| it.reading[at.step + 1..].iter().any(StepReading::is_blank));
             let line = match choose(&it.steps, &it.reading) {
-                Move::Type(line) if !is_lost => line,
+                Move::Type(line) if !is_lost && it.bytes < MOST_RUN_BYTES => line,
                 Move::Repeat => it.line.clone().inspect(|_| is_repeating = true)?,
                 _ => return None,
             };

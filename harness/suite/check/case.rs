@@ -78,6 +78,7 @@ impl Checker<'_> {
                 vec![
                     ("answers", !case.answers.is_empty()),
                     ("then", !case.then.is_empty()),
+                    ("extra", case.extra),
                     ("random", case.random.is_some()),
                 ],
                 "this needs a built-in game as the reference; write the lines in `stdin`",
