@@ -70,6 +70,10 @@ pub const BENEFIT_OF_DOUBT: usize = 4;
 /// Fair draws are failed only for something that they do less often than this.
 pub const BY_CHANCE: f64 = 1e-9;
 
+/// A new game is blamed for misses that would all come after it less often than this. It only decides which rule
+/// pays, so it need not be as strict.
+pub const UNLIKELY: f64 = 1e-4;
+
 /// One draw in this many may be misread.
 pub const MISREAD: usize = 500;
 
@@ -139,7 +143,7 @@ pub const MOST_WAVES: usize = 6;
 // Games of chance
 
 /// Each test of a die fails a fair one at most this often. With up to eight dice, and the tests of the seed
-/// and of twins, that is less than once in a million gradings. A new game is blamed for later misses by the same test.
+/// and of twins, that is less than once in a million gradings.
 pub const FALSE_ALARM: f64 = 1e-7;
 
 /// Each route is played at least this often. A bug that shows on a third of the draws then slips through ten

@@ -23,6 +23,8 @@ pub struct Printed {
     pub slot: Slot,
     /// Where it ends in the text.
     pub end: usize,
+    /// It has a minus, or a dash that may be one. After a colon, that is left out of its value.
+    pub has_dash: bool,
     /// It is one of many in a list, a table or the axis of a chart.
     pub is_in_series: bool,
 }
@@ -119,6 +121,7 @@ fn printed(rows: &[(Form, Vec<Part>)]) -> Vec<Printed> {
                 value,
                 slot: Slot(*form, at),
                 end: part.end,
+                has_dash: part.has_dash,
                 is_in_series: is_in_series(line, at),
             })
         }));

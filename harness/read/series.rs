@@ -15,6 +15,8 @@ pub struct Part<'a> {
     /// With the word right before it, if there is one.
     pub number: Option<(&'a str, f64)>,
     pub end: usize,
+    /// It has a minus, or a dash that may be one.
+    pub has_dash: bool,
 }
 
 /// The parts of a line. A ruler or a count-down is one word, whatever its length. Its last mark may be what it
@@ -30,6 +32,7 @@ pub fn parts<'a>(text: &'a str, line: impl Iterator<Item = &'a Token>) -> Vec<Pa
             word: if token.kind == Kind::Word { written } else { "#" },
             number,
             end: token.span.end,
+            has_dash: token.number().is_some_and(|number| number.value < 0.0),
         });
     }
     let numbers = Vec::from_iter(parts.iter().map(|part| part.number).filter(Option::is_some));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Record;
 use super::misses::{At, Miss, Problem, breaking_point, events};
-use super::observed::{Draw, Mark, Shown, StepReading};
+use super::observed::{Draw, Mark, Shown};
 use super::restart::restarts;
 use crate::model::ids::{CaseId, FactId};
 use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, NEARLY_ALL, REPEATS, SIGHTINGS};
@@ -63,8 +63,9 @@ impl<'a> Draws<'a> {
         Miss { run: seen.run, at: seen.at, problem, suspects: Vec::new() }
     }
 
-    /// Whether the draws vary and cover just their range.
-    pub fn fairness(&self) -> Fairness {
+    /// Whether the draws vary and cover just their range. Where the program `has_misses`, first and second draws
+    /// are not judged apart, since a draw that one kind of turn hides or repeats would leave a gap.
+    pub fn fairness(&self, has_misses: bool) -> Fairness {
         let all = || self.by_run.iter().flatten().copied();
         let outside: Vec<Seen> = all().filter(|seen| !seen.draw.range.contains(&seen.value)).collect();
         if let Some(&first) = outside
@@ -90,11 +91,8 @@ impl<'a> Draws<'a> {
         let fresh = Vec::from_iter(fresh.into_values());
         let sides = shortfalls(all(), &fresh, |seen| seen.draw.side);
         let ranges = shortfalls(all(), &fresh, |seen| *seen.draw.range.end());
-        // A draw that is hidden in one kind of turn leaves a gap in so small a group.
-        let mut marks = self.record.readings.iter().flatten().flat_map(StepReading::marks);
-        let is_any_hidden = marks.any(|mark| mark.fact == self.fact && mark.is_miss());
         let place = |seen: &Seen| (*seen.draw.range.end(), seen.draw.side, seen.is_second);
-        let places = shortfalls(all(), if is_any_hidden { &[] } else { &fresh }, place);
+        let places = shortfalls(all(), if has_misses { &[] } else { &fresh }, place);
         match sides.iter().chain(&ranges).chain(&places).find(|it| it.chance < BY_CHANCE) {
             Some(it) => {
                 Fairness::Unfair(self.miss(it.first, Problem::ShortOfRange(self.fact, it.gaps, it.count)))
@@ -115,7 +113,7 @@ impl<'a> Draws<'a> {
         })
     }
 
-    /// A run whose draws show that the seed does not decide them. The runs of `case` have pairs with the same lines.
+    /// A game whose draws show that the seed does not decide them. The runs of `case` have pairs with the same lines.
     pub fn unseeded(&self, case: CaseId) -> Option<Miss> {
         let runs = self.record.runs;
         let twins: Vec<usize> = (0..runs.len()).filter(|&run| runs[run].case == Some(case)).collect();
@@ -133,11 +131,12 @@ impl<'a> Draws<'a> {
             }
         }
         let mut seeds: HashMap<Vec<(i64, i64)>, i64> = HashMap::new();
-        self.by_run
-            .iter()
-            .filter_map(|run| run.get(..DRAWS_ALIKE))
-            .filter(|start| !repeats_itself(start))
-            .find_map(|start| {
+        let games = self.by_run.iter().zip(self.record.readings).flat_map(|(run, reading)| {
+            let later = restarts(reading).map(|restart| run.partition_point(|seen| seen.at < restart));
+            [0].into_iter().chain(later).map(|first| &run[first..])
+        });
+        games.filter_map(|game| game.get(..DRAWS_ALIKE)).filter(|start| !repeats_itself(start)).find_map(
+            |start| {
                 let seed = events(&self.record.readings[start[0].run])
                     .filter(|(at, _)| *at < start[0].at)
                     .rev()
@@ -146,7 +145,8 @@ impl<'a> Draws<'a> {
                     .entry(start.iter().map(|seen| (seen.value, *seen.draw.range.end())).collect())
                     .or_insert(seed);
                 (other != seed).then(|| self.miss(start[0], Problem::SeedIgnored(self.fact, other)))
-            })
+            },
+        )
     }
 
     /// In a program whose draws can be foretold, the runs that start with others.

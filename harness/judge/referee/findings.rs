@@ -60,8 +60,11 @@ impl Sheet<'_> {
         let adopted = variants.iter().copied().find(|&id| suite[id].breaks.contains(&suite[rule].id));
         let named: Vec<VariantId> = earlier.iter().filter_map(|(_, finding)| finding.mistake).collect();
         let is_cut_short = misses.iter().any(|miss| matches!(miss.problem, Problem::Ended(_)));
+        // A name also has to fit the like misses in cases that mostly go right.
+        let like = self.charged().filter(|&(miss, own)| own == rule && are_alike(record, misses[0], miss));
+        let all = Vec::from_iter(misses.iter().copied().chain(like.map(|(miss, _)| miss)));
         let mistake = adopted
-            .or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &misses, &named))?);
+            .or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &all, &named))?);
         let omitted = |miss: &Miss| {
             let facts = miss.marks().iter().map(|mark| (mark.shown == Shown::Missing).then_some(mark.fact));
             facts.collect::<Option<Vec<_>>>().filter(|facts| !facts.is_empty())

@@ -136,7 +136,8 @@ fn votes(
         // A wrong running value is the program's own if it follows from the change shown, or the next one from it.
         // Where the change is not kept, the next one follows from the same value as it does.
         let is_borne_out = |mark: &Mark| {
-            let later = reading[at + 1..].iter().flat_map(StepReading::marks).find(|it| it.fact == mark.fact);
+            let later = reading[at + 1..].iter().flat_map(|step| &step.events).take_while(|it| !it.resets);
+            let later = later.flat_map(|event| &event.marks).find(|it| it.fact == mark.fact);
             let is_announced = step.events.iter().any(|it| it.marks.contains(mark) && it.announces(mark));
             let is_lost = |later: &Mark| {
                 later.number.is_some()

@@ -96,7 +96,7 @@ impl Referee<'_> {
             prompt: None,
             held: None,
             running: carried
-                .map(|fact| Running { fact, value: 0, due: 0, shown: 0, is_doubted: false })
+                .map(|fact| Running { fact, value: 0, due: 0, shown: 0, slot: None, is_doubted: false })
                 .collect(),
             is_foretold: self.wording.is_foretold,
             has_drawn: false,
@@ -208,9 +208,11 @@ impl Referee<'_> {
         let numbers = steps.iter().flat_map(|step| &step.output.numbers);
         let mut numbers: Vec<_> =
             numbers.map(|&number| (number, self.wording.slots.role(number.slot))).collect();
+        // Prompts that were held back come all on one line, which is no list.
+        let is_late = earlier.last().is_some_and(|step| step.output.text.is_empty());
         numbers.retain(|(number, role)| {
             role.is_some_and(|it| !it.facts.is_empty())
-                || !number.is_in_series && role.is_none_or(|it| it.varies)
+                || (is_late || !number.is_in_series) && role.is_none_or(|it| it.varies)
         });
         let mut before = FxHashMap::default();
         if numbers.iter().any(|(_, role)| role.is_none()) {

@@ -7,7 +7,7 @@ use reference::{Event, Session};
 use crate::model::ids::{EventId, FactId, RuleId};
 use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
-use crate::read::output::Printed;
+use crate::read::output::{Printed, Slot};
 use crate::read::prompts::Cue;
 use crate::suite::Suite;
 
@@ -44,6 +44,8 @@ pub struct Running {
     /// be a misprint or the program's own, so the next is right if it follows from either.
     pub due: i64,
     pub shown: i64,
+    /// Where it was last shown while it was not below 0.
+    pub slot: Option<Slot>,
     /// A miss may have changed it, so it is read and not judged until it has been shown again.
     pub is_doubted: bool,
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::misses::{At, Miss, Problem, events};
 use super::{Reading, Record};
 use crate::model::ids::RuleId;
-use crate::model::thresholds::{FALSE_ALARM, FEW};
+use crate::model::thresholds::{FEW, UNLIKELY};
 
 /// The events that set the running values anew, after those have been played with.
 pub fn restarts(reading: &Reading) -> impl Iterator<Item = At> {
@@ -45,7 +45,7 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
     let share = steps.iter().filter(|(is_after, _)| *is_after).count() as f64 / steps.len() as f64;
     missed.retain(|&rule, [before, after]| *before * share < FEW * *after * (1.0 - share) && has_draws(rule));
     // So many misses have to be unlikely to come that late by chance.
-    if missed.is_empty() || share.powf(missed.values().map(|[_, after]| after).sum()) > FALSE_ALARM {
+    if missed.is_empty() || share.powf(missed.values().map(|[_, after]| after).sum()) > UNLIKELY {
         return false;
     }
     let mut is_suspected = false;

@@ -147,7 +147,7 @@ pub fn is_disproved(record: &Record, variant: VariantId) -> bool {
     let cases =
         suite.cases.iter().filter(|case| variant.rule.is_none() && variant.breaks.contains(&case.rule));
     let mut facts = cases.filter_map(|case| suite.fact_id(&case.random.as_ref()?.fact));
-    facts.any(|fact| matches!(Draws::new(record, fact).fairness(), Fairness::Fair))
+    facts.any(|fact| matches!(Draws::new(record, fact).fairness(true), Fairness::Fair))
 }
 
 /// Another reading, if one leaves fewer differences in the steps of its rule.

@@ -78,7 +78,7 @@ impl<'a> Sheet<'a> {
 
         for (id, random) in random() {
             let Some(draws) = draws.get(random.fact.as_str()) else { continue };
-            sheet.standings[id.0] = match draws.fairness() {
+            sheet.standings[id.0] = match draws.fairness(!sheet.blame.misses.is_empty()) {
                 Fairness::Fair => Standing::Right(
                     record.runs.iter().position(|run| run.case == Some(id)).unwrap_or(0),
                     usize::MAX,
@@ -104,12 +104,29 @@ impl<'a> Sheet<'a> {
                 .zip(std::iter::repeat(first_draw).flatten().take(suite[variant].breaks.len()))
                 .for_each(|(rule, miss)| sheet.fail(rule, miss));
         }
+        sheet.keep_one_extra();
         for id in sheet.blame.established.clone() {
             sheet.blame.charges[id]
                 .into_iter()
                 .for_each(|rule| sheet.fail(rule, sheet.blame.misses[id].clone()));
         }
         sheet
+    }
+
+    /// Extra cases mix many things, so several may show one mistake. One at most counts, and only if no other case fails.
+    fn keep_one_extra(&mut self) {
+        let suite = self.record.referee.suite;
+        let wrong = suite.case_ids().filter_map(|id| match &self.standings[id.0] {
+            Standing::Wrong(misses) => {
+                Some((id, misses.iter().all(|it| it.rule() != suite.rule_id(&suite[id].rule))))
+            }
+            _ => None,
+        });
+        let mut wrong = Vec::from_iter(wrong);
+        wrong.sort_by_key(|&(id, is_unsuspected)| (suite[id].extra, is_unsuspected, &suite[id].name));
+        for (id, _) in wrong.into_iter().skip(1).filter(|(id, _)| suite[*id].extra) {
+            self.standings[id.0] = Standing::NotReached;
+        }
     }
 
     /// A fault that none of its rule's cases shows costs the case that is nearest to it.
@@ -140,7 +157,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Each miss, with the rule that pays or is suspected first.
-    fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> + Clone {
+    pub(super) fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> + Clone {
         let all = self.blame.misses.iter().zip(&self.blame.charges);
         all.filter_map(|(miss, rule)| Some((miss, rule.or(miss.rule())?)))
     }
@@ -202,14 +219,11 @@ impl<'a> Sheet<'a> {
             let own = earlier.iter().find(|(other, _)| Some(*other) == rule).map(|(_, it)| it.clone());
             let not_reached =
                 Miss { run: 0, at: At::default(), problem: Problem::NotReached, suspects: Vec::new() };
-            let is_wrong = |id: CaseId| matches!(self.standings[id.0], Standing::Wrong(_));
-            let is_charged = rule.is_some_and(|rule| suite.usual_cases(rule).any(is_wrong));
             match &self.standings[id.0] {
-                Standing::Wrong(_) if suite[id].extra && is_charged => Verdict::Moot,
-                Standing::Doubtful(_) if suite[id].extra && !earlier.is_empty() => Verdict::Moot,
                 Standing::Right(..) | Standing::Unread(_) | Standing::NotReached if suite[id].extra => {
                     Verdict::Moot
                 }
+                Standing::Doubtful(_) if suite[id].extra && !earlier.is_empty() => Verdict::Moot,
                 Standing::Right(_, 1..) if is_idle => Verdict::Missing(own.unwrap_or(plain(&not_reached))),
                 Standing::Right(..) => Verdict::Right,
                 Standing::Wrong(misses) => {

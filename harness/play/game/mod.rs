@@ -115,7 +115,7 @@ fn next_wave(
         let is_short = |step: usize| step <= suite[id].within.unwrap_or(SHORT);
         match &sheet.standings[id.0] {
             Standing::Right(..) | Standing::NotReached
-                if !sheet.fails_any() && strays.contains(&id) && attempts[id.0] <= SIGHTINGS =>
+                if is_clean && strays.contains(&id) && attempts[id.0] <= SIGHTINGS =>
             {
                 wave.push(id)
             }

@@ -378,6 +378,9 @@ impl Explanation<'_> {
         };
         let asked = scene.state.prompt.as_ref().map(Event::tag);
         self.cost += MINOR * u32::from(scene.asks_the_same && scene.lines.len() == 1 && prompt != asked);
+        // A refused line shows nothing of running values that would have been set anew before it.
+        let mut anew = self.events.iter().skip_while(|event| !event.resets);
+        self.cost += MISS * u32::from(anew.any(|event| suite.is_refusal(event.kind)));
         if let [.., last, _] = &self.events[..] {
             // The game goes on from the last showing of a running value. After an event with none, such as a win,
             // the same words may stand for something else.

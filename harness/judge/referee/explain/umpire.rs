@@ -154,10 +154,15 @@ impl Umpire for Explanation<'_> {
             let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
             let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
             let cost = cost + u32::from(at < self.last_used) * if follows_draw { MISS } else { 1 };
+            // In other words than before, as in "4 below zero", it needs none.
+            let lacks_minus = |right: i64| {
+                let is_as_before = running.is_some_and(|it| it.slot == Some(slot(at)));
+                right < 0 && value > 0 && !scene.numbers[at].0.has_dash && is_as_before
+            };
             if let Some(right) = [expected]
                 .into_iter()
                 .chain(others.into_iter().flatten())
-                .find(|&it| suite[fact].is_shown_as(it, value))
+                .find(|&it| suite[fact].is_shown_as(it, value) && !lacks_minus(it))
             {
                 // A minus before the right number may be a dash, but is likelier to be meant.
                 let cost =
@@ -198,6 +203,7 @@ impl Umpire for Explanation<'_> {
         };
         for running in self.running.iter_mut().filter(|it| it.fact == fact) {
             let due = running.due + expected - running.value;
+            running.slot = number.map(slot).filter(|_| right >= 0).or(running.slot);
             (running.due, running.shown) = match mark.shown {
                 Shown::Right if may_be_stale => (due, right),
                 Shown::Right => (right, right),
