@@ -10,9 +10,12 @@ mod table;
 mod typist;
 mod warm_up;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
+use reference::Event;
 
 use super::cases::Examiner;
 use super::executor::Executor;
@@ -20,7 +23,9 @@ use crate::judge::referee::Record;
 use crate::judge::referee::findings::Finding;
 use crate::judge::referee::verdicts::{Sheet, Standing};
 use crate::model::ids::{CaseId, VariantId};
-use crate::model::thresholds::{MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SHORT, SIGHTINGS};
+use crate::model::thresholds::{
+    COVERING_LINES, MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SHORT, SIGHTINGS,
+};
 use crate::model::transcript::{Ending, Input};
 use crate::model::verdict::{CaseVerdict, Examination, Verdict};
 use crate::oracle::with_defaults;
@@ -46,9 +51,7 @@ pub fn examine<'a>(
     };
     let mut cases: Vec<CaseId> = suite.case_ids().filter(is_played).collect();
     cases.sort_by_key(|&id| &suite[id].name);
-    let own = cases.iter().copied().filter(|&id| !table.record().is_pooled(id) && !suite[id].extra);
-    let mut wave: Vec<CaseId> =
-        own.flat_map(|id| vec![id; if suite[id].random.is_some() { SIGHTINGS } else { 1 }]).collect();
+    let mut wave = first_wave(&table, &cases);
     let mut attempts = vec![0; suite.cases.len()];
     for number in 1.. {
         let is_slow = table.runs.iter().any(|run| run.is_slow());
@@ -78,6 +81,16 @@ pub fn examine<'a>(
         table.has_failed = has_failed;
     }
     unreachable!("a wave past the last is empty")
+}
+
+/// The cases that need runs of their own. Of a rule's whole games, one is enough to show which readings the program
+/// follows, and the seeds for the others are then chosen under those.
+fn first_wave(table: &Table, cases: &[CaseId]) -> Vec<CaseId> {
+    let (suite, mut rules) = (table.suite, BTreeSet::new());
+    let own = cases.iter().copied().filter(|&id| !table.record().is_pooled(id) && !suite[id].extra);
+    let is_long = |id: CaseId| suite[id].within > Some(COVERING_LINES) && !suite[id].gives_lines();
+    let first = own.filter(|&id| !is_long(id) || !table.wording.is_foretold || rules.insert(&suite[id].rule));
+    first.flat_map(|id| vec![id; if suite[id].random.is_some() { SIGHTINGS } else { 1 }]).collect()
 }
 
 /// Each run that hangs costs seconds, so a rule gets few, and a program that hangs at once gets none.
@@ -148,9 +161,25 @@ fn next_wave(
     waited_for.sort_by_key(|id| attempts[id.0]);
     let runs = (waited_for.len() * number.saturating_sub(1).max(1)).min(MOST_COVERING_RUNS);
     wave.extend(waited_for.iter().cycle().take(runs));
+    if is_clean && record.referee.wording.is_foretold {
+        drop_covered(table, &mut wave, attempts);
+    }
     // A slow program's time goes to the cases that have a share first.
     wave.sort_by_key(|&id| suite[id].extra);
     wave
+}
+
+/// Takes out of a wave the cases whose situation will come up in another of its runs.
+fn drop_covered(table: &Table, wave: &mut Vec<CaseId>, attempts: &[usize]) {
+    let (suite, record, mut routes) = (table.suite, table.record(), Vec::<Arc<[Event]>>::new());
+    wave.sort_by_key(|&id| (record.is_pooled(id), Reverse((suite[id].within, suite[id].extra))));
+    wave.retain(|&id| {
+        let until = suite[id].until.as_ref().filter(|_| record.is_pooled(id) && attempts[id.0] == 0);
+        let is_covered =
+            until.is_some_and(|until| routes.iter().flat_map(|it| &it[..]).any(|it| until.matches(it)));
+        routes.extend((!is_covered).then(|| table.forecast(id, attempts[id.0])).flatten());
+        !is_covered
+    });
 }
 
 fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Finding> {

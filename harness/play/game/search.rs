@@ -18,7 +18,8 @@ use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
 
-/// Of this many routes, the one with the fewest lines is taken, and then the one with the least to read.
+/// Of this many routes, the one with the fewest lines is taken, and then the one with the least to read. An extra
+/// case is seldom shown to anyone, and takes the first.
 const CHOICES: usize = 3;
 
 /// The results of earlier searches in one suite. They do not depend on the program, so a class shares them.
@@ -41,6 +42,8 @@ pub struct Search {
 pub struct Found {
     pub draw: Draw,
     pub way: Way,
+    /// The events that it goes on from, or that end the run.
+    pub passed: Arc<[Event]>,
 }
 
 impl Searches {
@@ -54,7 +57,8 @@ impl Searches {
         let walks = search(suite, &game, case, wanted.attempt, &wanted.avoid);
         let found = walks.first().map(|best| {
             let endings = walks.iter().map(|walk| walk.ending(case)).collect();
-            Found { draw: best.draw, way: Way { all: tags(&best.steps).collect(), endings } }
+            let passed = best.steps[..best.steps.len() - usize::from(!best.is_over)].concat().into();
+            Found { draw: best.draw, way: Way { all: tags(&best.steps).collect(), endings }, passed }
         });
         known().insert(wanted, found.clone());
         found
@@ -94,6 +98,7 @@ pub struct Walk {
     pub lines: Vec<String>,
     steps: Vec<Vec<Event>>,
     has_arrived: bool,
+    is_over: bool,
 }
 
 impl Walk {
@@ -119,7 +124,9 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
         let goes_on = !route.has_arrived() && lines.len() < most_lines;
         let line = prompt.filter(|_| goes_on).and_then(|prompt| route.next(&session, prompt, refused));
         steps.push(std::mem::take(&mut events));
-        let Some(line) = line else { return Walk { draw, lines, steps, has_arrived: route.has_arrived() } };
+        let Some(line) = line else {
+            return Walk { draw, lines, steps, has_arrived: route.has_arrived(), is_over: session.is_over() };
+        };
         session.feed(&line.text, &mut events);
         lines.push(line.text);
     }
@@ -139,7 +146,9 @@ pub fn search(suite: &Suite, game: &Game, case: &Case, attempt: usize, avoid: &B
             if walk.has_arrived && !tags(&walk.steps[..walk.steps.len() - 1]).any(|tag| avoid.contains(tag)) {
                 found.push(walk);
             }
-            if played >= SEARCH_LINES[usize::from(has_met_kind)] || found.len() >= CHOICES {
+            if played >= SEARCH_LINES[usize::from(has_met_kind)]
+                || found.len() >= if case.extra { 1 } else { CHOICES }
+            {
                 break;
             }
         }

@@ -1,9 +1,10 @@
 //! All runs of one program, and what has been learnt from them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::Result;
-use reference::Game;
+use reference::{Event, Game};
 
 use super::route::{self, Route};
 use super::search::{Search, Searches};
@@ -143,12 +144,13 @@ impl<'a> Table<'a> {
             self.switch_to(with_defaults(self.suite, standing))?;
         }
         while let Some(better) = variants::better_forecast(&self.record(), &self.variants) {
-            let [surprises, foretold] = self.draws();
+            let [_, foretold] = self.draws();
             let readings = std::mem::take(&mut self.readings);
             let kept = (self.game.clone(), self.variants.clone(), self.wording.clone(), readings);
             self.switch_to(better)?;
             // A variant can fit a few draws by chance, so it has to foretell most of those that were left.
-            if 2 * self.draws()[1].saturating_sub(foretold) <= surprises {
+            let [left, now_foretold] = self.draws();
+            if now_foretold.saturating_sub(foretold) <= left {
                 (self.game, self.variants, self.wording, self.readings) = kept;
                 break;
             }
@@ -219,6 +221,12 @@ impl<'a> Table<'a> {
     pub(super) fn way(&self, case: CaseId, variants: &[VariantId]) -> Option<Way> {
         let wanted = Search { case, attempt: 0, variants: variants.to_vec(), avoid: BTreeSet::new() };
         self.searches.find(self.suite, self.reference, wanted).map(|found| found.way)
+    }
+
+    /// The events of a case's next route, if the draws are the foretold ones.
+    pub(super) fn forecast(&self, case: CaseId, attempt: usize) -> Option<Arc<[Event]>> {
+        let wanted = Search { case, attempt, variants: self.variants.clone(), avoid: BTreeSet::new() };
+        self.searches.find(self.suite, self.reference, wanted).map(|found| found.passed)
     }
 
     /// Whether a fault may have closed the way to a situation: its own runs have not even had its kind of event.
