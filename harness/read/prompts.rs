@@ -71,19 +71,25 @@ impl Prompts {
     /// be a question that is not known yet.
     pub fn is_partial(&self, output: &Output) -> bool {
         let seen = output.tails.iter().rfind(|tail| self.tails.contains_key(tail));
+        let is_whole = |tail: &Form| self.longer.get(tail) == Some(&None) && self.usual(tail).is_some();
         seen.is_some_and(|tail| self.longer.get(tail).is_some_and(Option::is_some))
+            && !output.tails.iter().any(is_whole)
+    }
+
+    /// The question that a tail nearly always comes before.
+    fn usual(&self, tail: &Form) -> Option<&'static str> {
+        let counts = self.tails.get(tail)?;
+        let all: usize = counts.values().sum();
+        counts.iter().find(|&(_, &count)| ((all - count) as f64) < FEW * all as f64).map(|it| *it.0)
     }
 
     /// The longest tail that nearly always comes before one question decides.
     pub fn cue(&self, output: &Output) -> Cue {
-        let usual = output.tails.iter().rev().filter_map(|tail| self.tails.get(tail)).find_map(|counts| {
-            let all: usize = counts.values().sum();
-            counts.iter().find(|&(_, &count)| ((all - count) as f64) < FEW * all as f64)
-        });
+        let usual = output.tails.iter().rev().find_map(|tail| self.usual(tail));
         let is_refusal =
             !self.has_seen(output) && output.tails.last().is_some_and(|tail| self.refusals.contains(tail));
         match usual {
-            Some((question, _)) => Cue::Asks(question),
+            Some(question) => Cue::Asks(question),
             None if is_refusal => Cue::Refuses,
             None => Cue::Unknown,
         }

@@ -5,6 +5,7 @@ mod explore;
 mod fairness;
 mod order;
 mod pauses;
+mod rare;
 mod reach;
 mod reference;
 mod replays;

@@ -17,6 +17,7 @@ pub mod learn;
 pub mod misses;
 pub mod observed;
 mod occurrences;
+mod rare;
 mod restart;
 pub mod run;
 pub mod sample;

@@ -14,7 +14,7 @@ use super::run::Run;
 use super::suspects::misses;
 use super::{Record, expected, restart};
 use crate::model::ids::{CaseId, RuleId, VariantId};
-use crate::model::thresholds::{REPEATS, SIGHTINGS};
+use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
 use crate::model::verdict::Verdict;
 
@@ -113,22 +113,6 @@ impl<'a> Sheet<'a> {
         sheet
     }
 
-    /// Extra cases mix many things, so several may show one mistake. One at most counts, and only if no other case fails.
-    fn keep_one_extra(&mut self) {
-        let suite = self.record.referee.suite;
-        let wrong = suite.case_ids().filter_map(|id| match &self.standings[id.0] {
-            Standing::Wrong(misses) => {
-                Some((id, misses.iter().all(|it| it.rule() != suite.rule_id(&suite[id].rule))))
-            }
-            _ => None,
-        });
-        let mut wrong = Vec::from_iter(wrong);
-        wrong.sort_by_key(|&(id, is_unsuspected)| (suite[id].extra, is_unsuspected, &suite[id].name));
-        for (id, _) in wrong.into_iter().skip(1).filter(|(id, _)| suite[*id].extra) {
-            self.standings[id.0] = Standing::NotReached;
-        }
-    }
-
     /// A fault that none of its rule's cases shows costs the case that is nearest to it.
     fn fail(&mut self, rule: RuleId, miss: Miss) {
         let (suite, tag) = (self.record.referee.suite, self.record.event(miss.run, miss.at).event.tag());
@@ -160,14 +144,6 @@ impl<'a> Sheet<'a> {
     pub(super) fn charged(&self) -> impl Iterator<Item = (&Miss, RuleId)> + Clone {
         let all = self.blame.misses.iter().zip(&self.blame.charges);
         all.filter_map(|(miss, rule)| Some((miss, rule.or(miss.rule())?)))
-    }
-
-    /// The cases whose runs had a miss that has not come often enough to tell a rare fault from a misreading.
-    pub fn cases_with_stray_misses(&self) -> BTreeSet<CaseId> {
-        let is_rare = |rule| self.charged().filter(|it| it.1 == rule).nth(SIGHTINGS - 1).is_none();
-        let strays =
-            self.charged().filter(|&(miss, rule)| miss.problem != Problem::OtherDraws && is_rare(rule));
-        strays.filter_map(|(miss, _)| self.record.runs[miss.run].case).collect()
     }
 
     /// Those of the rules that fail.
@@ -256,18 +232,8 @@ impl<'a> Sheet<'a> {
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
         blocked::waive(suite, &barred, &mut verdicts);
         blocked::share_causes(suite, &mut verdicts);
-        // Misses that come too seldom to be sure of keep a program with no other fault from full marks. Where draws
-        // have to be guessed, a single one is likelier to be a misreading.
-        let needed = if record.referee.wording.is_foretold { 1 } else { REPEATS };
-        let left: Vec<_> = self
-            .charged()
-            .filter(|(miss, _)| earlier.is_empty() && miss.problem != Problem::OtherDraws)
-            .collect();
-        let repeated =
-            left.iter().find(|(_, rule)| left.iter().filter(|(_, other)| other == rule).count() >= needed);
-        if let Some((miss, rule)) = repeated {
-            let case = suite.usual_cases(*rule).min_by_key(|&id| &suite[id].name);
-            case.into_iter().for_each(|case| verdicts[case.0] = Verdict::Unclear(plain(miss)));
+        if let Some((case, miss)) = self.stray_miss() {
+            verdicts[case.0] = Verdict::Unclear(plain(miss));
         }
         verdicts
     }

@@ -16,12 +16,12 @@ pub fn is_astray(suite: &Suite, reading: &Reading) -> bool {
         >= MOST * WARM_UP_LINES as f64
 }
 
-/// Whether one game has gone on for long, with running values that move wrongly. It may never end.
+/// Whether one game has gone on for long, with running values that move wrongly or not at all. It may never end.
 pub fn is_adrift(reading: &Reading) -> bool {
     let Some(first) = reading.len().checked_sub(COVERING_LINES) else { return false };
     let mut events = reading[first..].iter().rev().flat_map(|step| &step.events);
     !events.clone().any(|event| event.resets)
-        && events.any(|event| event.marks.iter().any(Mark::moves_wrongly))
+        && events.any(|event| event.skipped.is_some() || event.marks.iter().any(Mark::moves_wrongly))
 }
 
 /// Whether a run has shown all that it can about its case.
