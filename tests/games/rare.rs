@@ -75,3 +75,13 @@ fn the_limits_hold_for_each_line_and_not_for_a_whole_game() {
     let files = folder(&[("main.c", &source), ("tight.toml", suite)]);
     assert_eq!(report_in(files.path(), &["main.c", "--suite", "tight.toml"])["score"], 100.0);
 }
+
+#[test]
+fn a_hidden_pick_that_goes_wrong_after_a_repeated_choice_is_no_wrong_result() {
+    let hidden = (r#"printf("%s vs %s\n%s\n", name[u], name[c], "#, r#"printf("%s\n", "#);
+    fails(
+        "rps/worded.c",
+        &[hidden, ("c = u % 3 + 1;", "c = c == u % 3 + 1 ? ROCK : u % 3 + 1;")],
+        &["hannah"],
+    );
+}

@@ -228,7 +228,9 @@ impl Blame {
             };
             if self.charges[id].is_none() && is_fault {
                 let paid = miss.suspects.iter().map(|(_, rule)| *rule).find(|rule| paying.contains(rule));
-                self.charges[id] = paid.or(miss.rule());
+                // Where its own rule is never proven wrong, the fact that is not shown is the likelier fault.
+                let unshown = miss.suspects.last().filter(|_| miss.is_either()).map(|(_, rule)| *rule);
+                self.charges[id] = paid.or(unshown).or(miss.rule());
                 self.established.extend(paid.is_none().then_some(id));
             }
         }

@@ -185,7 +185,8 @@ fn votes(
         // A number in an event that lacks a fact may be that fact, printed wrongly.
         let may_be_missing = |number: Printed| {
             let is_before = |mark: &Mark| mark.number.is_some_and(|it| it.end < number.end);
-            let event = step.events.iter().rfind(|event| event.marks.iter().any(is_before));
+            let mut events = step.events.iter().filter(|event| !event.marks.is_empty());
+            let event = events.clone().rfind(|event| event.marks.iter().any(is_before)).or(events.next());
             event.is_some_and(|event| event.marks.iter().any(|it| it.shown == Shown::Missing))
                 && run.steps[first..=at].iter().all(|step| step.typed().parse() != Ok(number.value))
         };
