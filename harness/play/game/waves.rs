@@ -2,9 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
-
-use reference::Event;
 
 use super::table::Table;
 use crate::judge::referee::Record;
@@ -14,6 +11,7 @@ use crate::model::thresholds::{
     COVERING_LINES, MOST_COVERING_RUNS, MOST_LINES, MOST_WAVES, REPEATS, SHORT, SIGHTINGS,
 };
 use crate::model::transcript::Ending;
+use crate::parallel;
 
 /// The cases that need runs of their own. Of a rule's whole games, one is enough to show which readings the program
 /// follows, and the seeds for the others are then chosen under those.
@@ -93,7 +91,7 @@ pub fn next_wave(
     waited_for.sort_by_key(|id| attempts[id.0]);
     let runs = (waited_for.len() * number.saturating_sub(1).max(1)).min(MOST_COVERING_RUNS);
     wave.extend(waited_for.iter().cycle().take(runs));
-    if is_clean && record.referee.wording.is_foretold {
+    if (is_clean || number == 1) && record.referee.wording.is_foretold {
         drop_covered(table, &mut wave, attempts);
     }
     // A slow program's time goes to the cases that have a share first.
@@ -103,13 +101,20 @@ pub fn next_wave(
 
 /// Takes out of a wave the cases whose situation will come up in another of its runs.
 fn drop_covered(table: &Table, wave: &mut Vec<CaseId>, attempts: &[usize]) {
-    let (suite, record, mut routes) = (table.suite, table.record(), Vec::<Arc<[Event]>>::new());
+    let (suite, record) = (table.suite, table.record());
     wave.sort_by_key(|&id| (record.is_pooled(id), Reverse((suite[id].within, suite[id].extra))));
+    // These are played in any case, so their routes can be searched for side by side.
+    let own = Vec::from_iter(wave.iter().copied().filter(|&id| !record.is_pooled(id)));
+    let mut routes = Vec::from_iter(
+        parallel::map(&own, table.jobs, |id| table.forecast(*id, attempts[id.0])).into_iter().flatten(),
+    );
     wave.retain(|&id| {
         let until = suite[id].until.as_ref().filter(|_| record.is_pooled(id) && attempts[id.0] == 0);
         let is_covered =
             until.is_some_and(|until| routes.iter().flat_map(|it| &it[..]).any(|it| until.matches(it)));
-        routes.extend((!is_covered).then(|| table.forecast(id, attempts[id.0])).flatten());
+        routes.extend(
+            (!is_covered && record.is_pooled(id)).then(|| table.forecast(id, attempts[id.0])).flatten(),
+        );
         !is_covered
     });
 }
