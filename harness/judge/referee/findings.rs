@@ -61,7 +61,12 @@ impl Sheet<'_> {
         let named: Vec<VariantId> = earlier.iter().filter_map(|(_, finding)| finding.mistake).collect();
         let is_cut_short = misses.iter().any(|miss| matches!(miss.problem, Problem::Ended(_)));
         // A name also has to fit the like misses in cases that mostly go right.
-        let like = self.charged().filter(|&(miss, own)| own == rule && are_alike(record, misses[0], miss));
+        let is_new = |miss: &Miss| {
+            !misses.iter().any(|it| (it.run, it.at, &it.problem) == (miss.run, miss.at, &miss.problem))
+        };
+        let like = self
+            .charged()
+            .filter(|&(miss, own)| own == rule && are_alike(record, misses[0], miss) && is_new(miss));
         let all = Vec::from_iter(misses.iter().copied().chain(like.map(|(miss, _)| miss)));
         let mistake = adopted
             .or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &all, &named))?);
