@@ -114,6 +114,12 @@ impl<'a> Messages<'a> {
         meanings.iter().all(|other| other.value == first.value).then_some((&first.value, first.guess))
     }
 
+    /// The clause in which it says so, if it is not in every reply.
+    pub fn known_words(&self, at: usize) -> Option<String> {
+        let sure = self.varying[at].iter().find(|phrase| phrase.meaning.is_some_and(|it| !it.guess));
+        sure.map(|phrase| phrase.clause.key.clone())
+    }
+
     /// Whether any words differ between the replies.
     pub fn vary(&self) -> bool {
         self.varying.iter().any(|phrases| !phrases.is_empty())

@@ -41,7 +41,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// `typed` are lines that the program may repeat, such as a name. They are no part of a form.
+    /// `typed` are lines that the program may repeat, such as a name. A slot only tells whether its line has one.
     pub fn new(bytes: &[u8], typed: &[String]) -> Self {
         let text = screen::text(&bytes[..bytes.len().min(MOST_BYTES)]).to_lowercase();
         let echoes = typed.iter().flat_map(|line| text.match_indices(line.as_str()));
@@ -58,16 +58,13 @@ impl Output {
             }
             let Some(form) = ends.pop() else { continue };
             line_ends = ends.into_iter().map(|end| Form::default().and(end)).collect();
-            // A line of bare numbers is known by the line above it, by the mark after them, and by any typed name.
-            let bare = || {
+            // A line of bare numbers is known by the line above it, and by the mark after them.
+            let bare = own.iter().all(|part| part.number.is_some()).then(|| {
                 let mark = line.iter().find(|token| token.span.start >= own[own.len() - 1].end);
-                (
-                    forms.last(),
-                    mark.filter(is_own).map(|it| &text[it.span.clone()]),
-                    line.iter().all(|token| is_own(&token)),
-                )
-            };
-            let place = if own.iter().any(|part| part.number.is_none()) { form } else { form.and(bare()) };
+                (forms.last(), mark.filter(is_own).map(|it| &text[it.span.clone()]))
+            });
+            let has_name = !line.iter().all(|token| is_own(&token));
+            let place = form.and((bare, has_name));
             let row = Vec::from_iter(own.into_iter().filter(|part| part.number.is_some()));
             rows.extend((!row.is_empty()).then_some((place, row)));
             forms.push(form);
@@ -154,6 +151,7 @@ mod tests {
     fn a_number_beside_a_name_or_a_mark_is_not_in_the_slot_of_a_bare_one() {
         let numbers = read("5\n7\n+2\nJim: 77\n30 |").numbers;
         assert_eq!([2, 3, 4].map(|at| numbers[at].slot == numbers[1].slot), [true, false, false]);
+        assert_ne!(read("+8 pts").numbers[0].slot, read("Jim: 83 pts").numbers[0].slot);
     }
 
     #[test]

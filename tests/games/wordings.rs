@@ -181,6 +181,15 @@ fn two_faults_that_cancel_in_some_rounds_are_both_caught() {
 }
 
 #[test]
+fn a_pick_that_the_result_does_not_follow_from_is_left_to_a_person() {
+    // The next round's pick, and the user's own hand.
+    for shown in ["name[u % 3 + 1]", "name[u]"] {
+        let changes = [("%s vs %s", "You: %s\\nComputer: %s"), ("name[c], w", &*format!("{shown}, w"))];
+        assert_eq!(rules_with(&fails("rps/worded.c", &changes, &[]), "unclear"), ["hannah"]);
+    }
+}
+
+#[test]
 fn a_score_is_no_hidden_pick() {
     let report = r#"printf("%s\nyou %d, me %d\n", w == 0 ? "You win" : w == 1 ? "You lose" : "Tie", score[0], score[1])"#;
     fails("rps/worded.c", &[(PLAIN, report), ("c = u % 3 + 1;", "c = PAPER;")], &["hannah"]);

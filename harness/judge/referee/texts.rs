@@ -254,6 +254,9 @@ impl Sayings {
             // A fact that is not shown is right where what follows from it is.
             let implied = given.and_then(|given| match (&saying, known) {
                 (_, Some((_, value))) => Some(Saying::Value(value)),
+                _ if let Some(words) = basis.as_ref().and_then(|it| it.at_odds.get(&at)) => {
+                    Some(Saying::Other(Shown::Unread(words.clone())))
+                }
                 (Saying::Value(value), _) if *value == expected[at] => {
                     sample.event.value(&suite[given].name).map(Saying::Value)
                 }
@@ -295,6 +298,9 @@ struct Basis {
     values: Vec<Option<i64>>,
     /// No value of it would make the samples with this history right.
     is_ruled_out: Vec<bool>,
+    /// The samples whose plain words give a value that the rest does not follow from, with those words. They may be
+    /// misprinted or misread.
+    at_odds: BTreeMap<usize, String>,
 }
 
 impl Basis {
@@ -374,6 +380,10 @@ impl Basis {
                 (values[at], is_ruled_out[at]) = (value.or(values[at]), value.is_none());
             }
         }
-        Self { values, is_ruled_out }
+        let is_at_odds =
+            |&at: &usize| values[at].is_none() && read(at).is_some_and(|(_, is_guess)| !is_guess);
+        let at_odds = (0..samples.len()).filter(is_at_odds);
+        let at_odds = at_odds.filter_map(|at| Some((at, own.as_ref()?.known_words(at)?))).collect();
+        Self { values, is_ruled_out, at_odds }
     }
 }

@@ -71,7 +71,7 @@ pub struct Explanation<'a> {
     /// It reads a running value from a slot that shows another later in the step.
     has_outdated: bool,
     pub cost: u32,
-    /// The part of the cost that is for numbers which it does not explain.
+    /// The part of the cost that is for numbers which it does not explain, but for those of another turn.
     leftovers: u32,
     pub events: Vec<Observed>,
     pub running: Vec<Running>,
@@ -84,24 +84,11 @@ pub struct Explanation<'a> {
 impl<'a> Scene<'a> {
     /// The cheapest explanation, with the events that the rules call for where the program went another way.
     pub fn explain(&'a self) -> (Explanation<'a>, Session) {
-        let mut queue = BinaryHeap::new();
-        let mut tried = self.play(Vec::new(), usize::MAX, u32::MAX);
-        let mut best: Option<(Explanation, Session)> = None;
-        if tried.0.is_plain() {
-            return tried;
+        let first = self.play(Vec::new(), usize::MAX, u32::MAX);
+        if first.0.is_plain() {
+            return first;
         }
-        for _ in 0..MOST_EXPLANATIONS {
-            let bound = best.as_ref().map_or(u32::MAX, |(best, _)| best.cost).min(tried.0.cost);
-            for &(cost, question, option) in tried.0.others.iter().filter(|(cost, ..)| *cost < bound) {
-                queue.push(Reverse((cost, [&tried.0.taken[..question], &[option]].concat())));
-            }
-            best = Some(best.filter(|(best, _)| best.cost <= tried.0.cost).unwrap_or(tried));
-            let Some(Reverse((_, given))) = queue.pop().filter(|Reverse((cost, _))| *cost < bound) else {
-                break;
-            };
-            tried = self.play(given, usize::MAX, bound);
-        }
-        let (mut best, session) = best.expect("the loop runs at least once");
+        let (mut best, session) = self.cheapest(first);
         for (question, before, about) in best.branches.clone().into_iter().rev() {
             let mut events = self.play(best.taken.clone(), question, u32::MAX).0.events.split_off(before);
             let suite = self.referee.suite;
@@ -114,6 +101,27 @@ impl<'a> Scene<'a> {
             best.events.splice(before..before, events);
         }
         (best, session)
+    }
+
+    /// Many cheap options at the first questions can use up all tries before a dear one at the last gets its turn.
+    /// So from then on, only the options that the best explanation passed over are left.
+    fn cheapest(&'a self, mut best: (Explanation<'a>, Session)) -> (Explanation<'a>, Session) {
+        let (mut queue, mut tries) = (BinaryHeap::from_iter(best.0.alternatives(best.0.cost)), 0);
+        while let Some(Reverse((_, given))) = queue.pop().filter(|Reverse((cost, _))| *cost < best.0.cost) {
+            let tried = self.play(given, usize::MAX, best.0.cost);
+            let is_better = tried.0.cost < best.0.cost;
+            tries += 1;
+            if tries < MOST_EXPLANATIONS {
+                queue.extend(tried.0.alternatives(best.0.cost.min(tried.0.cost)));
+            }
+            if is_better {
+                best = tried;
+            }
+            if tries == MOST_EXPLANATIONS || tries > MOST_EXPLANATIONS && is_better {
+                queue = best.0.alternatives(best.0.cost).collect();
+            }
+        }
+        best
     }
 
     fn play(&'a self, given: Vec<usize>, by_the_rules_from: usize, bound: u32) -> (Explanation<'a>, Session) {
@@ -155,8 +163,7 @@ impl<'a> Scene<'a> {
         it.check_end(session.is_over());
         if it.cost < bound {
             it.match_other_facts();
-            it.leftovers = it.cost_of_leftovers();
-            it.cost += it.leftovers;
+            it.price_leftovers();
         }
         (it, session)
     }
@@ -189,6 +196,12 @@ impl Explanation<'_> {
         self.taken.push(option);
         self.cost += options[option].0;
         options.swap_remove(option).1
+    }
+
+    /// The options to give for each explanation that parts from this one, with its cost up to there.
+    fn alternatives(&self, bound: u32) -> impl Iterator<Item = Reverse<(u32, Vec<usize>)>> {
+        let others = self.others.iter().filter(move |(cost, ..)| *cost < bound);
+        others.map(|&(cost, question, option)| Reverse((cost, [&self.taken[..question], &[option]].concat())))
     }
 
     /// Picks how a fact is shown. Its event is not known yet, so a lapse is priced as a habit if any event has it.
@@ -313,7 +326,7 @@ impl Explanation<'_> {
     }
 
     /// A number has to be a fact or to repeat one, unless its slot is known to carry none.
-    fn cost_of_leftovers(&self) -> u32 {
+    fn price_leftovers(&mut self) {
         let (scene, state) = (self.scene, self.scene.state);
         let marks = self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.number.is_some());
         let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
@@ -342,7 +355,11 @@ impl Explanation<'_> {
         let exact =
             Vec::from_iter(marks.clone().filter(|mark| mark.is_exact()).filter_map(|mark| mark.number));
         let others = scene.numbers.iter().filter(|(number, role)| role.is_none() && !exact.contains(number));
-        self.free().map(cost).sum::<u32>() + MINOR * others.count() as u32
+        let (mut minor, mut extra) = (MINOR * others.count() as u32, 0);
+        for cost in self.free().map(cost) {
+            *if cost < EXTRA_DRAW { &mut minor } else { &mut extra } += cost;
+        }
+        (self.leftovers, self.cost) = (minor, self.cost + minor + extra);
     }
 
     /// Holds where the events end against where the program is.

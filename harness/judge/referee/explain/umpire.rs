@@ -206,6 +206,8 @@ impl Umpire for Explanation<'_> {
             running.slot = number.map(slot).filter(|_| right >= 0).or(running.slot);
             (running.due, running.shown) = match mark.shown {
                 Shown::Right if may_be_stale => (due, right),
+                // A value below 0 that is shown as 0 may have been set to 0.
+                Shown::Right if number.is_some_and(|at| scene.numbers[at].0.value == 0) => (right, 0),
                 Shown::Right => (right, right),
                 Shown::Missing => (due, running.shown),
                 _ => (due, mark.value()),
