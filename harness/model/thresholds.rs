@@ -80,8 +80,9 @@ pub const MISREAD: usize = 500;
 /// Two fair runs start with this many equal draws less often than [`BY_CHANCE`], even for a range of 30.
 pub const DRAWS_ALIKE: usize = 7;
 
-/// How many explanations of one step are tried. The cheapest come first, and a known wording needs a few.
-pub const MOST_EXPLANATIONS: usize = 600;
+/// How many explanations of one step are tried before the search keeps to the best so far. A known wording needs a
+/// few, and five times as many mend no more marks.
+pub const MOST_EXPLANATIONS: usize = 120;
 
 /// A doubted slot is tried on this many steps with a miss, and as many without. A kind of turn that comes once in ten
 /// is then nearly always among them.
