@@ -114,10 +114,18 @@ impl<'a> Messages<'a> {
         meanings.iter().all(|other| other.value == first.value).then_some((&first.value, first.guess))
     }
 
-    /// The clause in which it says so, if it is not in every reply.
-    pub fn known_words(&self, at: usize) -> Option<String> {
-        let sure = self.varying[at].iter().find(|phrase| phrase.meaning.is_some_and(|it| !it.guess));
-        sure.map(|phrase| phrase.clause.key.clone())
+    /// For each reply, plain words that say another thing than it should. Beside a form of words that is always
+    /// right, they are only a remark.
+    pub fn contradictions(&self, expected: &[String]) -> Vec<Option<&str>> {
+        let plain = |at: usize, is_right: bool| {
+            let says = move |it: &Meaning| !it.guess && (it.value == expected[at]) == is_right;
+            self.varying[at].iter().filter(move |phrase| phrase.meaning.is_some_and(says))
+        };
+        let replies = 0..expected.len();
+        let erring = BTreeSet::from_iter(replies.clone().flat_map(|at| plain(at, false)).map(|it| &it.form));
+        let wrong =
+            |at| plain(at, false).next().filter(|_| plain(at, true).all(|it| erring.contains(&it.form)));
+        replies.map(|at| Some(&*wrong(at)?.clause.key)).collect()
     }
 
     /// Whether any words differ between the replies.

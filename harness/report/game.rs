@@ -157,6 +157,9 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
             (Shown::Unread(words), _) if words.is_empty() => {
                 format!("the output does not say which number is {what} ({expected}).")
             }
+            (Shown::Unread(words), _) if fact.optional => {
+                format!("{what} should be {expected}. The harness cannot tell that from \"{words}\".")
+            }
             (Shown::Unread(words), _) => {
                 format!("the harness cannot read \"{words}\". {}", question(suite, mark).unwrap_or_default())
             }

@@ -253,10 +253,10 @@ impl Sayings {
             };
             // A fact that is not shown is right where what follows from it is.
             let implied = given.and_then(|given| match (&saying, known) {
-                (_, Some((_, value))) => Some(Saying::Value(value)),
-                _ if let Some(words) = basis.as_ref().and_then(|it| it.at_odds.get(&at)) => {
-                    Some(Saying::Other(Shown::Unread(words.clone())))
+                _ if let Some(words) = basis.as_ref().and_then(|it| it.doubts.get(&at)) => {
+                    words.clone().map(|words| Saying::Other(Shown::Unread(words)))
                 }
+                (_, Some((_, value))) => Some(Saying::Value(value)),
                 (Saying::Value(value), _) if *value == expected[at] => {
                     sample.event.value(&suite[given].name).map(Saying::Value)
                 }
@@ -298,9 +298,9 @@ struct Basis {
     values: Vec<Option<i64>>,
     /// No value of it would make the samples with this history right.
     is_ruled_out: Vec<bool>,
-    /// The samples whose plain words give a value that the rest does not follow from, with those words. They may be
-    /// misprinted or misread.
-    at_odds: BTreeMap<usize, String>,
+    /// Plain words that the rest does not follow from may be misprinted or misread. These are the samples that have
+    /// some, and the others with the same value, which then prove nothing.
+    doubts: BTreeMap<usize, Option<String>>,
 }
 
 impl Basis {
@@ -380,10 +380,14 @@ impl Basis {
                 (values[at], is_ruled_out[at]) = (value.or(values[at]), value.is_none());
             }
         }
-        let is_at_odds =
-            |&at: &usize| values[at].is_none() && read(at).is_some_and(|(_, is_guess)| !is_guess);
-        let at_odds = (0..samples.len()).filter(is_at_odds);
-        let at_odds = at_odds.filter_map(|at| Some((at, own.as_ref()?.known_words(at)?))).collect();
-        Self { values, is_ruled_out, at_odds }
+        let due = |at: usize| values[at].or(samples[at].event.value(&suite[given].name)).unwrap_or(0);
+        let due = Vec::from_iter((0..samples.len()).map(|at| due(at).to_string()));
+        let mut at_odds = own.as_ref().map_or(Vec::new(), |own| own.contradictions(&due));
+        at_odds.iter_mut().enumerate().for_each(|(at, words)| *words = words.filter(|_| cancels(at)));
+        let misnamed =
+            BTreeSet::from_iter(at_odds.iter().zip(&due).filter_map(|(it, due)| it.and(Some(due))));
+        let doubts = at_odds.iter().zip(&due).enumerate().filter(|(_, (_, due))| misnamed.contains(due));
+        let doubts = doubts.map(|(at, (words, _))| (at, words.map(String::from))).collect();
+        Self { values, is_ruled_out, doubts }
     }
 }
