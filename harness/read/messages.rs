@@ -84,6 +84,7 @@ impl<'a> Messages<'a> {
                 routine.insert(phrase.clause.key.clone(), varying.iter().map(count).min().unwrap_or(0));
             }
         }
+        let old = BTreeSet::from_iter(routine.keys().flat_map(|key| [key.clone(), respelled(key, &known)]));
         for (all, reply) in varying.iter_mut().zip(replies) {
             // A word of a table's heading may come again in a cell.
             let mut left = routine.clone();
@@ -95,8 +96,7 @@ impl<'a> Messages<'a> {
                 let cut = &reply.text[..reply.text.len() - prompt];
                 let mended = phrases(reply, &respelled(cut, &known));
                 let mended = mended.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase });
-                let is_new =
-                    |phrase: &Phrase| phrase.meaning.is_some() && !routine.contains_key(&phrase.clause.key);
+                let is_new = |phrase: &Phrase| phrase.meaning.is_some() && !old.contains(&phrase.clause.key);
                 all.extend(phrases(reply, cut).into_iter().chain(mended).find(is_new));
             }
         }

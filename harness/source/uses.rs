@@ -35,14 +35,14 @@ pub fn in_function(function: Node, unit: &Expanded) -> Vec<Use> {
             }
             "call_expression" => calls.push((node, fate(node, ancestors, code))),
             "identifier" if !declarations.contains(&node.id()) && is_read(node, ancestors, code) => {
-                reads.push(node)
+                reads.push((node, is_only_tested(ancestors)))
             }
             _ => {}
         }
         node.kind() != "sizeof_expression"
     });
 
-    let read: BTreeSet<&str> = reads.iter().map(|&node| text(node, code)).collect();
+    let read: BTreeSet<&str> = reads.iter().map(|&(node, _)| text(node, code)).collect();
     let mut uses = Vec::new();
     let mut callees = BTreeSet::new();
     for (call, fate) in calls {
@@ -66,7 +66,8 @@ pub fn in_function(function: Node, unit: &Expanded) -> Vec<Use> {
         }
         uses.push(Use { name: name.map(Into::into), place, how });
     }
-    for node in reads.into_iter().filter(|node| !callees.contains(&node.id())) {
+    for (node, _) in reads.into_iter().filter(|(node, is_tested)| !is_tested && !callees.contains(&node.id()))
+    {
         let name = text(node, code);
         if !locals.contains(name) {
             uses.push(Use {
@@ -105,6 +106,15 @@ fn is_read(name: Node, ancestors: &[Node], code: &str) -> bool {
     let is_target =
         ancestors.last().is_some_and(|&parent| is_plain_assignment(parent) && is_field(parent, "left", name));
     !is_target && !matches!(fate(name, ancestors, code), Fate::Dropped)
+}
+
+/// `if (is_valid == 0)` looks at a function's address, and no call can come of it.
+fn is_only_tested(ancestors: &[Node]) -> bool {
+    let parent = ancestors.iter().map(Node::kind).rfind(|&kind| kind != "parenthesized_expression");
+    matches!(
+        parent,
+        Some("binary_expression" | "unary_expression" | "if_statement" | "while_statement" | "do_statement")
+    )
 }
 
 fn fate<'t>(mut node: Node<'t>, ancestors: &[Node<'t>], code: &str) -> Fate<'t> {

@@ -245,3 +245,19 @@ fn a_total_that_is_the_other_sides_is_called_that() {
     let report = fails("gehntoo/b.c", &changes, &failing);
     assert!(message(&report, "computer-over").ends_with("the same as your new total."));
 }
+
+#[test]
+fn a_second_change_in_one_turn_costs_that_turn() {
+    let total = "printf(\"CPU: %d\\n\", cpu);";
+    let both = format!("{total} if (diff == -7) printf(\"+6\\nCPU is up to %d\\n\", cpu += 6);");
+    fails("gehntoo/b.c", &[(total, &both)], &["computer-rethrow-over"]);
+}
+
+#[test]
+fn a_total_that_is_held_at_0_in_a_game_that_goes_on_costs_only_the_win() {
+    let changes = [
+        ("while (me > 0 && cpu > 0)", "while (me > 0)"),
+        ("cpu += diff;", "cpu += diff; if (cpu < 0) cpu = 0;"),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-wins"]);
+}

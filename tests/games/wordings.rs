@@ -1,6 +1,6 @@
 //! The ways that programs word a round of Rock-Paper-Scissors: each is read rightly, or called unclear.
 
-use super::fails;
+use super::{fails, message};
 use crate::common::{changed, grade, rules_with};
 use serde_json::Value;
 
@@ -187,6 +187,34 @@ fn a_pick_that_the_result_does_not_follow_from_is_left_to_a_person() {
         let changes = [("%s vs %s", "You: %s\\nComputer: %s"), ("name[c], w", &*format!("{shown}, w"))];
         assert_eq!(rules_with(&fails("rps/worded.c", &changes, &[]), "unclear"), ["hannah"]);
     }
+}
+
+#[test]
+fn a_pick_that_is_misnamed_for_one_pair_is_left_to_a_person() {
+    let changes =
+        [("%s vs %s", "You: %s\\nComputer: %s"), ("name[c], w", "name[u == 1 && c == 2 ? 3 : c], w")];
+    let report = fails("rps/worded.c", &changes, &[]);
+    assert_eq!(rules_with(&report, "unclear"), ["hannah"]);
+    assert!(
+        message(&report, "hannah")
+            .contains(r#"should be Paper. The harness cannot tell that from "computer: scissors""#)
+    );
+}
+
+#[test]
+fn a_remark_about_another_hand_is_no_pick() {
+    for picks in ["I see you chose U", "Next round I will play U", "I chose U\\nComputer chose C"] {
+        assert_eq!(graded([picks, "You win", "You lose", "Tie"], &[])["score"], 100.0, "{picks}");
+    }
+}
+
+#[test]
+fn a_tie_that_is_said_in_every_round_is_not_mended_into_a_new_one() {
+    fails(
+        "rps/worded.c",
+        &[(r#"%s\n", name[u]"#, r#"%s\n'Tis a draw\n", name[u]"#), (r#""Tie")"#, r#""")"#)],
+        &["winner"],
+    );
 }
 
 #[test]

@@ -115,6 +115,10 @@ fn functions() {
                 "is_valid_name() {}\nplay() {}\nmain() { is_valid_name(); play(); }",
                 "fail 6 `play` (a.c:2) does not call `is_valid_name`.",
             ),
+            (
+                "is_valid_name() {}\nplay() { is_valid_name(); }\nmain() { if (play == 0 || !(play)) while (play); }",
+                "fail 6 `play` (a.c:2) is defined but never called.",
+            ),
             ("is_valid_name() {}\nplay(int f()) { f(); }\nmain() { play(is_valid_name); }", "pass 12"),
             (
                 "typedef enum { NO } answer;\nanswer is_valid_name() {}\nplay() { is_valid_name(); }\nmain() { play(); }",

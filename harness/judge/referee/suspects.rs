@@ -42,7 +42,7 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
                 [mark @ Mark { shown: Shown::Instead(value), before: Some(before), .. }]
                     if value != before =>
                 {
-                    suspects.extend(since_last_shown(referee, reading, at, mark));
+                    suspects.extend(since_last_shown(referee, run, reading, at, mark));
                 }
                 [Mark { fact, shown: Shown::InsteadOrGiven(_), .. }] => {
                     let given =
@@ -70,7 +70,7 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
 }
 
 /// A running value may have gone wrong at any recent event between its last showing and this one.
-fn since_last_shown(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -> Suspects {
+fn since_last_shown(referee: &Referee, run: &Run, reading: &Reading, at: At, mark: &Mark) -> Suspects {
     let (step, own, mut suspects) = (&reading[at.step], |it| own(referee, it), Vec::new());
     let is_printed_before =
         |other: &Mark| other.number.zip(mark.number).is_some_and(|(other, own)| other.end < own.end);
@@ -94,10 +94,16 @@ fn since_last_shown(referee: &Referee, reading: &Reading, at: At, mark: &Mark) -
             break;
         }
     }
-    // So may that showing, if its change was printed and not kept.
+    // So may that showing, if the value goes on from another there: the one before it, or one printed after it.
+    let is_passed_over = |(at, event): &(At, &Observed)| {
+        event.marks.iter().filter(|it| it.fact == mark.fact).any(|shown| {
+            let numbers = run.steps[at.step].output.numbers.iter();
+            let later = numbers.filter(|it| shown.number.is_some_and(|own| own.end < it.end));
+            later.map(|it| it.value).chain(shown.before).any(|it| Some(it) == mark.implied_before())
+        })
+    };
     let shown = earlier.clone().find(|(_, it)| it.marks.iter().any(shows_it));
-    let is_lost = |it: &Mark| it.fact == mark.fact && it.before == mark.implied_before();
-    suspects.extend(shown.filter(|(_, it)| it.marks.iter().any(is_lost)).and_then(own));
+    suspects.extend(shown.filter(is_passed_over).and_then(own));
     suspects
 }
 

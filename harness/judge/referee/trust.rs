@@ -114,10 +114,12 @@ fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
     let mut other = known.clone();
     other.slots.give(slot, Some(fact));
     let before = Trial::new(record, known, &runs);
-    let after = Trial::up_to(before.left_over, record, &other, &runs);
+    // One of its own steps may be misread.
+    let most = before.left_over + 1;
+    let after = Trial::up_to(most, record, &other, &runs);
     let kinds =
         |it: &Trial| BTreeSet::from_iter(it.faults.iter().map(|(kind, fact)| (kind, fact.is_some()))).len();
-    (after.left_over <= before.left_over && kinds(&after) <= kinds(&before) + 1).then_some(other)
+    (after.left_over <= most && kinds(&after) <= kinds(&before) + 1).then_some(other)
 }
 
 pub(super) fn is_for_draws(wording: &Wording, slot: Slot) -> bool {
