@@ -84,7 +84,10 @@ impl<'a> Messages<'a> {
                 routine.insert(phrase.clause.key.clone(), varying.iter().map(count).min().unwrap_or(0));
             }
         }
-        let old = BTreeSet::from_iter(routine.keys().flat_map(|key| [key.clone(), respelled(key, &known)]));
+        // Words that stand in every reply are no result, however they are spelled.
+        let forms = varying.first().into_iter().flatten().map(|phrase| &phrase.form);
+        let forms = forms.filter(|&form| varying.iter().all(|all| all.iter().any(|it| it.form == *form)));
+        let usual = BTreeSet::from_iter(forms.flat_map(|form| [form.clone(), respelled(form, &known)]));
         for (all, reply) in varying.iter_mut().zip(replies) {
             // A word of a table's heading may come again in a cell.
             let mut left = routine.clone();
@@ -96,7 +99,7 @@ impl<'a> Messages<'a> {
                 let cut = &reply.text[..reply.text.len() - prompt];
                 let mended = phrases(reply, &respelled(cut, &known));
                 let mended = mended.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase });
-                let is_new = |phrase: &Phrase| phrase.meaning.is_some() && !old.contains(&phrase.clause.key);
+                let is_new = |phrase: &Phrase| phrase.meaning.is_some() && !usual.contains(&phrase.form);
                 all.extend(phrases(reply, cut).into_iter().chain(mended).find(is_new));
             }
         }

@@ -218,6 +218,12 @@ fn a_tie_that_is_said_in_every_round_is_not_mended_into_a_new_one() {
 }
 
 #[test]
+fn time_in_every_round_is_no_typo_for_a_tie() {
+    let changes = [("%s vs %s", "You chose %s. This time I chose %s"), ("w = Det", "c = u % 3 + 1; w = Det")];
+    fails("rps/worded.c", &changes, &["hannah"]);
+}
+
+#[test]
 fn a_score_is_no_hidden_pick() {
     let report = r#"printf("%s\nyou %d, me %d\n", w == 0 ? "You win" : w == 1 ? "You lose" : "Tie", score[0], score[1])"#;
     fails("rps/worded.c", &[(PLAIN, report), ("c = u % 3 + 1;", "c = PAPER;")], &["hannah"]);
