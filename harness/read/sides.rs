@@ -34,9 +34,14 @@ type Labels<'a> = [(&'a str, &'a Pattern)];
 pub fn claim(suite: &Suite, text: &str, wanted: Wanted, all: &[Wanted]) -> Claim {
     let named: Vec<_> = suite.sides.iter().map(|(side, pattern)| (side.as_str(), pattern)).collect();
     let text = &text.replace('_', " ");
-    let lines = lines(&named, text);
-    let (claims, (side, number)) = (claims(&lines), wanted);
+    let implying: Vec<_> =
+        suite.facts.iter().filter_map(|fact| fact.side.as_deref().zip(fact.implied.as_ref())).collect();
+    let ([mut lines, unnamed], (side, number)) = ([&named, &implying].map(|it| lines(it, text)), wanted);
     let is_printed = lines.iter().flatten().any(|part| *part == Part::Number(number));
+    for (line, unnamed) in lines.iter_mut().zip(&unnamed) {
+        drop_other_sides(line, unnamed, implying.first().map(|it| it.0));
+    }
+    let claims = claims(&lines);
     let others_are_right = all.iter().all(|&other| other == wanted || has(&claims, other));
     let others_are_wrong = all.iter().any(|&other| claims.contains_key(other.0) && !has(&claims, other));
     let says_none = ["no wins", "no games", "none", "never", "any game", "not win", "n't win"];
@@ -45,19 +50,34 @@ pub fn claim(suite: &Suite, text: &str, wanted: Wanted, all: &[Wanted]) -> Claim
         // "Al won 2, lost 1" gives the other side no label, and "no wins" no number.
         None if number == 0 && says_none.iter().any(|words| text.contains(words)) => Claim::Right,
         None if is_printed && others_are_right && !claims.is_empty() => Claim::Right,
-        None if is_printed && !others_are_wrong => implied(suite, text, wanted, all),
+        None if is_printed && !others_are_wrong => implied(&unnamed, wanted, all),
         Some(&other) => Claim::Instead(other),
         None => Claim::Missing,
     }
 }
 
 /// Reads a text that names no side by words such as "won" and "lost".
-fn implied(suite: &Suite, text: &str, wanted: Wanted, all: &[Wanted]) -> Claim {
-    let labels: Vec<_> =
-        suite.facts.iter().filter_map(|fact| fact.side.as_deref().zip(fact.implied.as_ref())).collect();
-    let claims = claims(&lines(&labels, text));
+fn implied(lines: &[Vec<Part>], wanted: Wanted, all: &[Wanted]) -> Claim {
+    let claims = claims(lines);
     let is_right = has(&claims, wanted) && all.iter().all(|&other| has(&claims, other));
     if is_right { Claim::Right } else { Claim::Unlabelled }
+}
+
+/// In "Bo: 3 won, 1 lost", only the 3 is Bo's. `unnamed` is the same line, with such words as its labels, and `own`
+/// is the label that stands for the one who is spoken of.
+fn drop_other_sides(line: &mut Vec<Part>, unnamed: &[Part], own: Option<&str>) {
+    use Part::{Label, Number};
+    let ([Label(a), Number(_), Label(b), Number(_)] | [Number(_), Label(a), Number(_), Label(b)]) = *unnamed
+    else {
+        return;
+    };
+    let numbers = Vec::from_iter((0..line.len()).filter(|&at| matches!(line[at], Number(_))));
+    if a != b
+        && line.len() == 3
+        && let [first, second] = numbers[..]
+    {
+        line.remove(if Some(a) == own { second } else { first });
+    }
 }
 
 fn has(claims: &Claims, (side, number): Wanted) -> bool {
@@ -147,12 +167,15 @@ mod tests {
             "games played: 3\ngames won: 2\ngames lost: 1",
             "your wins: 2. my wins: 1.",
             "computer vs jim\n1 - 2",
+            "jim lost 1 and won 2",
+            "jim: 2 won, 1 lost\ncomputer: 1 won, 2 lost",
             "player 1 won twice, player 2 won 1",
             "victorias de jim: 2\nvictorias del ordenador: 1",
         ] {
             assert_eq!(read(right), [Claim::Right; 2], "{right}");
         }
         assert_eq!(read("your wins: 1. my wins: 2."), [Claim::Instead(1), Claim::Instead(2)]);
+        assert_eq!(read("jim: 2 won, 1 lost\ncomputer: 2 won, 1 lost"), [Claim::Right, Claim::Instead(2)]);
         assert_eq!(read("record: 2-1"), [Claim::Unlabelled; 2]);
         assert_eq!(read("thanks for playing"), [Claim::Missing; 2]);
     }

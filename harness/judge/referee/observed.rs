@@ -111,7 +111,7 @@ pub enum Shown {
     Instead(i64),
     /// Another running value, which an earlier miss may account for.
     Excused(i64),
-    /// The right meaning, and this one too.
+    /// The right value or meaning, and this one too.
     Also(i64),
     /// This other meaning, which may as well follow from a fact that is not shown.
     InsteadOrGiven(i64),

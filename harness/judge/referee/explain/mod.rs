@@ -359,6 +359,18 @@ impl Explanation<'_> {
         for cost in self.free().map(cost) {
             *if cost < EXTRA_DRAW { &mut minor } else { &mut extra } += cost;
         }
+        // A running value has to be right wherever it is shown.
+        let is_wrong = |&(at, value): &(usize, i64)| self.branches.is_empty() && !is_known(at, value);
+        let wrong =
+            self.free().filter(is_wrong).filter_map(|(at, value)| Some((scene.numbers[at].1?, value)));
+        for (role, value) in Vec::from_iter(wrong.filter(|(role, _)| role.varies)) {
+            let marks = self.events.iter_mut().flat_map(|event| &mut event.marks);
+            for mark in
+                marks.filter(|it| it.before.is_some() && it.shown == Shown::Right && role.facts == [it.fact])
+            {
+                mark.shown = Shown::Also(value);
+            }
+        }
         (self.leftovers, self.cost) = (minor, self.cost + minor + extra);
     }
 
