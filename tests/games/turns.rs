@@ -261,3 +261,16 @@ fn a_total_that_is_held_at_0_in_a_game_that_goes_on_costs_only_the_win() {
     ];
     fails("gehntoo/b.c", &changes, &["computer-wins"]);
 }
+
+#[test]
+fn a_wrong_total_is_not_made_good_by_a_scoreboard() {
+    let total = "printf(\"CPU: %d\\n\", cpu);";
+    let board = "printf(\"CPU: %d\\nScore: you %d, me %d\\n\", diff == 4 ? me : cpu, me, cpu);";
+    fails("gehntoo/b.c", &[(total, board)], &["computer-under"]);
+}
+
+#[test]
+fn a_loss_that_is_printed_as_if_taken_twice_costs_only_the_losing_turns() {
+    let changes = [("%d\\n\", cpu);", "%d\\n\", diff < 0 ? cpu + diff : cpu);")];
+    fails("gehntoo/b.c", &changes, &["computer-over", "computer-rethrow-over"]);
+}

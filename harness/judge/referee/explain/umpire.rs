@@ -192,8 +192,9 @@ impl Umpire for Explanation<'_> {
         let is_announced = |(_, printed): (usize, i64)| {
             mark.before.is_some_and(|it| printed != 0 && printed.abs() == (mark.value() - it).abs())
         };
-        // A value that is printed before it is changed seems right where the same change comes twice in a row.
-        let may_be_stale = mark.shown == Shown::Right && running.is_some_and(|it| it.due == right);
+        // A value that is printed without its change, or with it twice, seems right where that change comes again.
+        let may_be_stale = mark.shown == Shown::Right
+            && running.is_some_and(|it| [it.due, it.due + 2 * (expected - it.value)].contains(&right));
         let may_be_misprint =
             scene.referee.wording.misprinted.contains(&fact) && running.is_some_and(|it| !it.is_doubted);
         let value = match may_be_misprint {
