@@ -359,19 +359,26 @@ impl Explanation<'_> {
         for cost in self.free().map(cost) {
             *if cost < EXTRA_DRAW { &mut minor } else { &mut extra } += cost;
         }
-        // A running value has to be right wherever it is shown.
-        let is_wrong = |&(at, value): &(usize, i64)| self.branches.is_empty() && !is_known(at, value);
-        let wrong =
-            self.free().filter(is_wrong).filter_map(|(at, value)| Some((scene.numbers[at].1?, value)));
-        for (role, value) in Vec::from_iter(wrong.filter(|(role, _)| role.varies)) {
-            let marks = self.events.iter_mut().flat_map(|event| &mut event.marks);
-            for mark in
-                marks.filter(|it| it.before.is_some() && it.shown == Shown::Right && role.facts == [it.fact])
-            {
-                mark.shown = Shown::Also(value);
+        let unknown = Vec::from_iter(self.free().filter(|&(at, it)| !is_known(at, it)).map(|(at, _)| at));
+        (self.leftovers, self.cost) = (minor, self.cost + minor + extra);
+        unknown.into_iter().for_each(|at| self.hold_against_running_value(at));
+    }
+
+    /// A wrong running value after its draw, just where it was last read, is not made good by a right one further on.
+    fn hold_against_running_value(&mut self, at: usize) {
+        let ((number, role), running) = (self.scene.numbers[at], &self.scene.state.running);
+        let Some([fact]) = role.filter(|_| self.branches.is_empty()).map(|role| &role.facts[..]) else {
+            return;
+        };
+        let is_before = |mark: &Mark| mark.number.is_some_and(|it| it.end < number.end);
+        let is_usual = running.iter().any(|it| it.fact == *fact && it.slot == Some(number.slot));
+        let has_drawn =
+            |event: &&mut Observed| event.marks.iter().any(|it| it.draw.is_some() && is_before(it));
+        for mark in self.events.iter_mut().filter(has_drawn).flat_map(|event| &mut event.marks) {
+            if is_usual && mark.fact == *fact && mark.shown == Shown::Right && !is_before(mark) {
+                mark.shown = Shown::Also(number.value);
             }
         }
-        (self.leftovers, self.cost) = (minor, self.cost + minor + extra);
     }
 
     /// Holds where the events end against where the program is.
