@@ -274,3 +274,28 @@ fn a_loss_that_is_printed_as_if_taken_twice_costs_only_the_losing_turns() {
     let changes = [("%d\\n\", cpu);", "%d\\n\", diff < 0 ? cpu + diff : cpu);")];
     fails("gehntoo/b.c", &changes, &["computer-over", "computer-rethrow-over"]);
 }
+
+#[test]
+fn a_first_throw_in_a_table_is_read_though_the_second_scores_as_a_first() {
+    let row = |who: &str, total: &str| {
+        format!(
+            r#"if (first < 0) printf("{who} | %d | - | %+d | %d\n", h, diff, {total});
+               else printf("{who} | %d | %d | %+d | %d\n", first, h, diff, {total});
+               first = -1;"#
+        )
+    };
+    let changes = [
+        OWN_THROWS,
+        ("int h, diff;", "int h, diff, first = -1;"),
+        ("printf(\"%s threw %d\\\"\\n\", name, h);\n        if", "if"),
+        (OFFER, &*format!("printf(\"%d. \", first = h); {OFFER}")),
+        ("printf(\"%s threw %d\\\"\\n\", name, h);", ""),
+        ("diff = bet;", "diff = bet; first = -1;"),
+        (&format!("printf(\"%+d\\n\", diff);\n        {PLAYER_TOTAL}"), &row("You", "me")),
+        ("printf(\"CPU threw %d\\\"\\n\", h);", ""),
+        (&format!("{REDO}, threw %d\\\"\\n\", h);"), "first = h; h = throw_ball(net);"),
+        ("printf(\"%+d\\n\", diff);\n        printf(\"CPU: %d\\n\", cpu);", &row("CPU", "cpu")),
+        ("-7 : 6", "-9 : 6"),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-rethrow-over"]);
+}

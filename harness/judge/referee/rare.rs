@@ -33,7 +33,9 @@ impl Sheet<'_> {
     fn strays(&self) -> impl Iterator<Item = (&Miss, RuleId, usize)> {
         let has_failed = self.fails_any();
         let all = self.charged().filter(move |(miss, _)| !has_failed && miss.problem != Problem::OtherDraws);
-        all.clone().map(move |(miss, rule)| (miss, rule, all.clone().filter(|it| it.1 == rule).count()))
+        let mut counts = vec![0; self.record.referee.suite.rule_ids().count()];
+        all.clone().for_each(|(_, rule)| counts[rule.0] += 1);
+        all.map(move |(miss, rule)| (miss, rule, counts[rule.0]))
     }
 
     /// The cases whose runs had a miss that has not come often enough to tell a rare fault from a misreading.

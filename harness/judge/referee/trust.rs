@@ -175,9 +175,13 @@ impl Trial {
         let others = runs.iter().copied().filter(|&run| !std::ptr::eq(run, &record.runs[0]));
         let mut it = Self { faults: Vec::new(), left_over: 0 };
         for run in record.runs.first().into_iter().chain(others) {
+            // A turn that took two steps may show its first draw again.
+            let mut late = Vec::new();
             let reading = Referee { wording, ..record.referee }.read_while(run, |own, step| {
                 let drawn = own.output.numbers.iter().filter(|number| is_for_draws(wording, number.slot));
-                it.left_over += drawn.filter(|&&number| is_left_over(step, number)).count();
+                let new = drawn.filter(|number| late.iter().all(|&(_, value)| value != number.value));
+                it.left_over += new.filter(|&&number| is_left_over(step, number)).count();
+                late.clone_from(&step.after.late);
                 it.left_over <= most
             });
             it.faults.extend(faults(&reading));

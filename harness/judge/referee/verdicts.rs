@@ -89,7 +89,7 @@ impl<'a> Sheet<'a> {
             if let Some((rule, miss)) =
                 random.unseeded.as_ref().and_then(|rule| Some((rule, draws.unseeded(id)?)))
             {
-                let cases = suite.case_ids().filter(|&case| suite[case].rule == *rule && !suite[case].extra);
+                let cases = suite.rule_id(rule).into_iter().flat_map(|rule| suite.usual_cases(rule));
                 cases.for_each(|case| sheet.standings[case.0] = Standing::Wrong(vec![miss.clone()]));
             }
         }

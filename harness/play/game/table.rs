@@ -7,7 +7,7 @@ use anyhow::Result;
 use reference::{Event, Game};
 
 use super::route::{self, Route};
-use super::search::{Search, Searches};
+use super::search::{Found, Search, Searches};
 use super::stop::{is_adrift, is_astray, is_settled};
 use super::typist::{Move, Typist};
 use crate::judge::referee::blocked::Way;
@@ -27,6 +27,9 @@ use crate::read::prompts::Pauses;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;
+
+/// Some kinds of event.
+type Tags = BTreeSet<&'static str>;
 
 pub struct Table<'a> {
     pub suite: &'a Suite,
@@ -189,7 +192,7 @@ impl<'a> Table<'a> {
     }
 
     /// The tags of the events at which the program has broken off, and that other draws may get round.
-    fn fatal_events(&self) -> BTreeSet<&'static str> {
+    fn fatal_events(&self) -> Tags {
         let ended = self
             .readings
             .iter()
@@ -201,7 +204,7 @@ impl<'a> Table<'a> {
     }
 
     /// The prompts at which every answer so far has made the program hang, so that no more are typed there.
-    fn hanging_prompts(&self) -> BTreeSet<&'static str> {
+    fn hanging_prompts(&self) -> Tags {
         let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
         let has_hung = self.runs.iter().any(Run::is_slow);
         for run in self.runs.iter().filter(|_| has_hung) {
@@ -218,15 +221,21 @@ impl<'a> Table<'a> {
             .collect()
     }
 
+    fn find(&self, case: CaseId, attempt: usize, variants: &[VariantId], avoid: Tags) -> Option<Found> {
+        self.searches.find(
+            self.suite,
+            self.reference,
+            Search { case, attempt, variants: variants.into(), avoid },
+        )
+    }
+
     pub(super) fn way(&self, case: CaseId, variants: &[VariantId]) -> Option<Way> {
-        let wanted = Search { case, attempt: 0, variants: variants.to_vec(), avoid: BTreeSet::new() };
-        self.searches.find(self.suite, self.reference, wanted).map(|found| found.way)
+        Some(self.find(case, 0, variants, Tags::new())?.way)
     }
 
     /// The events of a case's next route, if the draws are the foretold ones.
     pub(super) fn forecast(&self, case: CaseId, attempt: usize) -> Option<Arc<[Event]>> {
-        let wanted = Search { case, attempt, variants: self.variants.clone(), avoid: BTreeSet::new() };
-        self.searches.find(self.suite, self.reference, wanted).map(|found| found.passed)
+        Some(self.find(case, attempt, &self.variants, Tags::new())?.passed)
     }
 
     /// Whether a fault may have closed the way to a situation: its own runs have not even had its kind of event.
@@ -246,18 +255,17 @@ impl<'a> Table<'a> {
         if attempt >= REPEATS && attempt.is_multiple_of(2) && self.needs_another_way(id) {
             return Draw { turn: None, ..route::draw(case, attempt, 0) };
         }
-        let search = |avoid: BTreeSet<&'static str>| {
+        let search = |avoid: Tags| {
             self.mistaken.iter().chain([&self.variants]).find_map(|variants| {
-                let wanted = Search { case: id, attempt, variants: variants.clone(), avoid: avoid.clone() };
                 // Under a mistake, other answers may lead to the same event and miss the point, as Y does if it is
                 // taken for N. So they get only every other run.
                 let is_fit =
                     |draw: Draw| draw.turn.is_some() || *variants == self.variants || attempt % 2 == 1;
-                self.searches.find(self.suite, self.reference, wanted).filter(|found| is_fit(found.draw))
+                self.find(id, attempt, variants, avoid.clone()).filter(|found| is_fit(found.draw))
             })
         };
         let found =
-            self.wording.is_foretold.then(|| search(self.fatal_events()).or_else(|| search(BTreeSet::new())));
+            self.wording.is_foretold.then(|| search(self.fatal_events()).or_else(|| search(Tags::new())));
         found.flatten().map_or_else(|| route::draw(case, attempt, 0), |found| found.draw)
     }
 

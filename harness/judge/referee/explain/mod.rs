@@ -3,6 +3,7 @@
 //! The reference plays the step again and again on a copy of itself. At each of its questions, an explanation
 //! picks one of the options, cheapest first. A tidy step is explained by the first try.
 
+mod leftovers;
 mod umpire;
 
 use std::cmp::Reverse;
@@ -15,7 +16,7 @@ use super::habits::Lapse;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
 use crate::model::thresholds::MOST_EXPLANATIONS;
-use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, HABIT, MINOR, MISS, OMISSION, OUT_OF_STEP};
+use crate::model::thresholds::cost::{DOUBT, HABIT, MINOR, MISS, OMISSION, OUT_OF_STEP};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
@@ -266,119 +267,6 @@ impl Explanation<'_> {
         }
         self.has_broken_off |= self.scene.is_cut_short && mark.shown == Shown::Missing;
         self.pending.push(mark);
-    }
-
-    /// Matches the numbers that the game does not go on from. Each takes the nearest to its event's others, and an
-    /// event that shows nothing else comes last.
-    fn match_other_facts(&mut self) {
-        let (scene, suite) = (self.scene, self.scene.referee.suite);
-        let mut wanted = Vec::new();
-        for (at, observed) in self.events.iter().enumerate() {
-            let facts = suite.facts_of(observed.kind).filter(|&fact| suite[fact].is_plain_number());
-            let open = facts.filter(|&fact| observed.marks.iter().all(|mark| mark.fact != fact));
-            wanted.extend(open.filter_map(|fact| Some((at, fact, observed.event.value(&suite[fact].name)?))));
-        }
-        self.has_broken_off = false;
-        for is_exact in [true, false] {
-            let mut pairs = Vec::new();
-            for (want, &(event, fact, expected)) in wanted.iter().enumerate() {
-                let moved =
-                    self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
-                let own = self.events[event].marks.iter().filter_map(|mark| mark.number);
-                let own = own.filter_map(|own| scene.numbers.iter().position(|(number, _)| *number == own));
-                let distance = |at: usize| own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX);
-                for (at, value) in self.free() {
-                    // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
-                    let may_be_wrong = scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none())
-                        || moved.map(i64::abs) == Some(value.abs());
-                    let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
-                    pairs.extend(
-                        scene.slot_cost(at, fact).filter(|_| fits).map(|cost| (cost, distance(at), want, at)),
-                    );
-                }
-            }
-            pairs.sort_unstable();
-            for (cost, _, want, at) in pairs {
-                let ((event, fact, expected), number) = (wanted[want], scene.numbers[at].0);
-                let marks = &mut self.events[event].marks;
-                if !self.used[at] && marks.iter().all(|mark| mark.fact != fact) {
-                    let wrong = if marks.iter().any(|mark| matches!(mark.shown, Shown::Instead(_))) {
-                        DOUBT
-                    } else {
-                        MISS
-                    };
-                    let shown = if is_exact { Shown::Right } else { Shown::Instead(number.value) };
-                    marks.push(Mark { number: Some(number), ..Mark::new(fact, expected, shown) });
-                    self.cost +=
-                        cost + if is_exact { 0 } else { self.price(event, fact, Lapse::Wrong, wrong) };
-                    self.used[at] = true;
-                }
-            }
-        }
-        for (event, fact, expected) in wanted {
-            if self.events[event].marks.iter().all(|mark| mark.fact != fact) {
-                let omission =
-                    if scene.is_cut_short { 0 } else { omission_beside(&self.events[event].marks) };
-                self.cost += self.price(event, fact, Lapse::Missing, omission);
-                self.events[event].marks.push(Mark::new(fact, expected, Shown::Missing));
-            }
-        }
-    }
-
-    /// A number has to be a fact or to repeat one, unless its slot is known to carry none.
-    fn price_leftovers(&mut self) {
-        let (scene, state) = (self.scene, self.scene.state);
-        let marks = self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.number.is_some());
-        let running = state.running.iter().chain(&self.running).map(|it| (it.fact, it.value));
-        let running =
-            running.chain(marks.clone().filter_map(|mark| Some((mark.fact, mark.implied_before()?))));
-        let is_known = |at: usize, printed: i64| {
-            let own = marks.clone().filter(|it| it.draw.as_ref().is_none_or(|it| scene.is_for(at, it.side)));
-            let known =
-                own.map(|it| (it.fact, it.value())).chain(running.clone()).chain(state.late.iter().copied());
-            let mut known = known.filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
-            known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
-        };
-        let is_unread =
-            |fact: FactId| scene.referee.suite[fact].carried && marks.clone().all(|mark| mark.fact != fact);
-        let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
-            // It may as well be another draw of the same size.
-            Some([fact]) if scene.referee.wording.draws.contains(fact) && is_known(at, value) => MINOR,
-            _ if is_known(at, value) => 0,
-            Some([]) => 0,
-            None if scene.is_typed(value) || state.is_fixed(value) => 0,
-            None if scene.is_unchanged[at] => DOUBT,
-            Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact) => EXTRA_DRAW,
-            _ => MINOR,
-        };
-        // Where the slots are not known yet, numbers that are just as the rules have them say most about the step.
-        let exact =
-            Vec::from_iter(marks.clone().filter(|mark| mark.is_exact()).filter_map(|mark| mark.number));
-        let others = scene.numbers.iter().filter(|(number, role)| role.is_none() && !exact.contains(number));
-        let (mut minor, mut extra) = (MINOR * others.count() as u32, 0);
-        for cost in self.free().map(cost) {
-            *if cost < EXTRA_DRAW { &mut minor } else { &mut extra } += cost;
-        }
-        let unknown = Vec::from_iter(self.free().filter(|&(at, it)| !is_known(at, it)).map(|(at, _)| at));
-        (self.leftovers, self.cost) = (minor, self.cost + minor + extra);
-        unknown.into_iter().for_each(|at| self.hold_against_running_value(at));
-    }
-
-    /// A wrong running value after its draw, just where it was last read, is not made good by a right one further on.
-    fn hold_against_running_value(&mut self, at: usize) {
-        let ((number, role), running) = (self.scene.numbers[at], &self.scene.state.running);
-        let Some([fact]) = role.filter(|_| self.branches.is_empty()).map(|role| &role.facts[..]) else {
-            return;
-        };
-        let is_before = |mark: &Mark| mark.number.is_some_and(|it| it.end < number.end);
-        let is_usual = running.iter().any(|it| it.fact == *fact && it.slot == Some(number.slot));
-        let has_drawn =
-            |event: &&mut Observed| event.marks.iter().any(|it| it.draw.is_some() && is_before(it));
-        for mark in self.events.iter_mut().filter(has_drawn).flat_map(|event| &mut event.marks) {
-            if is_usual && mark.fact == *fact && mark.shown == Shown::Right && !is_before(mark) {
-                mark.shown = Shown::Also(number.value);
-            }
-        }
     }
 
     /// Holds where the events end against where the program is.
