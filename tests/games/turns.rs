@@ -249,7 +249,7 @@ fn a_total_that_is_the_other_sides_is_called_that() {
 #[test]
 fn a_second_change_in_one_turn_costs_that_turn() {
     let total = "printf(\"CPU: %d\\n\", cpu);";
-    let both = format!("{total} if (diff == -7) printf(\"+6\\nCPU is up to %d\\n\", cpu += 6);");
+    let both = format!("{total} if (diff == -7 && cpu > 0) printf(\"+6\\nCPU is up to %d\\n\", cpu += 6);");
     fails("gehntoo/b.c", &[(total, &both)], &["computer-rethrow-over"]);
 }
 
