@@ -46,18 +46,17 @@ impl Output {
         let text = screen::text(&bytes[..bytes.len().min(MOST_BYTES)]).to_lowercase();
         let echoes = typed.iter().flat_map(|line| text.match_indices(line.as_str()));
         let echoes: Vec<_> = echoes.map(|(at, line)| at..at + line.len()).collect();
-        let (mut rows, mut forms, mut line_ends) = (Vec::new(), Vec::<Form>::new(), Vec::new());
+        let (mut rows, mut forms, mut last_words) = (Vec::new(), Vec::<Form>::new(), Vec::new());
         let all = if has_comma_list(&text) { tokens_with_commas_apart(&text) } else { tokens(&text) };
         for line in all.split(|token| token.kind == Kind::LineEnd) {
             let is_own = |token: &&Token| !echoes.iter().any(|echo| echo.contains(&token.span.start));
             let own = parts(&text, line.iter().filter(is_own));
-            let (mut hasher, mut ends) = (DefaultHasher::new(), Vec::new());
-            for part in own.iter().rev() {
-                part.word.hash(&mut hasher);
-                ends.push(Form(hasher.finish()));
+            if own.is_empty() {
+                continue;
             }
-            let Some(form) = ends.pop() else { continue };
-            line_ends = ends.into_iter().map(|end| Form::default().and(end)).collect();
+            last_words.clear();
+            last_words.extend(own.iter().rev().map(|part| part.word));
+            let form = Form::of(&last_words);
             // A line of bare numbers is known by the line above it, and by the mark after them.
             let bare = own.iter().all(|part| part.number.is_some()).then(|| {
                 let mark = line.iter().find(|token| token.span.start >= own[own.len() - 1].end);
@@ -77,7 +76,12 @@ impl Output {
                 Some(*tail)
             },
         );
-        Self { tails: tails.collect(), line_ends, numbers: printed(&rows), text }
+        let mut hasher = DefaultHasher::new();
+        let line_ends = last_words[..last_words.len().saturating_sub(1)].iter().map(|word| {
+            word.hash(&mut hasher);
+            Form::default().and(Form(hasher.finish()))
+        });
+        Self { tails: tails.collect(), line_ends: line_ends.collect(), numbers: printed(&rows), text }
     }
 
     /// Whether its last line ends with all of the other's.
@@ -100,6 +104,12 @@ impl Slot {
 }
 
 impl Form {
+    fn of(words: &[&str]) -> Self {
+        let mut hasher = DefaultHasher::new();
+        words.iter().for_each(|word| word.hash(&mut hasher));
+        Self(hasher.finish())
+    }
+
     fn and(self, other: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         (self, other).hash(&mut hasher);
@@ -110,7 +120,7 @@ impl Form {
 /// The whole numbers of some lines, each of which comes with its form.
 fn printed(rows: &[(Form, Vec<Part>)]) -> Vec<Printed> {
     let is_in_series = series(rows);
-    let mut numbers = Vec::new();
+    let mut numbers = Vec::with_capacity(rows.iter().map(|(_, row)| row.len()).sum());
     for (line, (form, row)) in rows.iter().enumerate() {
         numbers.extend(row.iter().enumerate().filter_map(|(at, part)| {
             let value = part.number.filter(|(_, value)| value.fract() == 0.0)?.1 as i64;

@@ -23,7 +23,7 @@ pub struct Part<'a> {
 /// counts to, and stays unless another number follows at once.
 pub fn parts<'a>(text: &'a str, line: impl Iterator<Item = &'a Token>) -> Vec<Part<'a>> {
     const SCALE: &str = "~";
-    let (mut parts, mut label) = (Vec::new(), "");
+    let (mut parts, mut label) = (Vec::with_capacity(line.size_hint().1.unwrap_or(0)), "");
     for token in line.filter(|token| token.kind != Kind::Mark) {
         let written = &text[token.span.clone()];
         let number = value(token, written).map(|value| (label, value));
@@ -35,7 +35,11 @@ pub fn parts<'a>(text: &'a str, line: impl Iterator<Item = &'a Token>) -> Vec<Pa
             has_dash: token.number().is_some_and(|number| number.value < 0.0),
         });
     }
-    let numbers = Vec::from_iter(parts.iter().map(|part| part.number).filter(Option::is_some));
+    let numbers = parts.iter().map(|part| part.number).filter(Option::is_some);
+    if numbers.clone().count() < SHORTEST_SCALE {
+        return parts;
+    }
+    let numbers = Vec::from_iter(numbers);
     let marks = on_a_scale(&numbers);
     let is_inner = |at: usize| {
         numbers.get(at + 1).is_some_and(|next| marks[at + 1] || next.is_some_and(|it| it.0.is_empty()))

@@ -76,7 +76,7 @@ pub fn number_word(word: &str) -> Option<i64> {
 }
 
 fn split(text: &str, groups: bool) -> Vec<Token> {
-    let (mut found, mut at) = (Vec::new(), 0);
+    let (mut found, mut at) = (Vec::with_capacity(text.len() / 2), 0);
     while let Some(c) = text[at..].chars().next() {
         let (end, kind) = match c {
             '\n' => (at + 1, Kind::LineEnd),

@@ -56,9 +56,18 @@ pub fn meaning_of<'a>(words: &'a Words, clause: &Clause) -> Option<&'a Meaning> 
 
 /// The text with each run of digits as `#`, and single spaces between its words.
 pub fn masked(text: &str) -> String {
-    let mut chars: Vec<char> = text.chars().map(|c| if c.is_ascii_digit() { '#' } else { c }).collect();
-    chars.dedup_by(|a, b| *a == '#' && *b == '#');
-    chars.into_iter().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut masked = String::with_capacity(text.len());
+    for c in text.trim().chars() {
+        let c = match c {
+            '0'..='9' => '#',
+            _ if c.is_whitespace() => ' ',
+            _ => c,
+        };
+        if !(matches!(c, '#' | ' ') && masked.ends_with(c)) {
+            masked.push(c);
+        }
+    }
+    masked
 }
 
 /// Whether `word` is `known` with a typo: one slip of the fingers, or the same letters in another order.

@@ -6,6 +6,7 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::Program;
 
@@ -35,7 +36,7 @@ const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
 /// Folders of a home that hold all sorts of things.
 const CATCH_ALLS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Needs {
     /// The program itself, and the files that its arguments name.
     pub named: Vec<PathBuf>,
@@ -47,15 +48,9 @@ pub struct Needs {
     pub is_script: bool,
 }
 
-pub fn needs(program: &Program) -> Needs {
+/// What every program gets: the runtimes on the user's `PATH`.
+static ON_THE_PATH: LazyLock<Needs> = LazyLock::new(|| {
     let mut needs = Needs::default();
-    let first_line = head(&program.path, 256).lines().next().unwrap_or_default().to_owned();
-    let interpreter = first_line.strip_prefix("#!").and_then(|line| line.split_whitespace().next());
-    needs.is_script = interpreter.is_some() || SHELLS.contains(&name(&program.path).as_str());
-
-    if let Some(interpreter) = interpreter.map(Path::new).filter(|path| is_runtime(path)) {
-        needs.add_installation(interpreter, 0);
-    }
     for folder in user_path() {
         if let Some(runtime) = RUNTIMES.iter().map(|name| folder.join(name)).find(|path| path.is_file()) {
             needs.add_installation(&runtime, 0);
@@ -66,6 +61,18 @@ pub fn needs(program: &Program) -> Needs {
         if !needs.search_path.contains(&folder) {
             needs.search_path.push(folder);
         }
+    }
+    needs
+});
+
+pub fn needs(program: &Program) -> Needs {
+    let mut needs = ON_THE_PATH.clone();
+    let first_line = head(&program.path, 256).lines().next().unwrap_or_default().to_owned();
+    let interpreter = first_line.strip_prefix("#!").and_then(|line| line.split_whitespace().next());
+    needs.is_script = interpreter.is_some() || SHELLS.contains(&name(&program.path).as_str());
+
+    if let Some(interpreter) = interpreter.map(Path::new).filter(|path| is_runtime(path)) {
+        needs.add_installation(interpreter, 0);
     }
     needs.add_own(program);
     needs

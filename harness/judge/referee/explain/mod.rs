@@ -129,8 +129,8 @@ impl<'a> Scene<'a> {
         let mut it = Explanation {
             scene: self,
             given,
-            taken: Vec::new(),
-            others: Vec::new(),
+            taken: Vec::with_capacity(16),
+            others: Vec::with_capacity(32),
             by_the_rules_from,
             bound,
             used: vec![false; self.numbers.len()],
@@ -185,7 +185,7 @@ impl<'a> Scene<'a> {
 }
 
 impl Explanation<'_> {
-    fn pick<T>(&mut self, mut options: Vec<(u32, T)>) -> T {
+    fn pick<T: Clone>(&mut self, options: &mut [(u32, T)]) -> T {
         options.sort_by_key(|(cost, _)| *cost);
         let question = self.taken.len();
         let option = self.given.get(question).copied().unwrap_or_else(|| {
@@ -196,7 +196,7 @@ impl Explanation<'_> {
         });
         self.taken.push(option);
         self.cost += options[option].0;
-        options.swap_remove(option).1
+        options[option].1.clone()
     }
 
     /// The options to give for each explanation that parts from this one, with its cost up to there.
@@ -206,15 +206,18 @@ impl Explanation<'_> {
     }
 
     /// Picks how a fact is shown. Its event is not known yet, so a lapse is priced as a habit if any event has it.
-    fn pick_showing(&mut self, fact: FactId, options: Vec<(u32, Showing)>) -> Showing {
+    fn pick_showing(&mut self, fact: FactId, mut options: Vec<(u32, Showing)>) -> Showing {
         let habits = &self.scene.referee.wording.habits;
         let usual = [Lapse::Wrong, Lapse::Missing].map(|it| habits.has_somewhere(fact, it).then_some(it));
+        if usual == [None; 2] {
+            return self.pick(&mut options);
+        }
         let priced = options.into_iter().map(|(cost, showing)| {
             let lapse = Lapse::of(&showing.1).filter(|&lapse| usual.contains(&Some(lapse)));
             let rebate = lapse.map(|lapse| (fact, lapse, cost - cost / HABIT));
             (cost - rebate.map_or(0, |it| it.2), (showing, rebate))
         });
-        let (showing, rebate) = self.pick(priced.collect());
+        let (showing, rebate) = self.pick(&mut Vec::from_iter(priced));
         self.rebates.extend(rebate);
         showing
     }

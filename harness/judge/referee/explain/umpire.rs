@@ -36,13 +36,13 @@ impl Umpire for Explanation<'_> {
         // Of two branches that explain as much, one that the run has taken before is likelier, and else the earlier.
         let is_habit = about.is_some() && about == self.scene.state.habit;
         let cost = MISS + (self.taken.len() as u32).min(DOUBT - 1) - DOUBT * u32::from(is_habit);
-        let is_other = self.pick(vec![(0, false), (cost, true)]);
+        let is_other = self.pick(&mut [(0, false), (cost, true)]);
         self.branches.extend(is_other.then_some((self.taken.len() - 1, self.events.len(), about)));
         by_the_rules != is_other
     }
 
     fn allow(&mut self, usual: bool) -> bool {
-        if self.is_reading() { self.pick(vec![(0, usual), (1, !usual)]) } else { usual }
+        if self.is_reading() { self.pick(&mut [(0, usual), (1, !usual)]) } else { usual }
     }
 
     fn draw(&mut self, fact: &'static str, side: usize, range: RangeInclusive<i64>, foretold: i64) -> i64 {
