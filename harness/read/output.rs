@@ -90,6 +90,18 @@ impl Output {
             || other.tails.first().is_some_and(|it| self.line_ends.contains(it))
     }
 
+    /// The words before one of its numbers, as far back as another number or the start of the clause.
+    pub fn label(&self, number: Printed) -> &str {
+        let before = self.text[..number.end].trim_end_matches(|c: char| c.is_ascii_digit());
+        before.rsplit(|c: char| c.is_ascii_digit() || "\n.!,;(|".contains(c)).next().unwrap_or_default()
+    }
+
+    /// The line of one of its numbers.
+    pub fn line(&self, number: Printed) -> &str {
+        let start = self.text[..number.end].rfind('\n').map_or(0, |at| at + 1);
+        self.text[start..].lines().next().unwrap_or_default().trim()
+    }
+
     pub fn words(&self) -> Vec<&str> {
         let words = tokens(&self.text).into_iter().filter(|token| token.kind == Kind::Word);
         words.map(|token| &self.text[token.span]).collect()
@@ -97,9 +109,14 @@ impl Output {
 }
 
 impl Slot {
-    /// Whether it stands further on in the same line as the other.
+    /// Whether it stands in the same line as the other.
+    pub fn is_beside(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+
+    /// Whether it stands further on there.
     pub fn follows(self, other: Self) -> bool {
-        self.0 == other.0 && self.1 > other.1
+        self.is_beside(other) && self.1 > other.1
     }
 }
 

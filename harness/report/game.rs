@@ -157,7 +157,7 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
             (Shown::Unread(words), _) if words.is_empty() => {
                 format!("the output does not say which number is {what} ({expected}).")
             }
-            (Shown::Unread(words), _) if fact.optional => {
+            (Shown::Unread(words), _) if fact.optional || fact.is_plain_number() => {
                 format!("{what} should be {expected}. The harness cannot tell that from \"{words}\".")
             }
             (Shown::Unread(words), _) => {

@@ -57,7 +57,7 @@ pub struct Fact {
     pub words: Option<String>,
     /// It has to stand with this side's label.
     pub side: Option<String>,
-    /// Words that stand for that side's label where the output names no side, or that label a `placed` number.
+    /// Words that stand for that side's label where the output names no side, or that label a number of a built-in game.
     pub implied: Option<Pattern>,
     /// It stands in the same place among the numbers in every case.
     #[serde(default)]

@@ -85,3 +85,18 @@ fn a_hidden_pick_that_goes_wrong_after_a_repeated_choice_is_no_wrong_result() {
         &["hannah"],
     );
 }
+
+#[test]
+fn numbers_under_each_others_labels_are_left_to_a_person_once() {
+    let swapped = (r#"printf("CPU: %d\n", cpu);"#, r#"printf("CPU adds %d, total %d\n", cpu, diff);"#);
+    let report = grade(
+        &changed(
+            GAME,
+            &[swapped, ("printf(\"%+d\\n\", diff);\n        printf(\"CPU adds", "printf(\"CPU adds")],
+        ),
+        "gehntoo",
+    );
+    let unclear = rules_with(&report, "unclear");
+    assert_eq!((rules_with(&report, "fail").len(), unclear.len()), (0, 1));
+    assert!(message(&report, unclear[0]).contains("cannot tell that from \"cpu adds"));
+}

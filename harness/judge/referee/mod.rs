@@ -13,6 +13,7 @@ pub mod expected;
 mod explain;
 pub mod findings;
 mod habits;
+mod labels;
 pub mod learn;
 pub mod misses;
 pub mod observed;

@@ -44,12 +44,11 @@ impl Sheet<'_> {
         rare.filter_map(|(miss, ..)| self.record.runs[miss.run].case).collect()
     }
 
-    /// A miss that is too rare to be charged, and the case that it leaves to a person. Where draws have to be
-    /// guessed, a single one is likelier to be a misreading.
-    pub(super) fn stray_miss(&self) -> Option<(CaseId, &Miss)> {
-        let referee = self.record.referee;
-        let needed = if referee.wording.is_foretold { 1 } else { REPEATS };
+    /// A miss that is too rare to be charged, with its rule. Where draws have to be guessed, a single one is likelier
+    /// to be a misreading.
+    pub(super) fn stray_miss(&self) -> Option<(RuleId, Miss)> {
+        let needed = if self.record.referee.wording.is_foretold { 1 } else { REPEATS };
         let (miss, rule, _) = self.strays().find(|&(.., count)| count >= needed)?;
-        Some((referee.suite.usual_cases(rule).min_by_key(|&id| &referee.suite[id].name)?, miss))
+        Some((rule, miss.clone()))
     }
 }

@@ -265,3 +265,29 @@ fn a_bet_is_not_held_against_a_total_that_was_printed_and_not_kept() {
     };
     assert_eq!([is_charged(10), is_charged(8)], [true, false]);
 }
+
+#[test]
+fn numbers_under_each_others_labels_are_found_and_free_wording_is_not() {
+    let swapped = |line: &str| {
+        let round = |(bet, height, total): (i64, i64, i64)| {
+            let own = line.replace("BET", &bet.to_string()).replace("HEIGHT", &height.to_string());
+            let own = own.replace("TOTAL", &total.to_string());
+            run(&format!("<{bet}>{own}\ncpu threw 41, -9, now 66\nbet?"))
+        };
+        read(&[(8, 50, 67), (5, 44, 70), (1, 52, 74)].map(round), |record| {
+            super::labels::swapped(record).map(|miss| record.referee.suite[miss.rule().unwrap()].id.clone())
+        })
+    };
+    for wrong in
+        ["threw HEIGHT. you lose TOTAL and now have BET", "you bet HEIGHT and threw BET\n-BET, TOTAL"]
+    {
+        assert_eq!(swapped(wrong).as_deref(), Some("player-over"), "{wrong}");
+    }
+    for right in [
+        "threw HEIGHT. you lose BET and now have TOTAL",
+        "you lose with HEIGHT, throw 1\n-BET, TOTAL",
+        "HEIGHT! total lost: BET, after losing: TOTAL",
+    ] {
+        assert_eq!(swapped(right), None, "{right}");
+    }
+}

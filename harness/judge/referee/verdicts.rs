@@ -12,7 +12,7 @@ use super::observed::{Shown, Slip};
 use super::occurrences::Occurrence;
 use super::run::Run;
 use super::suspects::misses;
-use super::{Record, expected, restart};
+use super::{Record, expected, labels, restart};
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
@@ -232,8 +232,11 @@ impl<'a> Sheet<'a> {
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
         blocked::waive(suite, &barred, &mut verdicts);
         blocked::share_causes(suite, &mut verdicts);
-        if let Some((case, miss)) = self.stray_miss() {
-            verdicts[case.0] = Verdict::Unclear(plain(miss));
+        let swapped = || labels::swapped(record).and_then(|miss| Some((miss.rule()?, miss)));
+        if let Some((rule, miss)) = self.stray_miss().or_else(swapped).filter(|it| !self.fails(it.0))
+            && let Some(case) = suite.usual_cases(rule).min_by_key(|&id| &suite[id].name)
+        {
+            verdicts[case.0] = Verdict::Unclear(Finding::plain(miss));
         }
         verdicts
     }
