@@ -90,10 +90,12 @@ impl Output {
             || other.tails.first().is_some_and(|it| self.line_ends.contains(it))
     }
 
-    /// The words before one of its numbers, as far back as another number or the start of the clause.
-    pub fn label(&self, number: Printed) -> &str {
-        let before = self.text[..number.end].trim_end_matches(|c: char| c.is_ascii_digit());
-        before.rsplit(|c: char| c.is_ascii_digit() || "\n.!,;(|".contains(c)).next().unwrap_or_default()
+    /// One of its numbers as `#`, with the text around it as far as the next numbers on its line.
+    pub fn label(&self, number: Printed) -> String {
+        let (before, after) = self.text.split_at(number.end);
+        let is_limit = |c: char| c.is_ascii_digit() || c == '\n';
+        let before = before.trim_end_matches(|c: char| c.is_ascii_digit()).rsplit(is_limit).next();
+        format!("{}#{}", before.unwrap_or_default(), after.split(is_limit).next().unwrap_or_default())
     }
 
     /// The line of one of its numbers.

@@ -59,7 +59,10 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
             "{after}, {} should be {}, but it is {}, the same as {}.",
             suite[mark.fact].what(), mark.expected, mark.value(), suite[twin.fact].what()
         ),
-        Problem::Facts(marks) => format!("{after}, {}", facts(suite, marks, miss.rule() == suite.rule_id(&suite[case].rule))),
+        Problem::Facts(marks) => {
+            let is_at_fault = miss.rule() == suite.rule_id(&suite[case].rule);
+            format!("{after}, {}{}", facts(suite, marks, is_at_fault), due_start(record, case, miss).unwrap_or_default())
+        }
         Problem::TookBadLine if steps[at].ending.is_some() => {
             format!("\"{line}\" should be refused, but your program ended instead of asking again.")
         }
@@ -108,6 +111,15 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
         Problem::SeedIgnored(_, other) => format!("This seed and the seed {other} gave the same random numbers."),
         Problem::Follows(_) | Problem::NotReached => String::new(),
     }
+}
+
+/// Where a wrong running value is put down to the event that set it anew, what it has to start from.
+fn due_start(record: &Record, case: CaseId, miss: &Miss) -> Option<String> {
+    let suite = record.referee.suite;
+    let &(at, _) = miss.suspects.iter().find(|(_, rule)| suite[*rule].id == suite[case].rule)?;
+    let (cause, mark) = (record.event(miss.run, at), miss.marks().iter().find(|it| it.moves_wrongly())?);
+    let start = cause.event.value(&suite[mark.fact].name).filter(|_| cause.resets)?;
+    Some(format!(" In {}, it has to start from {start}.", suite.declared(cause.kind).what.as_deref()?))
 }
 
 /// A fact's value, in words if it has any.

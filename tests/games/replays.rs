@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use super::fails;
+use super::{fails, message};
 use crate::common::{REFERENCE, report_in, rule, rules_with};
 
 #[test]
 fn a_net_that_changes_unseen_between_games_costs_the_replay_and_no_turn() {
     let ask = r#"printf("Rematch? (Y/N)\n");"#;
     let report = fails("gehntoo/b.c", &[(ask, &format!("net += 12; {ask}"))], &["replay"]);
-    let message = rule(&report, "replay")["message"].as_str().unwrap();
-    assert!(message.contains("should stay the same"), "{message}");
+    assert!(message(&report, "replay").contains("should stay the same"));
 }
 
 #[test]
@@ -80,4 +79,10 @@ fn a_bad_number_that_is_refused_and_then_used_costs_both_ranges() {
 fn too_many_games_never_pass_though_the_wins_are_in_dispute() {
     let flags = [REFERENCE, "--", "gehntoo", "--computer-needs-zero", "--chances-games=6"];
     assert_ne!(rule(&report_in(Path::new("."), &flags), "chances")["status"], "pass");
+}
+
+#[test]
+fn a_total_that_is_not_set_anew_is_said_to_start_from_75() {
+    let report = fails("gehntoo/b.c", &[("int me = 75, cpu = 75;", "int me = 75; static int cpu = 75;")], &["replay"]);
+    assert!(message(&report, "replay").contains("In a new game, it has to start from 75."));
 }

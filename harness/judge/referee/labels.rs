@@ -19,7 +19,7 @@ struct Pair<'a> {
     numbers: [Printed; 2],
 }
 
-/// The first showing of a fact that has another's label, while its own stands before another fact or the typed line.
+/// The first showing of a fact whose label stands with another fact or the typed line, and not with the fact itself.
 pub fn swapped(record: &Record) -> Option<Miss> {
     let mut slots = BTreeMap::<_, (usize, Vec<Pair>)>::new();
     for (run, reading) in record.readings.iter().enumerate() {
@@ -50,12 +50,11 @@ fn miss(record: &Record, &Pair { run, at, mark, numbers }: &Pair) -> Option<Miss
     let (event, output) = (record.event(run, at), &record.runs[run].steps[at.step].output);
     let named = |number: Printed| -> Vec<FactId> {
         let is_named = |fact: &FactId| {
-            record.referee.suite[*fact].implied.as_ref().is_some_and(|it| it.is_match(output.label(number)))
+            record.referee.suite[*fact].implied.as_ref().is_some_and(|it| it.is_match(&output.label(number)))
         };
         event.marks.iter().map(|mark| mark.fact).filter(is_named).collect()
     };
-    let labels = named(numbers[0]);
-    (!labels.is_empty() && !labels.contains(&mark.fact) && named(numbers[1]) == [mark.fact]).then(|| {
+    (named(numbers[1]) == [mark.fact] && !named(numbers[0]).contains(&mark.fact)).then(|| {
         let shown = Shown::Unread(output.line(numbers[0]).into());
         let suspects = Vec::from_iter(own(&record.referee, (at, event)));
         Miss { run, at, problem: Problem::Facts(vec![Mark { shown, ..mark.clone() }]), suspects }

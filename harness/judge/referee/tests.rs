@@ -278,14 +278,18 @@ fn numbers_under_each_others_labels_are_found_and_free_wording_is_not() {
             super::labels::swapped(record).map(|miss| record.referee.suite[miss.rule().unwrap()].id.clone())
         })
     };
-    for wrong in
-        ["threw HEIGHT. you lose TOTAL and now have BET", "you bet HEIGHT and threw BET\n-BET, TOTAL"]
-    {
+    for wrong in [
+        "threw HEIGHT. you lose TOTAL and now have BET",
+        "you bet HEIGHT and threw BET\n-BET, TOTAL",
+        "TOTAL inches, -BET, HEIGHT",
+    ] {
         assert_eq!(swapped(wrong).as_deref(), Some("player-over"), "{wrong}");
     }
     for right in [
         "threw HEIGHT. you lose BET and now have TOTAL",
-        "you lose with HEIGHT, throw 1\n-BET, TOTAL",
+        "ball has HEIGHT inches, BET deducted TOTAL left",
+        "up to HEIGHT! BET off, TOTAL",
+        "you lose with HEIGHT, threw 1\n-BET, TOTAL",
         "HEIGHT! total lost: BET, after losing: TOTAL",
     ] {
         assert_eq!(swapped(right), None, "{right}");

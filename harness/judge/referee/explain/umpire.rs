@@ -22,7 +22,9 @@ impl Umpire for Explanation<'_> {
         for running in &mut self.running {
             let value = event.value(&suite[running.fact].name).unwrap_or(running.value);
             if value != running.value && marks.iter().all(|mark| mark.fact != running.fact) {
-                (resets, running.due, running.shown) = (true, value, value);
+                // After another branch, the game may as well have gone on with no new start.
+                let due = if self.branches.is_empty() { value } else { running.due };
+                (resets, running.due, running.shown) = (true, due, value);
             }
             running.value = value;
         }
