@@ -107,6 +107,21 @@ impl<'a> Messages<'a> {
         Self { words, varying, constant, whole }
     }
 
+    /// Words that all replies have, as `text` does, are no banner if another reply to the same question says another
+    /// thing in their place.
+    pub fn heed(&mut self, suite: &Suite, text: &str, others: BTreeSet<&str>) {
+        let pair = |other| [text, other].map(|text| Reply { text, named: Vec::new() });
+        let pairs = others
+            .into_iter()
+            .take_while(|_| !self.vary())
+            .map(|other| Self::new(suite, self.words, &pair(other)));
+        let mut pairs =
+            pairs.filter(|it| it.known(0).zip(it.known(1)).is_some_and(|(own, other)| own.0 != other.0));
+        if let Some(pair) = pairs.next() {
+            self.varying.fill(pair.varying[0].clone());
+        }
+    }
+
     /// The one thing that a reply says in known words, and whether that is only a guess.
     pub fn known(&self, at: usize) -> Option<(&'a str, bool)> {
         let mut meanings = self.meanings(at);

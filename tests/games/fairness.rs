@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{fails, mistakes};
+use super::{fails, message, mistakes};
 use crate::common::{REFERENCE, changed, grade, report_in, rule, rules_with};
 
 #[test]
@@ -243,7 +243,8 @@ fn a_wrong_start_is_one_fault_where_the_old_total_stands_beside_the_new() {
     ];
     let report = fails("gehntoo/b.c", &changes, &["replay"]);
     assert_eq!(report["undecided"], 0.0);
-    assert!(!rule(&report, "replay")["message"].as_str().unwrap().contains("from 75"));
+    assert!(message(&report, "replay").starts_with("Your program starts each side with 70 points"));
+    assert!(!message(&report, "replay").contains("from 75 to"));
 }
 
 #[test]

@@ -83,6 +83,19 @@ fn too_many_games_never_pass_though_the_wins_are_in_dispute() {
 
 #[test]
 fn a_total_that_is_not_set_anew_is_said_to_start_from_75() {
-    let report = fails("gehntoo/b.c", &[("int me = 75, cpu = 75;", "int me = 75; static int cpu = 75;")], &["replay"]);
+    let report = fails("gehntoo/b.c", &[("int cpu = 75;", "static int cpu = 75;")], &["replay"]);
     assert!(message(&report, "replay").contains("In a new game, it has to start from 75."));
+}
+
+#[test]
+fn a_game_that_goes_on_after_a_win_with_few_totals_shown_is_no_wrong_new_game() {
+    let changes = [
+        ("while (me > 0 && cpu > 0)", "while (me > 0 || cpu > 0)"),
+        (
+            r#"printf("%s: %d\n", name, me);"#,
+            r#"if (diff != -bet || h <= net) printf("%s: %d\n", name, me);"#,
+        ),
+        (r#"printf("CPU: %d\n", cpu);"#, r#"if (diff != -9) printf("CPU: %d\n", cpu);"#),
+    ];
+    fails("gehntoo/b.c", &changes, &["player-over", "player-rethrow-over", "computer-over", "computer-wins"]);
 }

@@ -228,3 +228,14 @@ fn a_score_is_no_hidden_pick() {
     let report = r#"printf("%s\nyou %d, me %d\n", w == 0 ? "You win" : w == 1 ? "You lose" : "Tie", score[0], score[1])"#;
     fails("rps/worded.c", &[(PLAIN, report), ("c = u % 3 + 1;", "c = PAPER;")], &["hannah"]);
 }
+
+#[test]
+fn a_result_that_is_the_same_from_round_2_on_is_no_banner() {
+    let hidden = (r#"printf("%s vs %s\n%s\n", name[u], name[c], "#, r#"printf("%s\n", "#);
+    let cheats = (
+        "w = DetermineWinner(u, c);",
+        "w = DetermineWinner(u, score[0] + score[1] + score[2] ? u % 3 + 1 : c);",
+    );
+    let report = super::fails("rps/worded.c", &[hidden, cheats], &["winner"]);
+    assert!(super::message(&report, "winner").contains("in your program it is a win for the computer"));
+}

@@ -47,14 +47,15 @@ pub fn branch(
     let mut earlier = earlier.filter(|(_, it)| it.resets || it.has_running_value());
     let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
     // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
-    // Nor can one that was printed and not kept, as its next showing tells.
+    // Nor can one that is neither what was last shown nor what is due, or that its next showing belies.
     let is_belied = |running: &Running| {
         let mut later =
             events(&reading[at.step..]).flat_map(|(_, it)| it.marks.iter().map(move |mark| (it, mark)));
         let next = later.find(|(_, mark)| mark.fact == running.fact);
-        next.is_some_and(|(event, mark)| {
-            mark.has_jumped || mark.value() != mark.expected && !event.announces(mark)
-        })
+        ![running.shown, running.due].contains(&running.value)
+            || next.is_some_and(|(event, mark)| {
+                mark.has_jumped || mark.value() != mark.expected && !event.announces(mark)
+            })
     };
     let is_in_doubt = matches!(problem, Problem::RefusedValidLine | Problem::TookBadLine)
         && reset.is_none()

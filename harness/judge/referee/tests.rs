@@ -295,3 +295,13 @@ fn numbers_under_each_others_labels_are_found_and_free_wording_is_not() {
         assert_eq!(swapped(right), None, "{right}");
     }
 }
+
+#[test]
+fn a_total_below_0_is_read_from_itself_before_a_0() {
+    let rounds = (0..8).map(|at| round(1, [50, -1, 74 - at], [50, -9, 66 - 9 * at]));
+    let last = "<1>you threw 50, -1, now 66\ncpu threw 50, -9\n0 wins for you\n-6 left for cpu\nagain?";
+    read(&[run(&(String::from_iter(rounds) + last))], |record| {
+        let total = record.readings[0][12].marks().find(|mark| mark.expected == -6).unwrap();
+        assert_eq!(total.number.unwrap().value, -6);
+    });
+}

@@ -148,9 +148,11 @@ impl Sayings {
         let is_learnt =
             |fact: FactId| suite[fact].placed || suite[fact].words.is_some() && !suite[fact].optional;
         let mut samples: BTreeMap<FactId, BTreeMap<u64, Sample>> = BTreeMap::new();
+        let mut taken = Vec::new();
         for (run, reading) in runs.filter(|_| suite.fact_ids().any(is_learnt)) {
             for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched()) {
                 let (steps, text) = (&run.steps[..=at], run.steps[at].output.text.as_str());
+                taken.extend((!step.is_refusal(suite)).then_some(&steps[at]));
                 for observed in &step.events {
                     for fact in suite.facts_of(observed.kind).filter(|&fact| is_learnt(fact)) {
                         samples
@@ -166,7 +168,7 @@ impl Sayings {
             let samples: Vec<Sample> = samples.into_values().collect();
             match suite[fact].placed {
                 true => sayings.learn_place(suite, fact, &samples, &mut places),
-                false => sayings.learn_words(suite, fact, &samples),
+                false => sayings.learn_words(suite, fact, &samples, &taken),
             }
         }
         sayings
@@ -218,10 +220,14 @@ impl Sayings {
         taken.extend(best);
     }
 
-    fn learn_words(&mut self, suite: &Suite, fact: FactId, samples: &[Sample]) {
+    /// `taken` are all steps whose line was taken.
+    fn learn_words(&mut self, suite: &Suite, fact: FactId, samples: &[Sample], taken: &[&Step]) {
         let name = &suite[fact].name;
         let given = suite[fact].given.as_ref().and_then(|name| suite.fact_id(name));
-        let Some(first) = messages(suite, fact, samples, &[]) else { return };
+        let Some(mut first) = messages(suite, fact, samples, &[]) else { return };
+        let prompt = |step: &Step| step.line.as_ref().map(|line| line.prompt);
+        let others = taken.iter().filter(|it| prompt(it) == samples[0].steps.last().and_then(prompt));
+        first.heed(suite, samples[0].text, others.map(|step| step.output.text.as_str()).collect());
         let basis = given.map(|given| Basis::of(suite, fact, given, samples, &first));
         let values: Vec<_> =
             basis.iter().flat_map(|basis| &basis.values).map(|value| given.zip(*value)).collect();

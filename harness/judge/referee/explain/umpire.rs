@@ -22,8 +22,8 @@ impl Umpire for Explanation<'_> {
         for running in &mut self.running {
             let value = event.value(&suite[running.fact].name).unwrap_or(running.value);
             if value != running.value && marks.iter().all(|mark| mark.fact != running.fact) {
-                // After another branch, the game may as well have gone on with no new start.
-                let due = if self.branches.is_empty() { value } else { running.due };
+                // Where a new start is only assumed, the game may as well have gone on without one.
+                let due = if self.taken.iter().all(|&option| option == 0) { value } else { running.due };
                 (resets, running.due, running.shown) = (true, due, value);
             }
             running.value = value;
@@ -167,8 +167,8 @@ impl Umpire for Explanation<'_> {
                 .find(|&it| suite[fact].is_shown_as(it, value) && !lacks_minus(it))
             {
                 // A minus before the right number may be a dash, but is likelier to be meant.
-                let cost =
-                    cost + DOUBT * u32::from(right != expected) + MINOR * u32::from(value < 0 && right > 0);
+                let is_exact = right == expected && value.abs() == right.abs();
+                let cost = cost + DOUBT * u32::from(!is_exact) + MINOR * u32::from(value < 0 && right > 0);
                 options.push((cost, (right, Shown::Right, Some(at))));
             } else if is_setting {
                 options.push((MINOR, (expected, Shown::Instead(value), Some(at))));
