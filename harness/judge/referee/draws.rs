@@ -92,7 +92,7 @@ impl<'a> Draws<'a> {
         let sides = shortfalls(all(), &fresh, |seen| seen.draw.side);
         let ranges = shortfalls(all(), &fresh, |seen| *seen.draw.range.end());
         let place = |seen: &Seen| (*seen.draw.range.end(), seen.draw.side, seen.is_second);
-        let places = shortfalls(all(), if has_misses { &[] } else { &fresh }, place);
+        let places = if has_misses { Vec::new() } else { shortfalls(all(), &fresh, place) };
         match sides.iter().chain(&ranges).chain(&places).find(|it| it.chance < BY_CHANCE) {
             Some(it) => {
                 Fairness::Unfair(self.miss(it.first, Problem::ShortOfRange(self.fact, it.gaps, it.count)))

@@ -22,6 +22,7 @@ mod rare;
 mod restart;
 pub mod run;
 pub mod sample;
+mod sayings;
 pub mod suspects;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ mod texts;
 pub mod trust;
 pub mod variants;
 pub mod verdicts;
+mod votes;
 
 use reference::Game;
 use rustc_hash::FxHashMap;

@@ -93,16 +93,15 @@ impl<'a> Sheet<'a> {
                 cases.for_each(|case| sheet.standings[case.0] = Standing::Wrong(vec![miss.clone()]));
             }
         }
+        let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
+            let (at, _) = events(reading).find(|(_, it)| it.marks.iter().any(|mark| mark.draw.is_some()))?;
+            Some((run, at))
+        });
         for &variant in variants {
-            let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
-                let (at, _) =
-                    events(reading).find(|(_, event)| event.marks.iter().any(|mark| mark.draw.is_some()))?;
-                Some(Miss { run, at, problem: Problem::Follows(variant), suspects: Vec::new() })
-            });
             let rules = suite[variant].breaks.iter().filter_map(|rule| suite.rule_id(rule));
-            rules
-                .zip(std::iter::repeat(first_draw).flatten().take(suite[variant].breaks.len()))
-                .for_each(|(rule, miss)| sheet.fail(rule, miss));
+            for (rule, (run, at)) in rules.filter_map(|rule| Some((rule, first_draw?))) {
+                sheet.fail(rule, Miss { run, at, problem: Problem::Follows(variant), suspects: Vec::new() });
+            }
         }
         sheet.keep_one_extra();
         for id in sheet.blame.established.clone() {

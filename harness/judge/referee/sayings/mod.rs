@@ -1,0 +1,213 @@
+//! Learns what each reply says, for the facts that only all of a program's replies can settle.
+
+mod basis;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use reference::Event;
+
+use super::Reading;
+use super::observed::Shown;
+use super::run::{Run, Step};
+use crate::model::ids::FactId;
+use crate::read::messages::{Messages, Reply, Said};
+use crate::suite::Suite;
+use basis::Basis;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sayings(HashMap<(FactId, u64), Saying>);
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Saying {
+    /// A value, and that of the fact which it follows from, where that was shown or worked out.
+    Value(i64, Option<i64>),
+    Other(Shown),
+}
+
+impl Saying {
+    fn plain(value: i64) -> Self {
+        Self::Value(value, None)
+    }
+}
+
+/// One event that has a fact to say.
+struct Sample<'a> {
+    event: &'a Event,
+    steps: &'a [Step],
+    text: &'a str,
+}
+
+/// A fact's value, if the one that it follows from is `given`.
+pub fn if_given(event: &Event, fact: &str, given: i64) -> Option<i64> {
+    event.value(&format!("{fact}-if-{given}"))
+}
+
+/// Stands for the lines of a run up to a step, and that step's output.
+fn key(steps: &[Step]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    steps.iter().for_each(|step| step.typed().hash(&mut hasher));
+    steps.last().map(|step| &step.output.text).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Sayings {
+    /// What the last of `steps` says of a fact.
+    pub fn get(&self, fact: FactId, steps: &[Step]) -> Option<&Saying> {
+        self.0.get(&(fact, key(steps)))
+    }
+
+    pub fn learn<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>) -> Self {
+        let is_learnt =
+            |fact: FactId| suite[fact].placed || suite[fact].words.is_some() && !suite[fact].optional;
+        let mut samples: BTreeMap<FactId, BTreeMap<u64, Sample>> = BTreeMap::new();
+        let mut taken = Vec::new();
+        for (run, reading) in runs.filter(|_| suite.fact_ids().any(is_learnt)) {
+            for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched()) {
+                let (steps, text) = (&run.steps[..=at], run.steps[at].output.text.as_str());
+                taken.extend((!step.is_refusal(suite)).then_some(&steps[at]));
+                for observed in &step.events {
+                    for fact in suite.facts_of(observed.kind).filter(|&fact| is_learnt(fact)) {
+                        samples
+                            .entry(fact)
+                            .or_default()
+                            .insert(key(steps), Sample { event: &observed.event, steps, text });
+                    }
+                }
+            }
+        }
+        let (mut sayings, mut places) = (Self::default(), Vec::new());
+        for (fact, samples) in samples {
+            let samples: Vec<Sample> = samples.into_values().collect();
+            match suite[fact].placed {
+                true => sayings.learn_place(suite, fact, &samples, &mut places),
+                false => sayings.learn_words(suite, fact, &samples, &taken),
+            }
+        }
+        sayings
+    }
+
+    /// Takes the place among the digits, from the first or from the last, that is right most often. One whose line
+    /// always names another fact, and not this one, is that fact's.
+    fn learn_place(
+        &mut self,
+        suite: &Suite,
+        fact: FactId,
+        samples: &[Sample],
+        taken: &mut Vec<Vec<Option<i64>>>,
+    ) {
+        fn digits(line: &str) -> impl Iterator<Item = (i64, &str)> {
+            line.chars().filter_map(move |c| Some((c.to_digit(10)?.into(), line)))
+        }
+        let digits: Vec<Vec<_>> =
+            samples.iter().map(|it| it.text.lines().flat_map(digits).collect()).collect();
+        let most = digits.iter().map(Vec::len).max().unwrap_or(0);
+        let from_start = (0..most).map(|at| digits.iter().map(|all| all.get(at).copied()).collect());
+        let from_end =
+            (0..most).map(|at| digits.iter().map(|all| all.iter().rev().nth(at).copied()).collect());
+        let expected: Vec<_> = samples.iter().map(|sample| sample.event.value(&suite[fact].name)).collect();
+        let merit = |column: &Vec<Option<i64>>| {
+            let is_possible = column.iter().all(|value| expected.contains(value));
+            let pairs: BTreeSet<_> =
+                column.iter().zip(&expected).filter(|(shown, expected)| shown == expected).collect();
+            (is_possible && column.iter().any(|value| *value != column[0]), pairs.len())
+        };
+        let names = |column: &[Option<(i64, &str)>], fact: FactId| {
+            let label = suite[fact].implied.as_ref();
+            label.is_some_and(|label| column.iter().flatten().all(|(_, line)| label.is_match(line)))
+        };
+        let columns = from_start
+            .chain(from_end)
+            .filter(|column: &Vec<_>| names(column, fact) || !suite.fact_ids().any(|it| names(column, it)))
+            .map(|column| Vec::from_iter(column.iter().map(|it| it.map(|(digit, _)| digit))))
+            .filter(|column| !taken.contains(column));
+        let best =
+            columns.min_by_key(|column| std::cmp::Reverse(merit(column))).filter(|column| merit(column).0);
+        for (at, sample) in samples.iter().enumerate() {
+            let value = best.as_ref().and_then(|column| column[at]);
+            self.0.insert(
+                (fact, key(sample.steps)),
+                value.map_or(Saying::Other(Shown::Missing), Saying::plain),
+            );
+        }
+        taken.extend(best);
+    }
+
+    /// `taken` are all steps whose line was taken.
+    fn learn_words(&mut self, suite: &Suite, fact: FactId, samples: &[Sample], taken: &[&Step]) {
+        let name = &suite[fact].name;
+        let given = suite[fact].given.as_ref().and_then(|name| suite.fact_id(name));
+        let Some(mut first) = messages(suite, fact, samples, &[]) else { return };
+        let prompt = |step: &Step| step.line.as_ref().map(|line| line.prompt);
+        let others = taken.iter().filter(|it| prompt(it) == samples[0].steps.last().and_then(prompt));
+        first.heed(suite, samples[0].text, others.map(|step| step.output.text.as_str()).collect());
+        let basis = given.map(|given| Basis::of(suite, fact, given, samples, &first));
+        let values: Vec<_> =
+            basis.iter().flat_map(|basis| &basis.values).map(|value| given.zip(*value)).collect();
+        let expected = |(at, sample): (usize, &Sample)| match values.get(at) {
+            Some(&Some((_, given))) => if_given(sample.event, name, given),
+            _ => sample.event.value(name),
+        };
+        let expected: Vec<i64> = samples.iter().enumerate().map(|it| expected(it).unwrap_or(0)).collect();
+        let texts: Vec<String> = expected.iter().map(i64::to_string).collect();
+        let is_renamed = values.iter().zip(samples).any(|(it, sample)| {
+            it.is_some_and(|(given, value)| sample.event.value(&suite[given].name) != Some(value))
+        });
+        let varies = first.vary();
+        let renamed = is_renamed.then(|| messages(suite, fact, samples, &values)).flatten();
+        let said = renamed.unwrap_or(first).read(&texts);
+        for (at, (sample, said)) in samples.iter().zip(said).enumerate() {
+            let (known, number) =
+                (values.get(at).copied().flatten(), |value: &str| value.parse().unwrap_or(0));
+            let is_settled = basis.as_ref().is_none_or(|basis| basis.is_ruled_out[at]);
+            let saying = match (said, known) {
+                (Said::Just(value), Some((_, given))) => Saying::Value(number(&value), Some(given)),
+                (Said::Just(value), None) if is_settled || value == texts[at] => {
+                    Saying::plain(number(&value))
+                }
+                (Said::Just(value), None) => Saying::Other(Shown::InsteadOrGiven(number(&value))),
+                (Said::Also(value), _) => Saying::Other(Shown::Also(number(&value))),
+                (Said::Nothing, _) => Saying::Other(Shown::Missing),
+                (Said::Unknown(words), _) => Saying::Other(Shown::Unread(words)),
+            };
+            // A fact that is not shown is right where what follows from it is.
+            let implied = given.and_then(|given| match (&saying, known) {
+                _ if let Some(words) = basis.as_ref().and_then(|it| it.doubts.get(&at)) => {
+                    words.clone().map(|words| Saying::Other(Shown::Unread(words)))
+                }
+                (_, Some((_, value))) => Some(Saying::plain(value)),
+                (Saying::Value(value, _), _) if *value == expected[at] => {
+                    sample.event.value(&suite[given].name).map(Saying::plain)
+                }
+                (Saying::Other(Shown::Unread(_)), _) => Some(saying.clone()),
+                _ => (!varies).then_some(Saying::Other(Shown::Missing)),
+            });
+            self.0.extend(given.zip(implied).map(|(given, implied)| ((given, key(sample.steps)), implied)));
+            self.0.insert((fact, key(sample.steps)), saying);
+        }
+    }
+}
+
+/// The replies of a fact that is words. `own` has the values that the program shows in place of the events'.
+fn messages<'a>(
+    suite: &'a Suite,
+    fact: FactId,
+    samples: &[Sample],
+    own: &[Option<(FactId, i64)>],
+) -> Option<Messages<'a>> {
+    let words = suite.words(suite[fact].words.as_deref()?)?;
+    let reply = |(at, sample): (usize, &Sample<'_>)| -> Vec<(&str, String)> {
+        let shown = own.get(at).copied().flatten();
+        let value = |name: &str| {
+            shown
+                .filter(|(fact, _)| suite[*fact].name == name)
+                .map(|(_, value)| value)
+                .or(sample.event.value(name))
+        };
+        let names = words.naming.iter().flat_map(|naming| &naming.values).chain([&suite[fact].name]);
+        names.filter_map(|name| Some((name.as_str(), value(name)?.to_string()))).collect()
+    };
+    let replies: Vec<_> =
+        samples.iter().enumerate().map(|it| Reply { text: it.1.text, named: reply(it) }).collect();
+    Some(Messages::new(suite, words, &replies))
+}
