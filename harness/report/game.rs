@@ -42,7 +42,8 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
 fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
     let (suite, miss) = (record.referee.suite, &finding.miss);
     if miss.problem == Problem::NotReached {
-        return "No run of your program got to this. If another rule fails, fix that one first: it may be in the way.".into();
+        let advice = "If another rule fails, fix that one first: it may be in the way.";
+        return format!("No run of your program got to this case: {}. {advice}", suite[case].name);
     }
     let (steps, reading, at) = (&record.runs[miss.run].steps, &record.readings[miss.run], miss.at.step);
     let line = steps[at].typed();

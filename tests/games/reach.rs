@@ -52,3 +52,15 @@ fn a_hidden_throw_on_the_way_does_not_keep_the_chances_from_being_judged() {
     let report = fails("gehntoo/b.c", &changes, &["computer-rethrow-over", "computer-rethrow-under"]);
     assert_eq!(rule(&report, "chances")["status"], "pass");
 }
+
+#[test]
+fn a_second_throw_that_comes_only_level_with_the_net_costs_the_rule_about_second_throws() {
+    let changes = [("else if (h * 2 >= net)", "else if (h * 2 >= net && h < net)")];
+    assert!(is_decided(&fails("gehntoo/b.c", &changes, &["player-half"])));
+}
+
+#[test]
+fn a_situation_that_another_fault_always_leaves_out_is_no_question() {
+    let changes = [OWN_THROWS, ("else if (2 * h < net)", "else if (h < net)")];
+    assert_eq!(rule(&fails("gehntoo/b.c", &changes, &["computer-half"]), "computer-under")["status"], "pass");
+}

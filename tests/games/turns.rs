@@ -299,3 +299,10 @@ fn a_first_throw_in_a_table_is_read_though_the_second_scores_as_a_first() {
     ];
     fails("gehntoo/b.c", &changes, &["computer-rethrow-over"]);
 }
+
+#[test]
+fn a_third_throw_is_not_taken_for_the_points_where_those_are_wrong_too() {
+    let again = r#"do { h = throw_ball(net); printf("Again, %d\n", h); } while (2 * h < net);"#;
+    let changes = [(&*format!("{REDO}, threw %d\\\"\\n\", h);"), again), ("-7 : 6", "-9 : 4")];
+    fails("gehntoo/b.c", &changes, &["computer-half", "computer-rethrow-over", "computer-rethrow-under"]);
+}

@@ -62,13 +62,15 @@ impl Blame {
             };
             fitting.map(occurrence).collect()
         };
+        let is_about = |id: CaseId, kind: Option<EventId>| {
+            let until = suite[id].until.as_ref().zip(kind);
+            until.is_some_and(|(until, kind)| until.names(&suite[kind].name)) && record.is_pooled(id)
+        };
         let of_case = |id: CaseId| -> Vec<Occurrence> {
             let (case, Some(rule)) = (&suite[id], suite.rule_id(&suite[id].rule)) else { return Vec::new() };
             if record.is_pooled(id) {
-                let kinds = suite
-                    .event_ids()
-                    .filter(|&kind| case.until.as_ref().is_some_and(|it| it.names(&suite[kind].name)));
-                return kinds.flat_map(|kind| pooled(case, rule, Some(kind))).collect();
+                let kinds = suite.event_ids().map(Some).filter(|&kind| is_about(id, kind));
+                return kinds.flat_map(|kind| pooled(case, rule, kind)).collect();
             }
             // Where the case gives no lines, a run for another case of its rule may get there too.
             let is_open = !case.gives_lines() && case.vars.is_empty() && case.until.is_some();
@@ -82,17 +84,19 @@ impl Blame {
         };
         let occurrences: Vec<_> = suite.case_ids().map(of_case).collect();
 
-        // Beside the cases, each kind of event is a situation of each rule that it is suspected under.
+        // Beside a rule's own cases, its situations are each kind of event that it is suspected in, and the other
+        // rules' cases about that kind.
         let suspects = suspected.keys().map(|&(run, at, rule)| (record.event(run, at).kind, rule));
-        let any = Case::default();
-        let broad = suspects
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(|(kind, rule)| Situation { rule, occurrences: pooled(&any, rule, kind) });
-        let narrow = suite.case_ids().filter(|&id| record.is_pooled(id)).filter_map(|id| {
+        let (any, mut situations) = (Case::default(), Vec::new());
+        for (kind, rule) in BTreeSet::from_iter(suspects) {
+            let others =
+                suite.case_ids().filter(|&id| suite[id].rule != suite[rule].id && is_about(id, kind));
+            let cases = [&any].into_iter().chain(others.map(|id| &suite[id]));
+            situations.extend(cases.map(|case| Situation { rule, occurrences: pooled(case, rule, kind) }));
+        }
+        situations.extend(suite.case_ids().filter(|&id| record.is_pooled(id)).filter_map(|id| {
             Some(Situation { rule: suite.rule_id(&suite[id].rule)?, occurrences: occurrences[id.0].clone() })
-        });
-        let situations: Vec<Situation> = broad.chain(narrow).collect();
+        }));
 
         let mut blame =
             Self { charges: vec![None; misses.len()], misses, established: BTreeSet::new(), occurrences };

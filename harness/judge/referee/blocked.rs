@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use reference::Event;
+
 use super::draws::Draws;
 use super::findings::Finding;
 use super::misses::{Miss, Problem, events};
@@ -25,7 +27,7 @@ pub struct Way {
 pub type Ways<'a> = &'a dyn Fn(CaseId, &[VariantId]) -> Option<Way>;
 
 impl Sheet<'_> {
-    /// The failing rule at which the runs of a case end, or that leaves out an event on the way to it.
+    /// The failing rule at which the runs of a case end, or that leaves out its situation or an event on the way.
     pub fn barrier(&self, case: CaseId, ways: Ways) -> Option<RuleId> {
         let record = self.record;
         let own: BTreeSet<usize> =
@@ -59,20 +61,23 @@ impl Sheet<'_> {
             .collect();
         let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
         // An event that is nearly always left out may still seem to happen, where a step is misread.
-        let left_out_by = |&tag: &&str| {
+        let left_out_by = |is_it: &dyn Fn(&Event) -> bool| {
             let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
-            let sightings = || happened.filter(|it| it.event.tag() == tag).count();
-            let skips = |miss: &Miss| {
-                miss.suspects.iter().any(|&(at, _)| record.event(miss.run, at).event.tag() == tag)
-            };
+            let sightings = || happened.filter(|it| is_it(&it.event)).count();
+            let skips =
+                |miss: &Miss| miss.suspects.iter().any(|&(at, _)| is_it(&record.event(miss.run, at).event));
             let rules: Vec<_> =
                 faults.clone().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
             commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
         };
-        ended.or_else(|| {
-            let causes = way?.endings.into_iter().map(|tags| tags.iter().rev().find_map(left_out_by));
-            commonest(causes.collect::<Option<Vec<_>>>()?.into_iter())
-        })
+        let on_each_way = || {
+            let cause = |tags: &Vec<_>| tags.iter().rev().find_map(|&tag| left_out_by(&|it| it.tag() == tag));
+            commonest(way.as_ref()?.endings.iter().map(cause).collect::<Option<Vec<_>>>()?.into_iter())
+        };
+        let situation = record.referee.suite[case].until.as_ref().filter(|_| record.is_pooled(case));
+        ended
+            .or_else(on_each_way)
+            .or_else(|| situation.and_then(|it| left_out_by(&|event| it.matches(event))))
     }
 
     /// The rule whose named mistake keeps the reference itself from getting to a case.

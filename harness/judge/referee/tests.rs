@@ -305,3 +305,11 @@ fn a_total_below_0_is_read_from_itself_before_a_0() {
         assert_eq!(total.number.unwrap().value, -6);
     });
 }
+
+#[test]
+fn a_branch_that_goes_wrong_only_in_another_rules_rare_case_is_charged() {
+    let just_over = "<4>you threw 50, -4, now 71\ncpu threw 40, too low\nagain 30, +6, now 81\nbet?";
+    let mut screens = vec![round(4, [50, -4, 71], [47, -9, 66]); 40];
+    screens.extend([just_over.to_owned(), just_over.to_owned()]);
+    assert_eq!(charged(&screens), ["computer-half"]);
+}

@@ -28,11 +28,15 @@ impl Explanation<'_> {
                 let distance = |at: usize| own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX);
                 for (at, value) in self.free() {
                     // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
-                    let may_be_wrong = scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none())
-                        || moved.map(i64::abs) == Some(value.abs());
+                    let is_made = moved.map(i64::abs) == Some(value.abs());
+                    let may_be_wrong =
+                        is_made || scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none());
                     let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
                     pairs.extend(
-                        scene.slot_cost(at, fact).filter(|_| fits).map(|cost| (cost, distance(at), want, at)),
+                        scene
+                            .slot_cost(at, fact)
+                            .filter(|_| fits)
+                            .map(|cost| (cost, (!is_exact && !is_made, distance(at)), want, at)),
                     );
                 }
             }
