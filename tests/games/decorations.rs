@@ -53,3 +53,13 @@ fn the_total_before_the_turn_is_shown_again_after_it() {
     let total = r#"printf("CPU: %d\n", cpu);"#;
     is_free("", &[(total, &format!(r#"{total} printf("Last time CPU had %d\n", cpu - diff);"#))]);
 }
+
+#[test]
+fn a_throw_that_is_repeated_where_each_is_foretold_one_throw_late() {
+    let total = r#"printf("%s: %d\n", name, me);"#;
+    let changes = [
+        ("srand(atoi(seed));", "srand(atoi(seed)); rand();"),
+        (total, &*format!(r#"{total} printf("Your last throw was %d\n", h);"#)),
+    ];
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}

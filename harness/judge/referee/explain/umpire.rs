@@ -60,7 +60,7 @@ impl Umpire for Explanation<'_> {
             value == foretold && (scene.slot_cost(at, fact).is_some() || varies && !scene.is_typed(value))
         };
         let surprise = match self.is_foretold {
-            true if scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
+            true if is_trusted && scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
             true => MINOR + DOUBT,
             false => DOUBT,
         };
