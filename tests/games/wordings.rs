@@ -236,6 +236,15 @@ fn a_result_that_is_the_same_from_round_2_on_is_no_banner() {
         "w = DetermineWinner(u, c);",
         "w = DetermineWinner(u, score[0] + score[1] + score[2] ? u % 3 + 1 : c);",
     );
-    let report = super::fails("rps/worded.c", &[hidden, cheats], &["winner"]);
-    assert!(super::message(&report, "winner").contains("in your program it is a win for the computer"));
+    let report = fails("rps/worded.c", &[hidden, cheats], &["winner"]);
+    assert!(message(&report, "winner").contains("in your program it is a win for the computer"));
+}
+
+#[test]
+fn statements_with_no_line_end_between_them_are_read_apart() {
+    let picks = r#"printf("You have %sComputer has %s", name[u], name[c]);"#;
+    let right = format!(r#"{picks} printf(w == 0 ? "You win" : w == 1 ? "Computer wins" : "Tie")"#);
+    assert_eq!(fails("rps/worded.c", &[(PLAIN, &right)], &[])["score"], 100.0);
+    let falls_through = r#"puts(w == 0 ? "YOU WINYOU LOSE" : w == 1 ? "YOU LOSE" : "TIE")"#;
+    fails("rps/worded.c", &[(PLAIN, falls_through)], &["winner"]);
 }
