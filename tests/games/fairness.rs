@@ -278,3 +278,25 @@ fn a_bad_bet_that_is_refused_and_then_played_fails_the_rules_that_refuse_it() {
     let failing = rules_with(&report, "fail");
     assert!(failing.contains(&"bet-range") && failing.iter().all(|it| it.starts_with("bet-")), "{failing:?}");
 }
+
+#[test]
+fn seeding_from_the_clock_before_each_throw_costs_no_turn() {
+    let changes = [("int max = net + 16;", "long time(); srand(time(0)); int max = net + 16;")];
+    let report = fails("gehntoo/b.c", &changes, &["seed-valid", "throw-range"]);
+    assert!(message(&report, "throw-range").contains("again, where a new one is due"));
+}
+
+#[test]
+fn a_computer_that_prints_the_players_throw_has_fair_throws_all_the_same() {
+    let changes = [
+        super::OWN_THROWS,
+        ("        if (me <= 0)\n", "        int mine = h;\n        if (me <= 0)\n"),
+        (r#""CPU threw %d\"\n", h"#, r#""CPU threw %d\"\n", mine"#),
+    ];
+    let report = grade(&changed("gehntoo/b.c", &changes), "gehntoo");
+    let failing = rules_with(&report, "fail");
+    assert!(
+        failing.contains(&"computer-over") && failing.iter().all(|it| it.starts_with("computer-")),
+        "{failing:?}"
+    );
+}

@@ -1,13 +1,13 @@
-//! Judges the draws themselves: their range, that each is a new one, and that the seed decides them.
+//! Judges the draws themselves: their range, that they vary, and that the seed decides them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Record;
 use super::misses::{At, Miss, Problem, breaking_point, events};
-use super::observed::{Draw, Mark, Shown};
+use super::observed::{Draw, Shown};
 use super::restart::restarts;
 use crate::model::ids::{CaseId, FactId};
-use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, NEARLY_ALL, REPEATS, SIGHTINGS};
+use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, REPEATS, SIGHTINGS};
 
 /// A draw that a program showed.
 #[derive(Clone, Copy)]
@@ -190,34 +190,6 @@ fn shortfalls<'a, K: Ord>(
         group.count += 1;
     }
     groups.into_values().collect()
-}
-
-/// The draws of each kind of event that nearly always shows the draw before it again, where most draws are new.
-pub fn stale(record: &Record) -> Vec<Miss> {
-    let mut kinds = BTreeMap::<_, (usize, Vec<Miss>)>::new();
-    for (run, reading) in record.readings.iter().enumerate() {
-        let marks = events(reading)
-            .flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, event.kind, mark)));
-        let draws = Vec::from_iter(marks.filter(|(.., mark)| mark.draw.is_some() && mark.number.is_some()));
-        for (&(.., before), &(at, kind, mark)) in draws.iter().zip(draws.iter().skip(1)) {
-            let (all, again) = kinds.entry(kind).or_default();
-            *all += 1;
-            if mark.value() == before.value() {
-                let draw = mark.draw.clone().map(|draw| Draw { is_foretold: false, ..draw });
-                let problem =
-                    Problem::Facts(vec![Mark { shown: Shown::Instead(mark.value()), draw, ..mark.clone() }]);
-                let suspects = Vec::from_iter(record.referee.suite.event_rule(kind).map(|rule| (at, rule)));
-                again.push(Miss { run, at, problem, suspects });
-            }
-        }
-    }
-    let most_are_new =
-        kinds.values().map(|(all, again)| *all as i64 - 2 * again.len() as i64).sum::<i64>() > 0;
-    let is_stale = |(all, again): &(usize, Vec<Miss>)| {
-        let values = BTreeSet::from_iter(again.iter().map(|miss| miss.marks()[0].value()));
-        most_are_new && values.len() >= DRAWS_ALIKE && again.len() as f64 >= NEARLY_ALL * *all as f64
-    };
-    kinds.into_values().filter(is_stale).flat_map(|(_, again)| again).collect()
 }
 
 /// Whether draws have no more values than one round has draws.

@@ -23,6 +23,7 @@ mod restart;
 pub mod run;
 pub mod sample;
 mod sayings;
+mod stale;
 pub mod suspects;
 #[cfg(test)]
 mod tests;

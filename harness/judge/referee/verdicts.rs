@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::blame::Blame;
 use super::blocked::{self, Ways};
-use super::draws::{self, Draws, Fairness};
+use super::draws::{Draws, Fairness};
 use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events};
 use super::observed::{Shown, Slip};
 use super::occurrences::Occurrence;
 use super::run::Run;
 use super::suspects::misses;
-use super::{Record, expected, labels, restart};
+use super::{Record, expected, labels, restart, stale};
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
@@ -63,7 +63,7 @@ impl<'a> Sheet<'a> {
             |miss: &Miss| !found.iter().any(|it| it.run == miss.run && it.at <= miss.at && !is_setting(it));
         let surprises: Vec<Miss> = draws.values().flat_map(Draws::surprises).filter(is_first).collect();
         found.extend(surprises);
-        found.extend(draws::stale(record));
+        found.extend(stale::misses(record));
         if restart::suspect(record, &mut found) {
             draws.values_mut().for_each(Draws::end_at_restart);
         }
