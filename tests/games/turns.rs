@@ -306,3 +306,14 @@ fn a_third_throw_is_not_taken_for_the_points_where_those_are_wrong_too() {
     let changes = [(&*format!("{REDO}, threw %d\\\"\\n\", h);"), again), ("-7 : 6", "-9 : 4")];
     fails("gehntoo/b.c", &changes, &["computer-half", "computer-rethrow-over", "computer-rethrow-under"]);
 }
+
+#[test]
+fn two_throws_on_one_line_are_read_though_some_are_foretold_by_chance() {
+    let changes = [
+        ("rand() % (max + 1)", "rand() % max + 1"),
+        (r#"CPU threw %d\"\n"#, "CPU threw %d "),
+        (r#"CPU redo, threw %d\"\n"#, "CPU threw %d "),
+        ("-7 : 6", "-7 : 4"),
+    ];
+    fails("gehntoo/b.c", &changes, &["throw-range", "computer-rethrow-under"]);
+}

@@ -59,8 +59,8 @@ impl Umpire for Explanation<'_> {
                 is_trusted && scene.numbers[at].1.is_some_and(|role| role.varies && role.facts.is_empty());
             value == foretold && (scene.slot_cost(at, fact).is_some() || varies && !scene.is_typed(value))
         };
-        let surprise = match self.is_foretold {
-            true if is_trusted && scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
+        let surprise = match is_trusted {
+            true if scene.state.has_drawn && self.free().any(is_there) => EXTRA_DRAW,
             true => MINOR + DOUBT,
             false => DOUBT,
         };
