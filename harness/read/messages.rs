@@ -35,6 +35,17 @@ struct Phrase<'a> {
     is_respelled: bool,
 }
 
+impl<'a> Phrase<'a> {
+    fn value(&self) -> Option<&'a str> {
+        self.meaning.map(|meaning| &*meaning.value)
+    }
+
+    /// Whether it has a meaning that is more than a guess.
+    fn is_plain(&self) -> bool {
+        self.meaning.is_some_and(|meaning| !meaning.guess)
+    }
+}
+
 /// All of a program's replies of one kind.
 pub struct Messages<'a> {
     words: &'a Words,
@@ -73,8 +84,7 @@ impl<'a> Messages<'a> {
         for phrase in first {
             // A number that is masked may still be the thing said, unless it also takes values that say nothing.
             let alike = || varying.iter().flatten().filter(|other| other.clause.key == phrase.clause.key);
-            let value = |phrase: &Phrase<'a>| phrase.meaning.map(|meaning| &meaning.value);
-            let is_constant = alike().all(|other| value(other) == value(phrase));
+            let is_constant = alike().all(|other| other.value() == phrase.value());
             if is_constant || !phrase.clause.key.contains('#') || alike().any(|other| other.meaning.is_none())
             {
                 constant.extend(phrase.meaning.filter(|meaning| is_constant && !meaning.guess));
@@ -84,25 +94,26 @@ impl<'a> Messages<'a> {
                 routine.insert(phrase.clause.key.clone(), varying.iter().map(count).min().unwrap_or(0));
             }
         }
-        // Words that stand in every reply are no result, however they are spelled.
-        let forms = varying.first().into_iter().flatten().map(|phrase| &phrase.form);
-        let forms = forms.filter(|&form| varying.iter().all(|all| all.iter().any(|it| it.form == *form)));
-        let usual = BTreeSet::from_iter(forms.flat_map(|form| [form.clone(), respelled(form, &known)]));
-        for (all, reply) in varying.iter_mut().zip(replies) {
+        let is_routine = |phrase: &Phrase| routine.contains_key(&phrase.clause.key);
+        // A result may hold a typo or run into the next prompt.
+        let mend = |(all, reply): (&Vec<Phrase>, &Reply)| {
+            let is_read = all.iter().any(|it| it.is_plain() && !is_routine(it));
+            let text = &reply.text[..reply.text.len() - if is_read { 0 } else { prompt }];
+            let mut mended = phrases(reply, text);
+            let respelt = phrases(reply, &respelled(text, &known));
+            mended.extend(respelt.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase }));
+            mended.retain(|phrase| phrase.meaning.is_some() && !is_routine(phrase));
+            mended
+        };
+        let mended: Vec<Vec<Phrase>> = varying.iter().zip(replies).map(mend).collect();
+        for all in &mut varying {
             // A word of a table's heading may come again in a cell.
             let mut left = routine.clone();
             all.retain(|phrase| {
                 left.get_mut(&phrase.clause.key).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
             });
-            // A result may run into the next prompt, or hold a typo.
-            if all.iter().all(|phrase| phrase.meaning.is_none()) {
-                let cut = &reply.text[..reply.text.len() - prompt];
-                let mended = phrases(reply, &respelled(cut, &known));
-                let mended = mended.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase });
-                let is_new = |phrase: &Phrase| phrase.meaning.is_some() && !usual.contains(&phrase.form);
-                all.extend(phrases(reply, cut).into_iter().chain(mended).find(is_new));
-            }
         }
+        add_new(&mut varying, &mended);
         let whole = replies.iter().map(|reply| (format!("{:?}", reply.named), unnamed(reply.text))).collect();
         Self { words, varying, constant, whole }
     }
@@ -241,7 +252,9 @@ impl<'a> Messages<'a> {
                     false if is_verdict || own.is_none_or(|own| own.form == phrase.form) => {
                         Said::Just(meaning.value.clone())
                     }
-                    true if uses[phrase.form.as_str()].contains_key(&*meaning.value) => {
+                    true if !phrase.is_respelled
+                        && uses[phrase.form.as_str()].contains_key(&*meaning.value) =>
+                    {
                         Said::Also(meaning.value.clone())
                     }
                     _ => Said::Unknown(phrase.clause.key.clone()),
@@ -270,6 +283,20 @@ impl<'a> Messages<'a> {
     }
 }
 
+/// Gives each reply those of its `mended` phrases that say something new. Words that say the same in every reply do
+/// not, however they are spelled.
+fn add_new<'a>(varying: &mut [Vec<Phrase<'a>>], mended: &[Vec<Phrase<'a>>]) {
+    for (all, own) in varying.iter_mut().zip(mended) {
+        for phrase in own {
+            let is_alike = |it: &Phrase| it.form == phrase.form && it.value() == phrase.value();
+            let says_it = |it: &Phrase| it.value() == phrase.value() && (it.is_plain() || !phrase.is_plain());
+            if !all.iter().any(says_it) && !mended.iter().all(|other| other.iter().any(is_alike)) {
+                all.push(phrase.clone());
+            }
+        }
+    }
+}
+
 /// How many bytes all replies end with.
 fn common_end(replies: &[Reply]) -> usize {
     let shared = |a: &str, b: &str| -> usize {
@@ -280,7 +307,10 @@ fn common_end(replies: &[Reply]) -> usize {
 
 /// The words that the class's patterns spell out.
 fn known_words(words: &Words) -> Vec<String> {
-    let texts = words.meaning.iter().flat_map(|meaning| [meaning.pattern.source(), &meaning.value]);
+    let texts = words
+        .meaning
+        .iter()
+        .flat_map(|it| [it.pattern.source(), &it.value, it.what.as_deref().unwrap_or_default()]);
     let parts =
         texts.flat_map(|text| text.split(r"\b")).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
     parts.map(str::to_lowercase).collect::<BTreeSet<_>>().into_iter().collect()
@@ -326,6 +356,12 @@ mod tests {
     #[test]
     fn a_word_that_only_looks_like_a_typo_is_no_wrong_verdict() {
         assert_eq!(read(["you win\n", "about time\n", "a tie\n"]), just([0, 1, 2]));
+        assert_eq!(read(["this time, you win\n", "you lose\n", "this time, a tie\n"]), just([0, 1, 2]));
+    }
+
+    #[test]
+    fn a_second_verdict_with_a_typo_is_a_question() {
+        assert_eq!(read(["you win\n", "you lose\ndraww\n", "draww\n"])[1], Said::Unknown("draw".into()));
     }
 
     #[test]

@@ -248,3 +248,26 @@ fn statements_with_no_line_end_between_them_are_read_apart() {
     let falls_through = r#"puts(w == 0 ? "YOU WINYOU LOSE" : w == 1 ? "YOU LOSE" : "TIE")"#;
     fails("rps/worded.c", &[(PLAIN, falls_through)], &["winner"]);
 }
+
+#[test]
+fn a_pick_with_a_typo_is_shown_all_the_same() {
+    let report = r#"printf("I picked %s\n%s\n", name[c], w == 0 || w == 1 && c == 3 ? "You win" : w == 1 ? "I win" : "Tie")"#;
+    fails("rps/worded.c", &[(PLAIN, report), (r#""Scissors" }"#, r#""Sciccors" }"#)], &["winner"]);
+}
+
+#[test]
+fn a_score_that_runs_on_from_the_result_is_no_pick() {
+    let report = r#"printf("cpu went %s%swins %d losses %d\n", name[c], w == 0 ? "yay u won" : w == 1 ? "rip u lost" : "tied lol", score[0], score[1])"#;
+    let changes = [(PLAIN, report), (r#""Scissors" }"#, r#""Scisors" }"#)];
+    assert_eq!(fails("rps/worded.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn a_selection_with_no_spaces_is_read_and_two_in_a_row_are_a_question() {
+    let glued =
+        ["Rock", "Paper", "Scissors"].map(|it| (format!("selected {it}\\n"), format!("selected{it}")));
+    let mut changes = Vec::from_iter(glued.iter().map(|(old, new)| (old.as_str(), new.as_str())));
+    assert_eq!(fails("rps-1/a.c", &changes, &[])["score"], 100.0);
+    changes[0].1 = "selectedRockPaper";
+    assert_eq!(rules_with(&fails("rps-1/a.c", &changes, &[]), "unclear"), ["selection"]);
+}
