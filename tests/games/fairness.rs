@@ -300,3 +300,8 @@ fn a_computer_that_prints_the_players_throw_has_fair_throws_all_the_same() {
         "{failing:?}"
     );
 }
+
+#[test]
+fn a_net_that_is_just_one_of_the_typed_numbers_is_the_programs_own() {
+    fails("gehntoo/b.c", &[("return 12 * ft + in;", "return in;")], &["net-height"]);
+}

@@ -65,7 +65,10 @@ pub fn possible_settings<'a>(record: &Record<'a>) -> (Settings, Vec<&'a Run>) {
             let Some(mark) = step.marks().find(is_off) else { continue };
             let typed: Vec<f64> =
                 tokens(own.typed()).iter().filter_map(|it| Some(it.number()?.value)).collect();
-            for number in own.output.numbers.iter().filter(|number| !typed.contains(&(number.value as f64))) {
+            // An echo repeats all of the typed numbers. A wrong value may be just one of them.
+            let is_typed = |number: &&Printed| typed.contains(&(number.value as f64));
+            let is_echoed = own.output.numbers.iter().filter(is_typed).count() >= typed.len();
+            for number in own.output.numbers.iter().filter(|number| !(is_echoed && is_typed(number))) {
                 values.entry((mark.fact, number.slot)).or_default().insert(number.value);
                 runs.push(run);
             }
