@@ -10,6 +10,7 @@ mod reach;
 mod reference;
 mod replays;
 mod reports;
+mod retries;
 mod run;
 mod statistics;
 mod turns;

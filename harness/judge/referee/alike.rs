@@ -27,16 +27,20 @@ pub fn kinship(record: &Record, miss: &Miss) -> Option<Kinship> {
         .then(|| Kinship::Silent(line.prompt, marks.iter().map(|mark| mark.fact).collect()))
 }
 
-/// Whether a miss is in how a case's own line, or the valid line after it, was taken.
+/// Whether a miss is in the reply to a line that was typed in place of a case's refused one.
+pub fn is_in_retry(record: &Record, miss: &Miss) -> bool {
+    let earlier = record.runs[miss.run].steps.iter().zip(&record.readings[miss.run][..miss.at.step]).rev();
+    let mut refused = earlier.take_while(|(_, read)| read.is_refusal(record.referee.suite));
+    miss.at.event == 0 && refused.any(|(step, _)| step.is_own())
+}
+
+/// Whether a miss is in how a case's own line, or a valid line after it, was taken.
 pub fn is_about_own_line(record: &Record, miss: &Miss) -> bool {
-    let (steps, reading) = (&record.runs[miss.run].steps, &record.readings[miss.run]);
-    let follows_refusal = |step: usize| {
-        step > 0 && steps[step - 1].is_own() && reading[step - 1].is_refusal(record.referee.suite)
-    };
+    let steps = &record.runs[miss.run].steps;
     match miss.problem {
         Problem::Facts(_) => miss.at.event == 0 && steps[miss.at.step].is_own() && !miss.is_either(),
         Problem::Lost => miss.suspects.iter().any(|(at, _)| steps[at.step].is_own()),
-        _ => miss.at.event == 0 && (steps[miss.at.step].is_own() || follows_refusal(miss.at.step)),
+        _ => miss.at.event == 0 && steps[miss.at.step].is_own() || is_in_retry(record, miss),
     }
 }
 

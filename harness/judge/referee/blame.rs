@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Record;
-use super::alike::{are_about_the_same, are_alike, is_about_own_line, kinship, refused_before};
+use super::alike::{are_about_the_same, are_alike, is_about_own_line, is_in_retry, kinship, refused_before};
 use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Observed, Shown};
 use super::occurrences::{Occurrence, in_own_run, is_shown_by, occurrence};
@@ -100,7 +100,9 @@ impl Blame {
 
         let mut blame =
             Self { charges: vec![None; misses.len()], misses, established: BTreeSet::new(), occurrences };
-        blame.charge_cases(record, |miss| is_about_own_line(record, miss));
+        blame.charge_cases(record, |miss| {
+            is_about_own_line(record, miss) || is_in_retry(record, miss) && !miss.is_either()
+        });
         blame.charge_alike(record, |miss| miss.problem == Problem::RefusedValidLine);
         blame.charge_situations(
             record,

@@ -1,0 +1,24 @@
+//! What goes wrong only after a refused line costs the rule about that line, and not the one about valid lines.
+
+use super::fails;
+
+#[test]
+fn a_prompt_that_takes_no_line_after_a_bad_one() {
+    let changes = [
+        ("int net = 0;", "int net = 0, bad = 0;"),
+        ("if (net == 0)", "if (net == 0 ? (bad = 1) : bad && !(net = 0))"),
+    ];
+    fails("gehntoo/b.c", &changes, &["net-invalid"]);
+}
+
+#[test]
+fn a_choice_that_is_read_again_and_then_dropped() {
+    let again = "Try again: \");\n        scanf(\"%ld\", &value);";
+    let changes = [(again, "Try again: \"); GetUserChoice(low, high); break;")];
+    fails("rps-1/a.c", &changes, &["choice-range"]);
+}
+
+#[test]
+fn a_wrong_selection_is_not_charged_again_after_a_bad_choice() {
+    fails("rps-1/a.c", &[("selected Paper", "selected Rock")], &["selection"]);
+}
