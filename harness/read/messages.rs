@@ -96,10 +96,10 @@ impl<'a> Messages<'a> {
         }
         let is_routine = |phrase: &Phrase| routine.contains_key(&phrase.clause.key);
         // A result may hold a typo or run into the next prompt.
-        let mend = |(all, reply): (&Vec<Phrase>, &Reply)| {
+        let mend = |(all, reply): (&Vec<Phrase<'a>>, &Reply)| {
             let is_read = all.iter().any(|it| it.is_plain() && !is_routine(it));
             let text = &reply.text[..reply.text.len() - if is_read { 0 } else { prompt }];
-            let mut mended = phrases(reply, text);
+            let mut mended = if is_read { all.clone() } else { phrases(reply, text) };
             let respelt = phrases(reply, &respelled(text, &known));
             mended.extend(respelt.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase }));
             mended.retain(|phrase| phrase.meaning.is_some() && !is_routine(phrase));
@@ -121,14 +121,13 @@ impl<'a> Messages<'a> {
     /// Words that all replies have, as `text` does, are no banner if another reply to the same question says another
     /// thing in their place.
     pub fn heed(&mut self, suite: &Suite, text: &str, others: BTreeSet<&str>) {
+        if self.vary() {
+            return;
+        }
         let pair = |other| [text, other].map(|text| Reply { text, named: Vec::new() });
-        let pairs = others
-            .into_iter()
-            .take_while(|_| !self.vary())
-            .map(|other| Self::new(suite, self.words, &pair(other)));
-        let mut pairs =
-            pairs.filter(|it| it.known(0).zip(it.known(1)).is_some_and(|(own, other)| own.0 != other.0));
-        if let Some(pair) = pairs.next() {
+        let differs = |it: &Self| it.known(0).zip(it.known(1)).is_some_and(|(own, other)| own.0 != other.0);
+        let mut pairs = others.into_iter().map(|other| Self::new(suite, self.words, &pair(other)));
+        if let Some(pair) = pairs.find(differs) {
             self.varying.fill(pair.varying[0].clone());
         }
     }

@@ -244,7 +244,7 @@ fn a_wrong_start_is_one_fault_where_the_old_total_stands_beside_the_new() {
     let report = fails("gehntoo/b.c", &changes, &["replay"]);
     assert_eq!(report["undecided"], 0.0);
     assert!(message(&report, "replay").starts_with("Your program starts each side with 70 points"));
-    assert!(!message(&report, "replay").contains("from 75 to"));
+    assert!(!message(&report, "replay").contains("from 75,"));
 }
 
 #[test]
