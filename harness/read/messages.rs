@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::words::{Clause, clauses, meaning_of, respelled};
-use crate::model::thresholds::MOST;
+use crate::model::thresholds::{MOST, MOST_NUMBERS};
 use crate::suite::Suite;
 use crate::suite::fact::{Meaning, Words};
 
 /// One reply in which a program has to say a thing.
 pub struct Reply<'a> {
     pub text: &'a str,
-    /// The values that its words can name, by the names of the class's `naming`.
+    /// The values that its words can name, by the names of the class's `naming`, and then the thing to say.
     pub named: Vec<(&'a str, String)>,
 }
 
@@ -28,7 +28,7 @@ pub enum Said {
 #[derive(Clone)]
 struct Phrase<'a> {
     clause: Clause,
-    /// The clause without the words that name values.
+    /// The clause with a blank for each word that names a value.
     form: String,
     meaning: Option<&'a Meaning>,
     /// What was taken for a typo may be another word, as "time" is beside "tie".
@@ -46,13 +46,23 @@ impl<'a> Phrase<'a> {
     }
 }
 
+/// For each form and each thing to say, the situations in which the form is printed.
+type Uses<'a> = BTreeMap<&'a str, BTreeMap<&'a str, BTreeSet<&'a str>>>;
+
+/// The thing to say in most of the situations that have a phrase.
+fn goes_with<'a>(uses: &Uses<'a>, phrase: &Phrase) -> Option<&'a str> {
+    let uses = &uses[phrase.form.as_str()];
+    let all: usize = uses.values().map(BTreeSet::len).sum();
+    uses.iter().find(|(_, own)| own.len() as f64 > MOST * all as f64).map(|(value, _)| *value)
+}
+
 /// All of a program's replies of one kind.
 pub struct Messages<'a> {
     words: &'a Words,
     /// For each reply, the clauses that are not in every reply.
     varying: Vec<Vec<Phrase<'a>>>,
-    /// The meanings of those that are.
-    constant: Vec<&'a Meaning>,
+    /// The one thing that those which are say plainly.
+    constant: Option<&'a Meaning>,
     /// For each reply, what it is about and its whole text but for the words that name values.
     whole: Vec<(String, String)>,
 }
@@ -62,7 +72,7 @@ impl<'a> Messages<'a> {
         let named = words.naming.as_ref().and_then(|naming| suite.words(&naming.words));
         let unnamed = |text: &str| {
             let meanings = named.iter().flat_map(|class| &class.meaning);
-            meanings.fold(text.to_owned(), |text, meaning| meaning.pattern.replace(&text, ""))
+            meanings.fold(text.to_owned(), |text, meaning| meaning.pattern.replace(&text, "_"))
         };
         let (prompt, known) = (common_end(replies), known_words(words));
         let mut meanings: HashMap<String, Option<&Meaning>> = HashMap::new();
@@ -82,11 +92,22 @@ impl<'a> Messages<'a> {
         let first = varying.first().into_iter().flatten().filter(|phrase| is_everywhere(&phrase.clause));
         let (mut constant, mut routine) = (Vec::new(), BTreeMap::new());
         for phrase in first {
-            // A number that is masked may still be the thing said, unless it also takes values that say nothing.
-            let alike = || varying.iter().flatten().filter(|other| other.clause.key == phrase.clause.key);
-            let is_constant = alike().all(|other| other.value() == phrase.value());
-            if is_constant || !phrase.clause.key.contains('#') || alike().any(|other| other.meaning.is_none())
-            {
+            // A number that is masked may still be the thing said. A score is not: it takes values that say nothing,
+            // and several in one situation.
+            let alike = || {
+                let all = varying
+                    .iter()
+                    .zip(replies)
+                    .flat_map(|(all, reply)| all.iter().map(move |it| (reply, it)));
+                all.filter(|(_, other)| other.clause.key == phrase.clause.key)
+            };
+            let is_constant = alike().all(|(_, other)| other.value() == phrase.value());
+            let is_score = || {
+                let texts = BTreeSet::from_iter(alike().map(|(reply, it)| (&reply.named, &it.clause.text)));
+                let situations = BTreeSet::from_iter(texts.iter().map(|it| it.0));
+                texts.len() > situations.len() && alike().any(|(_, other)| other.meaning.is_none())
+            };
+            if is_constant || !phrase.clause.key.contains('#') || is_score() {
                 constant.extend(phrase.meaning.filter(|meaning| is_constant && !meaning.guess));
                 let count = |all: &Vec<Phrase>| {
                     all.iter().filter(|other| other.clause.key == phrase.clause.key).count()
@@ -97,8 +118,10 @@ impl<'a> Messages<'a> {
         let is_routine = |phrase: &Phrase| routine.contains_key(&phrase.clause.key);
         // A result may hold a typo or run into the next prompt.
         let mend = |(all, reply): (&Vec<Phrase<'a>>, &Reply)| {
-            let is_read = all.iter().any(|it| it.is_plain() && !is_routine(it));
-            let text = &reply.text[..reply.text.len() - if is_read { 0 } else { prompt }];
+            let (own, next) = reply.text.split_at(reply.text.len() - prompt);
+            let runs_on = own.ends_with(char::is_alphabetic) && next.starts_with(char::is_alphabetic);
+            let is_read = !runs_on && all.iter().any(|it| it.is_plain() && !is_routine(it));
+            let text = if is_read { reply.text } else { own };
             let mut mended = if is_read { all.clone() } else { phrases(reply, text) };
             let respelt = phrases(reply, &respelled(text, &known));
             mended.extend(respelt.into_iter().map(|phrase| Phrase { is_respelled: true, ..phrase }));
@@ -114,7 +137,11 @@ impl<'a> Messages<'a> {
             });
         }
         add_new(&mut varying, &mended);
-        let whole = replies.iter().map(|reply| (format!("{:?}", reply.named), unnamed(reply.text))).collect();
+        drop_banners(&mut varying);
+        let texts = without_echoes(replies).into_iter().map(|text| unnamed(&text));
+        let whole = replies.iter().map(|reply| format!("{:?}", reply.named)).zip(texts).collect();
+        let constant =
+            constant.first().copied().filter(|first| constant.iter().all(|it| it.value == first.value));
         Self { words, varying, constant, whole }
     }
 
@@ -135,11 +162,33 @@ impl<'a> Messages<'a> {
     /// The one thing that a reply says in known words, and whether that is only a guess.
     pub fn known(&self, at: usize) -> Option<(&'a str, bool)> {
         let mut meanings = self.meanings(at);
-        if meanings.iter().all(|meaning| meaning.guess) && !self.constant.is_empty() {
-            meanings.clone_from(&self.constant);
+        if let Some(constant) = self.constant.filter(|_| meanings.iter().all(|meaning| meaning.guess)) {
+            meanings = vec![constant];
         }
         let first = meanings.first()?;
         meanings.iter().all(|other| other.value == first.value).then_some((&first.value, first.guess))
+    }
+
+    /// For each reply, whether it says what it should: in known words, or in others that go with that thing.
+    pub fn agreement(&self, expected: &[String]) -> Vec<bool> {
+        let uses = self.uses(expected);
+        let agrees = |(at, value): (usize, &String)| match self.known(at) {
+            Some((said, _)) => said == value && self.vary(),
+            None => self.varying[at]
+                .iter()
+                .any(|it| it.form == it.clause.key && goes_with(&uses, it) == Some(value)),
+        };
+        expected.iter().enumerate().map(agrees).collect()
+    }
+
+    fn uses<'e>(&'e self, expected: &'e [String]) -> Uses<'e> {
+        let mut uses = Uses::new();
+        for ((phrases, value), (about, _)) in self.varying.iter().zip(expected).zip(&self.whole) {
+            for phrase in phrases {
+                uses.entry(&phrase.form).or_default().entry(value).or_default().insert(about);
+            }
+        }
+        uses
     }
 
     /// For each reply, plain words that say another thing than it should. Beside a form of words that is always
@@ -191,7 +240,7 @@ impl<'a> Messages<'a> {
     }
 
     /// Leaves out the phrases that only seem to say a wrong thing: a remark beside the right one, words that come
-    /// with every thing beside words that come with this one alone, and a respelling that is right nowhere.
+    /// with every thing beside words that come with this one alone, and a respelling that is mostly wrong.
     fn drop_false_leads(&mut self, expected: &[String]) {
         let says = |phrase: &Phrase, at: usize| phrase.meaning.is_some_and(|it| it.value == expected[at]);
         let is_kept = |at: usize, phrase: &Phrase| {
@@ -203,10 +252,13 @@ impl<'a> Messages<'a> {
                 self.comes_with(phrase, expected) == BTreeSet::from_iter(expected)
                     && self.varying[at].iter().any(|it| self.comes_with(it, expected).len() == 1)
             };
-            let is_ever_right = || (0..expected.len()).any(|it| says(phrase, it) && self.has(it, phrase));
+            let is_borne_out = || {
+                let uses = (0..expected.len()).filter(|&it| self.has(it, phrase));
+                2 * uses.clone().filter(|&it| says(phrase, it)).count() >= uses.count()
+            };
             phrase.meaning.is_none()
                 || says(phrase, at)
-                || !is_remark() && !is_idle() && (!phrase.is_respelled || is_ever_right())
+                || !is_remark() && !is_idle() && (!phrase.is_respelled || is_borne_out())
         };
         let kept =
             |(at, all): (usize, &Vec<Phrase<'a>>)| all.iter().filter(|it| is_kept(at, it)).cloned().collect();
@@ -216,18 +268,8 @@ impl<'a> Messages<'a> {
     /// What each reply says, given what each should. Words that go with one thing are the program's way to say it.
     pub fn read(mut self, expected: &[String]) -> Vec<Said> {
         self.drop_false_leads(expected);
-        // For each form and each thing to say, the situations in which the form is printed.
-        let mut uses: BTreeMap<&str, BTreeMap<&str, BTreeSet<&str>>> = BTreeMap::new();
-        for ((phrases, value), (about, _)) in self.varying.iter().zip(expected).zip(&self.whole) {
-            for phrase in phrases {
-                uses.entry(&phrase.form).or_default().entry(value).or_default().insert(about);
-            }
-        }
-        let goes_with = |phrase: &Phrase| {
-            let uses = &uses[phrase.form.as_str()];
-            let all: usize = uses.values().map(BTreeSet::len).sum();
-            uses.iter().find(|(_, own)| own.len() as f64 > MOST * all as f64).map(|(value, _)| *value)
-        };
+        let uses = self.uses(expected);
+        let goes_with = |phrase: &Phrase| goes_with(&uses, phrase);
         let values: BTreeSet<&str> = expected.iter().map(String::as_str).collect();
         let is_read = |at: usize| self.meanings(at).iter().any(|meaning| meaning.value == expected[at]);
         let unread = values
@@ -242,8 +284,16 @@ impl<'a> Messages<'a> {
             let own = phrases.iter().find(|phrase| goes_with(phrase) == Some(value));
             let words = own.or(phrases.last()).map(|phrase| phrase.clause.key.clone()).unwrap_or_default();
             let is_other = |meaning: &Meaning| meaning.value != value;
-            let other =
-                phrases.iter().find(|phrase| phrase.meaning.is_some_and(|it| is_other(it) && !it.guess));
+            // A guess is as good as plain words if it is right more often than not, and nothing else is said.
+            let is_sure = |phrase: &Phrase, meaning: &Meaning| {
+                let uses = &uses[phrase.form.as_str()];
+                let right = uses.get(&*meaning.value).map_or(0, BTreeSet::len);
+                let is_alone = own.is_none() && meanings.iter().all(|it| it.value == meaning.value);
+                !meaning.guess || is_alone && 2 * right > uses.values().map(BTreeSet::len).sum()
+            };
+            let other = phrases
+                .iter()
+                .find(|phrase| phrase.meaning.is_some_and(|it| is_other(it) && is_sure(phrase, it)));
             if let Some((phrase, meaning)) = other.and_then(|phrase| Some((phrase, phrase.meaning?))) {
                 let is_verdict = self.is_verdict(at, phrase, expected);
                 // Beside the right thing, another is wrong only if it is the program's own way to say that thing.
@@ -296,6 +346,40 @@ fn add_new<'a>(varying: &mut [Vec<Phrase<'a>>], mended: &[Vec<Phrase<'a>>]) {
     }
 }
 
+/// Words that say the same in every reply, whatever values they name, say nothing beside plain words that vary.
+fn drop_banners(varying: &mut [Vec<Phrase>]) {
+    let is_same = |a: &Phrase, b: &Phrase| a.form == b.form && a.value() == b.value();
+    let mut banners = varying.first().cloned().unwrap_or_default();
+    banners.retain(|it| {
+        it.meaning.is_some() && varying.iter().all(|all| all.iter().any(|own| is_same(own, it)))
+    });
+    let is_banner = |phrase: &Phrase| banners.iter().any(|it| is_same(it, phrase));
+    if varying.iter().flatten().any(|it| it.is_plain() && !is_banner(it)) {
+        varying.iter_mut().for_each(|all| all.retain(|it| !is_banner(it)));
+    }
+}
+
+/// The replies' texts, less each digit whose place among the digits always holds the same one of the named values.
+fn without_echoes(replies: &[Reply]) -> Vec<String> {
+    fn digits<'a>(reply: &Reply<'a>) -> impl Iterator<Item = (usize, &'a str)> {
+        reply.text.match_indices(|c: char| c.is_ascii_digit())
+    }
+    let holds = |reply: &Reply, place: usize, name: usize| {
+        digits(reply).nth(place).zip(reply.named.get(name)).is_some_and(|(digit, named)| digit.1 == named.1)
+    };
+    // The last of the named values is the thing to say, which a digit may well do.
+    let names = replies.first().map_or(0, |first| first.named.len().saturating_sub(1));
+    let places = 0..replies.first().map_or(0, |first| digits(first).take(MOST_NUMBERS).count());
+    let echoes = Vec::from_iter(
+        places.filter(|&place| (0..names).any(|name| replies.iter().all(|it| holds(it, place, name)))),
+    );
+    let rest = |reply: &Reply| {
+        let left_out = Vec::from_iter(echoes.iter().filter_map(|&place| Some(digits(reply).nth(place)?.0)));
+        reply.text.char_indices().filter(|(at, _)| !left_out.contains(at)).map(|(_, c)| c).collect()
+    };
+    replies.iter().map(rest).collect()
+}
+
 /// How many bytes all replies end with.
 fn common_end(replies: &[Reply]) -> usize {
     let shared = |a: &str, b: &str| -> usize {
@@ -306,10 +390,10 @@ fn common_end(replies: &[Reply]) -> usize {
 
 /// The words that the class's patterns spell out.
 fn known_words(words: &Words) -> Vec<String> {
-    let texts = words
-        .meaning
-        .iter()
-        .flat_map(|it| [it.pattern.source(), &it.value, it.what.as_deref().unwrap_or_default()]);
+    let meanings = words.meaning.iter();
+    let texts = meanings
+        .flat_map(|it| [it.pattern.source(), &it.value, it.what.as_deref().unwrap_or_default()])
+        .chain(words.rewrite.iter().map(|(pattern, _)| pattern.source()));
     let parts =
         texts.flat_map(|text| text.split(r"\b")).flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
     parts.map(str::to_lowercase).collect::<BTreeSet<_>>().into_iter().collect()

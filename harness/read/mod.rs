@@ -1,5 +1,6 @@
 //! Reads what a program printed: its screen, numbers and words. Nothing here does I/O or knows of points.
 
+pub mod columns;
 pub mod messages;
 pub mod output;
 pub mod phrases;

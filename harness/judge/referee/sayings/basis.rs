@@ -3,10 +3,11 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Sample, if_given, messages};
+use super::{Sample, expected, if_given, messages};
 use crate::judge::referee::run::Step;
 use crate::model::ids::FactId;
 use crate::model::thresholds::{FEW, MOST, SIGHTINGS};
+use crate::read::columns::column;
 use crate::read::messages::Messages;
 use crate::suite::Suite;
 
@@ -29,30 +30,30 @@ impl Basis {
         follower: &Messages,
     ) -> Self {
         let (name, own) = (&suite[fact].name, messages(suite, given, samples, &[]));
-        let said_in = |messages: &Messages, at: usize| {
-            messages.known(at).filter(|_| messages.vary()).and_then(|(value, _)| value.parse::<i64>().ok())
-        };
-        let said = |at: usize| said_in(follower, at);
+        let said = |at: usize| follower.known(at).filter(|_| follower.vary())?.0.parse::<i64>().ok();
         let read = |at: usize| {
             let (value, is_guess) = own.as_ref()?.known(at)?;
             Some((value.parse::<i64>().ok()?, is_guess))
         };
         // "Rock beats Paper" says who won only once it is known whose the Rock is.
-        let as_read = LazyCell::new(|| {
+        let follows = LazyCell::new(|| {
             let values = Vec::from_iter((0..samples.len()).map(|at| Some((given, read(at)?.0))));
-            messages(suite, fact, samples, &values)
+            let expected = expected(name, samples, &values);
+            messages(suite, fact, samples, &values).map_or(Vec::new(), |it| it.agreement(&expected))
         });
         let fits = |at: usize, value: i64| {
-            let event = samples[at].event;
-            let follows = |said| Some(said) == if_given(event, name, value);
-            event.value(&suite[given].name) == Some(value)
-                || as_read.as_ref().and_then(|it| said_in(it, at)).is_some_and(follows)
+            samples[at].event.value(&suite[given].name) == Some(value) || follows.get(at) == Some(&true)
         };
         // A guess counts where it fits if most do, and everywhere if nearly all do.
         let guesses = (0..samples.len()).filter_map(|at| Some(fits(at, read(at).filter(|it| it.1)?.0)));
         let (fitting, others): (Vec<bool>, Vec<bool>) = guesses.partition(|&fits| fits);
-        let trusts_guesses = others.len() as f64 <= FEW * fitting.len() as f64;
-        let is_chance = (fitting.len() as f64) < MOST * (fitting.len() + others.len()) as f64;
+        // It also counts everywhere if it decides what follows, rightly or not, and the reference's value does not.
+        let right = Vec::from_iter(samples.iter().map(|sample| sample.event.value(&suite[given].name)));
+        let trusts_guesses = others.len() as f64 <= FEW * fitting.len() as f64
+            || decides(samples, |at| Some((read(at)?.0, said(at)?)))
+                && !decides(samples, |at| right[at].zip(said(at)));
+        let is_chance =
+            !trusts_guesses && (fitting.len() as f64) < MOST * (fitting.len() + others.len()) as f64;
         // Where what follows is as the reference has it, a misreading is likelier than two faults that cancel. Not
         // so in a program that has one of the two for sure.
         let cancels = |at: usize| said(at).is_some() && said(at) == samples[at].event.value(name);
@@ -70,37 +71,39 @@ impl Basis {
                 .then_some(value)
         };
         let mut values: Vec<Option<i64>> = samples.iter().enumerate().map(shown).collect();
+        let class = suite[given].words.as_deref().and_then(|name| suite.words(name));
+        let naming = class.and_then(|class| class.naming.as_ref());
+        let follows_from = |at: usize, value: i64| {
+            said(at).is_some() && said(at) == if_given(samples[at].event, name, value)
+        };
         let mut is_ruled_out = vec![false; samples.len()];
-        // If it is mostly hidden, samples with the same history tell whether some one value would make them right.
-        let mut alike: BTreeMap<Vec<&str>, Vec<usize>> = BTreeMap::new();
-        let (class, is_hidden) = (
-            suite[given].words.as_deref().and_then(|name| suite.words(name)),
-            2 * values.iter().flatten().count() < samples.len(),
-        );
-        for (at, sample) in samples.iter().enumerate() {
-            if is_hidden {
-                alike
-                    .entry(sample.steps[..sample.steps.len() - 1].iter().map(Step::typed).collect())
-                    .or_default()
-                    .push(at);
+        if 2 * values.iter().flatten().count() < samples.len() {
+            // If it is mostly hidden, samples with the same history tell whether some one value would make them right.
+            for group in rivals(samples, |at| said(at).is_some()) {
+                let mut possible =
+                    class.iter().flat_map(|class| &class.meaning).filter_map(|it| it.value.parse().ok());
+                let value = possible.find(|&value| group.iter().all(|&at| follows_from(at, value)));
+                for at in group {
+                    (values[at], is_ruled_out[at]) = (value.or(values[at]), value.is_none());
+                }
             }
-            // Where it is mostly shown, it goes unseen when it is the same word as another of the event's values.
-            let named = class.iter().flat_map(|class| &class.naming).flat_map(|naming| &naming.values);
-            let mut named = named.filter_map(|name| sample.event.value(name)).filter(|_| !is_hidden);
-            values[at] = values[at].or_else(|| {
-                named.find(|&value| said(at).is_some() && said(at) == if_given(sample.event, name, value))
-            });
+        } else {
+            // If not, it goes unseen where it is the same word as another of the event's values.
+            for (at, sample) in samples.iter().enumerate() {
+                let mut named =
+                    naming.iter().flat_map(|it| &it.values).filter_map(|it| sample.event.value(it));
+                values[at] = values[at].or_else(|| named.find(|&value| follows_from(at, value)));
+            }
         }
-        for mut group in alike.into_values() {
-            group.retain(|&at| said(at).is_some());
-            let lines: BTreeSet<_> =
-                group.iter().map(|&at| samples[at].steps.last().map(Step::typed)).collect();
-            let mut possible =
-                class.iter().flat_map(|class| &class.meaning).filter_map(|it| it.value.parse().ok());
-            let value = possible
-                .find(|&value| group.iter().all(|&at| said(at) == if_given(samples[at].event, name, value)));
-            for &at in group.iter().filter(|_| lines.len() > 1) {
-                (values[at], is_ruled_out[at]) = (value.or(values[at]), value.is_none());
+        // Where no plain words give it, it may stand in the same place as it does elsewhere.
+        if let Some(names) = naming.and_then(|naming| suite.words(&naming.words)) {
+            let texts = Vec::from_iter(samples.iter().map(|sample| sample.text));
+            let known = if values.iter().any(Option::is_some) { &values } else { &right };
+            for (at, value) in column(&texts, names, known).into_iter().enumerate() {
+                let is_open = value.is_some() && read(at).is_none_or(|(_, is_guess)| is_guess);
+                if is_open && (value == right[at] || has_fault || !cancels(at)) {
+                    (values[at], is_ruled_out[at]) = (value, false);
+                }
             }
         }
         let due = |at: usize| values[at].or(samples[at].event.value(&suite[given].name)).unwrap_or(0);
@@ -113,4 +116,23 @@ impl Basis {
         let doubts = doubts.map(|(at, (words, _))| (at, words.map(String::from))).collect();
         Self { values, is_ruled_out, doubts }
     }
+}
+
+/// Whether samples with the same last line and the same first value all have the same second.
+fn decides(samples: &[Sample], values: impl Fn(usize) -> Option<(i64, i64)>) -> bool {
+    let mut seconds = BTreeMap::new();
+    let mut pairs =
+        samples.iter().enumerate().filter_map(|(at, it)| Some((it.steps.last()?.typed(), values(at)?)));
+    pairs.all(|(line, (first, second))| *seconds.entry((line, first)).or_insert(second) == second)
+}
+
+/// Groups of the samples that pass `is_counted`, with the same history and not all the same last line.
+fn rivals(samples: &[Sample], is_counted: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<Vec<&str>, Vec<usize>> = BTreeMap::new();
+    for (at, sample) in samples.iter().enumerate().filter(|(at, _)| is_counted(*at)) {
+        let history = sample.steps[..sample.steps.len() - 1].iter().map(Step::typed);
+        groups.entry(history.collect()).or_default().push(at);
+    }
+    let line = |at: usize| samples[at].steps.last().map(Step::typed);
+    groups.into_values().filter(|group| group.iter().any(|&at| line(at) != line(group[0]))).collect()
 }

@@ -144,23 +144,28 @@ impl Sayings {
         let basis = given.map(|given| Basis::of(suite, fact, given, samples, &first));
         let values: Vec<_> =
             basis.iter().flat_map(|basis| &basis.values).map(|value| given.zip(*value)).collect();
-        let expected = |(at, sample): (usize, &Sample)| match values.get(at) {
-            Some(&Some((_, given))) => if_given(sample.event, name, given),
-            _ => sample.event.value(name),
-        };
-        let expected: Vec<i64> = samples.iter().enumerate().map(|it| expected(it).unwrap_or(0)).collect();
-        let texts: Vec<String> = expected.iter().map(i64::to_string).collect();
+        let texts = expected(name, samples, &values);
         let is_renamed = values.iter().zip(samples).any(|(it, sample)| {
             it.is_some_and(|(given, value)| sample.event.value(&suite[given].name) != Some(value))
         });
         let varies = first.vary();
         let renamed = is_renamed.then(|| messages(suite, fact, samples, &values)).flatten();
-        let said = renamed.unwrap_or(first).read(&texts);
+        let messages = renamed.unwrap_or(first);
+        // Once the other fact has been seen to be wrong, it accounts for any guess where it is not known.
+        let guesses = Vec::from_iter((0..samples.len()).map(|at| messages.known(at).filter(|_| is_renamed)));
+        let said = messages.read(&texts);
         for (at, (sample, said)) in samples.iter().zip(said).enumerate() {
             let (known, number) =
                 (values.get(at).copied().flatten(), |value: &str| value.parse().unwrap_or(0));
             let is_settled = basis.as_ref().is_none_or(|basis| basis.is_ruled_out[at]);
             let saying = match (said, known) {
+                // The rules do not say what follows from a value that the other fact cannot have.
+                (_, Some((_, given))) if if_given(sample.event, name, given).is_none() => {
+                    Saying::Other(Shown::Excused(given))
+                }
+                (Said::Unknown(_), None) if !is_settled && let Some((guess, _)) = guesses[at] => {
+                    Saying::Other(Shown::InsteadOrGiven(number(guess)))
+                }
                 (Said::Just(value), Some((_, given))) => Saying::Value(number(&value), Some(given)),
                 (Said::Just(value), None) if is_settled || value == texts[at] => {
                     Saying::plain(number(&value))
@@ -176,7 +181,7 @@ impl Sayings {
                     words.clone().map(|words| Saying::Other(Shown::Unread(words)))
                 }
                 (_, Some((_, value))) => Some(Saying::plain(value)),
-                (Saying::Value(value, _), _) if *value == expected[at] => {
+                (Saying::Value(value, _), _) if *value == number(&texts[at]) => {
                     sample.event.value(&suite[given].name).map(Saying::plain)
                 }
                 (Saying::Other(Shown::Unread(_)), _) => Some(saying.clone()),
@@ -186,6 +191,15 @@ impl Sayings {
             self.0.insert((fact, key(sample.steps)), saying);
         }
     }
+}
+
+/// What a fact should be in each sample. `given` has the values that it follows from, where they are known.
+fn expected(name: &str, samples: &[Sample], given: &[Option<(FactId, i64)>]) -> Vec<String> {
+    let value = |(at, sample): (usize, &Sample)| match given.get(at) {
+        Some(&Some((_, given))) => if_given(sample.event, name, given),
+        _ => sample.event.value(name),
+    };
+    samples.iter().enumerate().map(|it| value(it).unwrap_or(0).to_string()).collect()
 }
 
 /// The replies of a fact that is words. `own` has the values that the program shows in place of the events'.
