@@ -26,6 +26,7 @@ pub struct Prompts {
     tails: FxHashMap<Form, BTreeMap<&'static str, usize>>,
     /// For each tail, the next longer one, or `None` once there have been several.
     longer: FxHashMap<Form, Option<Form>>,
+    last_lines: FxHashSet<Form>,
     pub questions: BTreeSet<&'static str>,
     refusals: FxHashSet<Form>,
 }
@@ -34,6 +35,7 @@ impl Prompts {
     /// Notes output after which the program was seen to take an answer to this question.
     pub fn add(&mut self, output: &Output, question: &'static str) {
         let tails = [&output.line_ends[..], &output.tails].concat();
+        self.last_lines.extend(output.tails.first());
         for &tail in &tails {
             *self.tails.entry(tail).or_default().entry(question).or_default() += 1;
         }
@@ -55,6 +57,10 @@ impl Prompts {
     /// Notes what the program printed after a line that it did not go on from.
     pub fn add_refusal(&mut self, output: &Output) {
         self.refusals.extend(output.tails.last());
+    }
+
+    pub fn has_refused_with(&self, output: &Output) -> bool {
+        output.tails.last().is_some_and(|tail| self.refusals.contains(tail))
     }
 
     /// Whether output that ends in just these lines has come before a question.
@@ -83,14 +89,15 @@ impl Prompts {
         counts.iter().find(|&(_, &count)| ((all - count) as f64) < FEW * all as f64).map(|it| *it.0)
     }
 
-    /// The longest tail that nearly always comes before one question decides.
+    /// The longest tail that nearly always comes before one question decides. One word that has only been the end of
+    /// a longer line does not, as it may be a refusal such as "no".
     pub fn cue(&self, output: &Output) -> Cue {
-        let usual = output.tails.iter().rev().find_map(|tail| self.usual(tail));
-        let is_refusal =
-            !self.has_seen(output) && output.tails.last().is_some_and(|tail| self.refusals.contains(tail));
+        let is_sure =
+            !output.line_ends.is_empty() || output.tails.iter().any(|it| self.last_lines.contains(it));
+        let usual = output.tails.iter().rev().filter(|_| is_sure).find_map(|tail| self.usual(tail));
         match usual {
             Some(question) => Cue::Asks(question),
-            None if is_refusal => Cue::Refuses,
+            None if !self.has_seen(output) && self.has_refused_with(output) => Cue::Refuses,
             None => Cue::Unknown,
         }
     }
@@ -137,6 +144,16 @@ pub fn has_yes_or_no(text: &str) -> bool {
     static CHOICE: LazyLock<Pattern> =
         LazyLock::new(|| Pattern::new(r"\by(es)?\b[^\n]{1,16}\bno?\b|\b(again|another)\b[^\n.!]*\?"));
     CHOICE.is_match(text)
+}
+
+/// Whether its last words name both answers.
+pub fn ends_with_yes_or_no(text: &str) -> bool {
+    let line = last_line(text);
+    let end =
+        line.rsplit([':', '?', '.', '!']).find(|part| part.contains(char::is_alphabetic)).unwrap_or_default();
+    let has =
+        |answers: [&str; 2]| end.split(|c: char| !c.is_alphabetic()).any(|word| answers.contains(&word));
+    has(["y", "yes"]) && has(["n", "no"])
 }
 
 fn last_line(text: &str) -> String {

@@ -41,7 +41,30 @@ indexed! {
     variants: VariantId => Variant, variant_ids, variant_id by flag;
 }
 
+/// A case about the draws themselves.
+#[derive(Clone, Copy)]
+pub struct RandomCase {
+    pub case: CaseId,
+    pub fact: FactId,
+    pub rule: Option<RuleId>,
+    /// The rule that fails if the draws ignore the seed.
+    pub unseeded: Option<RuleId>,
+}
+
 impl Suite {
+    pub fn random_cases(&self) -> impl Iterator<Item = RandomCase> {
+        self.case_ids().filter_map(|case| {
+            let random = self[case].random.as_ref()?;
+            let unseeded = random.unseeded.as_ref().and_then(|rule| self.rule_id(rule));
+            Some(RandomCase {
+                case,
+                fact: self.fact_id(&random.fact)?,
+                rule: self.rule_id(&self[case].rule),
+                unseeded,
+            })
+        })
+    }
+
     /// The cases that share a rule's points.
     pub fn usual_cases(&self, rule: RuleId) -> impl Iterator<Item = CaseId> {
         self.case_ids().filter(move |&id| self[id].rule == self[rule].id && !self[id].extra)
@@ -65,6 +88,13 @@ impl Suite {
     /// The rule that pays for a fact, if that is not its event's.
     pub fn fact_rule(&self, fact: FactId) -> Option<RuleId> {
         self.rule_id(self[fact].rule.as_ref()?)
+    }
+
+    /// Whether an event is a question with the answers Y and N. With `None`, whether any is.
+    pub fn takes_yes_or_no(&self, prompt: Option<&reference::Event>) -> bool {
+        let answers =
+            self.answers.iter().filter(|(selector, _)| prompt.is_none_or(|it| selector.matches(it)));
+        answers.flat_map(|(_, lines)| lines.iter()).any(|line| ["y", "n"].contains(&&*line.to_lowercase()))
     }
 
     /// Whether the line before the event was not taken.

@@ -73,6 +73,12 @@ impl Selector {
         self.names(event.tag()) && self.conditions.iter().all(holds)
     }
 
+    /// Whether its conditions let one number have this value.
+    pub fn allows(&self, name: &str, value: i64) -> bool {
+        let mut own = self.conditions.iter().filter(|(own, _)| own == name);
+        own.all(|(_, ranges)| ranges.iter().any(|range| range.contains(&value)))
+    }
+
     /// Whether events with this tag can match.
     pub fn names(&self, tag: &str) -> bool {
         self.names.iter().any(|name| fits(name, tag))

@@ -22,6 +22,9 @@ use crate::{Umpire, number};
 /// Ends a turn that a mistaken rule would let go on for ever.
 const MOST_THROWS: usize = 20;
 
+/// Likewise for a game that asks no question.
+const MOST_ROUNDS: i64 = 500;
+
 type Emit<'a> = &'a mut dyn Umpire;
 
 #[derive(Debug, Clone)]
@@ -35,6 +38,8 @@ pub struct Session {
     drawn_early: Option<i64>,
     /// Whose second throw the prompt is about. Another program may ask about the computer's too.
     offered_to: Side,
+    /// Another program has played a round with the bet of the one before, and is taken to go on so.
+    keeps_bet: bool,
 }
 
 impl Session {
@@ -46,6 +51,7 @@ impl Session {
             thrower: None,
             drawn_early: None,
             offered_to: Side::Player,
+            keeps_bet: false,
         };
         if !session.flags.on(F::NoWelcome) {
             session.emit(Kind::Welcome, out);
@@ -117,6 +123,7 @@ impl Session {
                 }
             }
             Some(Kind::AskThrow) => {
+                self.catch_up(out);
                 match input::yes_or_no(line).filter(|_| out.decide(Some("ask-throw"), true)) {
                     Some(yes) if out.decide(None, rules::throws_again(yes, &self.flags)) => {
                         self.player_throws(true, out)
@@ -203,6 +210,13 @@ impl Session {
 
     fn next_round(&mut self, out: Emit) {
         self.table.round += 1;
+        // Another program may ask for one bet in a game.
+        if (2..MOST_ROUNDS).contains(&self.table.round)
+            && (self.keeps_bet || out.decide(Some("ask-bet"), false))
+        {
+            self.keeps_bet = true;
+            return self.player_throws(false, out);
+        }
         self.ask(Kind::AskBet { again: false }, out);
     }
 
@@ -223,11 +237,14 @@ impl Session {
         }
     }
 
+    fn draw(&self, side: Side, foretold: i64, out: Emit) -> i64 {
+        out.draw("height", side as usize, 0..=self.table.net + thrower::HEADROOM, foretold)
+    }
+
     /// A throw that is shown, and how it ends the turn: `None` when it is low enough for another.
     fn show_throw(&self, side: Side, foretold: i64, second: bool, out: Emit) -> (i64, Option<Outcome>) {
-        let net = self.table.net;
-        let height = out.draw("height", side as usize, 0..=net + thrower::HEADROOM, foretold);
-        let (outcome, is_low) = rules::outcome(side, height, net, second, &self.flags);
+        let height = self.draw(side, foretold, out);
+        let (outcome, is_low) = rules::outcome(side, height, self.table.net, second, &self.flags);
         let about = if side == Side::Player { "player-low" } else { "computer-low" };
         (height, (!out.decide(Some(about), is_low)).then_some(outcome))
     }
@@ -255,7 +272,7 @@ impl Session {
     }
 
     fn end_player_turn(&mut self, outcome: Outcome, height: Option<i64>, out: Emit) {
-        self.score(Side::Player, outcome, height, out);
+        self.end_turn(Side::Player, outcome, height, out);
         if out.decide(Some("won-by-player"), self.has_won(Side::Player)) {
             let is_known = self.flags.on(F::ComputerThrowsAfterWin);
             if out.decide(Some("won-by-player"), is_known) {
@@ -301,13 +318,25 @@ impl Session {
         let (height, outcome) = self.show_throw(Side::Computer, foretold, second, out);
         let shown = !self.flags.on(F::ComputerLowHidden);
         match outcome {
-            Some(outcome) => self.score(Side::Computer, outcome, Some(height), out),
+            Some(outcome) => self.end_turn(Side::Computer, outcome, Some(height), out),
             None => self.emit(Kind::LowThrow { side: Side::Computer, height, shown, first: !second }, out),
         }
         outcome.is_some()
     }
 
-    fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) {
+    /// Another program may fall through into its next branch, and score the turn again, with a new throw or without.
+    fn end_turn(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) {
+        use Outcome::*;
+        let turn = self.score(side, outcome, height, out);
+        if out.decide(Some(turn.tag()), false) {
+            let height =
+                out.allow(false).then(|| self.throw()).map(|foretold| self.draw(side, foretold, out));
+            let outcome = [RethrowUnder, RethrowOver, Over].into_iter().find(|_| out.allow(false));
+            self.score(side, outcome.unwrap_or(Under), height, out);
+        }
+    }
+
+    fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) -> Kind {
         let (change, made) = rules::change(side, outcome, self.table.bet, &self.flags);
         let total = &mut self.table.totals[side as usize];
         *total = out.carry(["player-total", "computer-total"][side as usize], *total + made);
@@ -315,7 +344,9 @@ impl Session {
         self.table.throws[side as usize] = 1 + i64::from(second);
         let hidden = if side == Side::Player { F::PlayerRethrowHidden } else { F::ComputerRethrowHidden };
         let shown = !(second && self.flags.on(hidden));
-        self.emit(Kind::Turn { side, outcome, height, shown, change }, out);
+        let turn = Kind::Turn { side, outcome, height, shown, change };
+        self.emit(turn, out);
+        turn
     }
 
     fn has_won(&self, side: Side) -> bool {

@@ -317,3 +317,38 @@ fn two_throws_on_one_line_are_read_though_some_are_foretold_by_chance() {
     ];
     fails("gehntoo/b.c", &changes, &["throw-range", "computer-rethrow-under"]);
 }
+
+#[test]
+fn a_turn_that_falls_through_into_the_next_branch_costs_only_its_own_rule() {
+    let again = format!(
+        "me += bet; printf(\"%+d\\n\", bet); {PLAYER_TOTAL} h = throw_ball(net);
+         printf(\"%s threw %d\\\"\\n\", name, h); diff = h > net ? -bet : 4;"
+    );
+    fails("gehntoo/b.c", &[("diff = bet;", &again)], &["player-decline"]);
+}
+
+#[test]
+fn a_game_that_ends_too_early_is_known_by_its_question() {
+    fails("gehntoo/b.c", &[("cpu += diff;", "cpu = diff == -9 ? diff : cpu + diff;")], &["computer-over"]);
+}
+
+#[test]
+fn one_bet_for_a_whole_game_costs_only_the_rule_about_bets() {
+    let changes = [
+        ("long bet;", "long bet = 0;"),
+        ("printf(\"\\nPlace a bet [1-11]:\\n\");", "if (!bet) { printf(\"\\nPlace a bet [1-11]:\\n\");"),
+        ("flush();\n        }\n\n        h =", "flush(); } }\n h ="),
+    ];
+    let report = fails("gehntoo/b.c", &changes, &["bet-range"]);
+    assert!(message(&report, "bet-range").contains("the rules call for your next bet"));
+}
+
+#[test]
+fn a_total_that_a_new_game_leaves_below_0_is_not_the_fault_of_the_turn_that_shows_it() {
+    let changes = [
+        ("int cpu = 75;", "static int cpu = 75;"),
+        ("while (me > 0 && cpu > 0)", "for (int first = 1; first || me > 0 && cpu > 0; first = 0)"),
+        ("rand() % (max + 1)", "rand() % net + 16"),
+    ];
+    fails("gehntoo/b.c", &changes, &["throw-range", "replay"]);
+}

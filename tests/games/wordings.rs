@@ -33,6 +33,8 @@ const WORDINGS: &[[&str; 4]] = &[
         "I beat you! Better luck next time",
         "Neither of us wins",
     ],
+    ["Com is choose C", "You are win", "You are loose", "No one got a point"],
+    ["Opponent: C", "Round 7 goes to you", "+1 Computer", "Even. Nobody."],
 ];
 
 fn c_text(template: &str) -> String {
@@ -270,4 +272,101 @@ fn a_selection_with_no_spaces_is_read_and_two_in_a_row_are_a_question() {
     assert_eq!(fails("rps-1/a.c", &changes, &[])["score"], 100.0);
     changes[0].1 = "selectedRockPaper";
     assert_eq!(rules_with(&fails("rps-1/a.c", &changes, &[]), "unclear"), ["selection"]);
+}
+
+#[test]
+fn a_second_selection_in_the_same_sentence_is_read_too() {
+    let changes = [("selected Paper\\n", "selected PaperYou have selected Scissors\\n")];
+    fails("rps-1/a.c", &changes, &["selection"]);
+}
+
+#[test]
+fn a_word_that_stands_beside_every_pick_is_no_result() {
+    let wording = ["The computer draws its weapon... C", "You win", "You lose", "Stalemate"];
+    let report = graded(wording, &[("c = u % 3 + 1;\n    }", "if (w == 0) c = u % 3 + 1;\n    }")]);
+    assert_eq!((rules_with(&report, "fail"), rules_with(&report, "unclear")), (vec!["hannah"], vec![]));
+}
+
+#[test]
+fn a_pick_that_nothing_labels_is_found_by_its_place() {
+    let table = r#"printf("YOU\tCPU\n%d\t%d\n%s\n", u, c, w == 0 ? "You win" : w == 1 ? "CPU wins" : "Tie")"#;
+    let report = fails("rps/worded.c", &[(PLAIN, table), ("c = u % 3 + 1;", "c = u + 1;")], &["hannah"]);
+    assert!(message(&report, "hannah").contains(r#"should be Rock, but in your program it is "4""#));
+    fails(
+        "rps/worded.c",
+        &[(PLAIN, table), ("w = DetermineWinner(u, c);", "w = 1 + 0 * DetermineWinner(u, c);")],
+        &["winner"],
+    );
+    let after = (PLAIN, r#"printf("%s is what I threw\n%s\n", name[c], w ? "I win" : "You win")"#);
+    fails("rps/worded.c", &[after], &["winner"]);
+}
+
+#[test]
+fn a_second_result_that_runs_into_the_prompt_fails() {
+    fails(
+        "rps/worded.c",
+        &[(PLAIN, r#"printf(w == 0 ? "You won. Computer won" : w == 1 ? "Computer won" : "A tie")"#)],
+        &["winner"],
+    );
+}
+
+#[test]
+fn a_hidden_pick_at_random_costs_only_its_rule() {
+    let changes = [
+        (PLAIN, r#"puts(w == 0 ? "WINNER" : w == 1 ? "LOSER" : "TIE")"#),
+        ("#include <stdio.h>", "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>"),
+        ("c = u % 3 + 1;", "srand(time(0)); c = rand() % 3 + 1;"),
+    ];
+    assert!(rules_with(&fails("rps/worded.c", &changes, &["hannah"]), "unclear").is_empty());
+}
+
+#[test]
+fn a_tie_that_is_played_again_without_asking_costs_the_rule_about_ending() {
+    fails("rps/worded.c", &[("while (GetYesOrNo())", "while (w == 2 || GetYesOrNo())")], &["again-no"]);
+}
+
+#[test]
+fn a_refusal_of_one_word_is_not_the_prompt_that_ends_in_it() {
+    let changes = [("Out of range. ? ", "no\\n? "), ("Try again (1/0)", "Again? 1 for yes, 0 for no")];
+    assert_eq!(fails("rps/worded.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn a_question_that_is_asked_twice_is_not_the_next_rounds() {
+    let changes = [
+        (r#"puts("Try again (1/0)")"#, r#"printf("Try again (1/0)")"#),
+        ("while (GetYesOrNo())", "while (GetYesOrNo() && GetYesOrNo())"),
+    ];
+    fails("rps/worded.c", &changes, &["again-yes"]);
+}
+
+#[test]
+fn a_refusal_that_shows_the_menu_again_is_no_new_round() {
+    let changes = [
+        (r#"printf("? ");"#, r#"printf("Number: ");"#),
+        (r#"printf("Out of range. ? ");"#, r#"puts("No."), DisplayMenu(), printf("Number: ");"#),
+    ];
+    assert_eq!(fails("rps/worded.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn a_bare_result_that_is_mostly_right_fails_where_it_is_wrong() {
+    let report = graded(["cpu: C", "win", "lose", "tie"], &[("u == c % 3 + 1 ? 0", "u > c ? 0")]);
+    assert_eq!(rules_with(&report, "fail"), ["winner"]);
+}
+
+#[test]
+fn a_pick_that_decides_wrong_results_is_still_the_pick() {
+    let changes = [
+        ("#include <stdio.h>", "#include <stdio.h>\n#include <stdlib.h>"),
+        ("c = u % 3 + 1;", "c = rand() % 3 + 1;"),
+        ("DetermineWinner(u, c);", "DetermineWinner(c, u);"),
+    ];
+    fails("rps/worded.c", &changes, &["winner", "hannah"]);
+}
+
+#[test]
+fn wrong_results_are_judged_after_a_bare_prompt_with_no_menu() {
+    let changes = [("    do {\n        DisplayMenu();", "DisplayMenu(); do {"), ("? 0 : 1; }", "? 1 : 0; }")];
+    fails("rps/worded.c", &changes, &["menu", "winner"]);
 }

@@ -11,6 +11,7 @@ use super::run::Run;
 use crate::model::ids::{CaseId, EventId, RuleId};
 use crate::model::thresholds::{BENEFIT_OF_DOUBT, FEW, REPEATS, SIGHTINGS};
 use crate::suite::case::Case;
+use crate::suite::selector::Selector;
 
 pub struct Blame {
     pub misses: Vec<Miss>,
@@ -54,9 +55,14 @@ impl Blame {
             });
             let occurrence = |&(run, at): &(usize, At)| {
                 let mut own = suspected.get(&(run, at, rule)).cloned().unwrap_or_default();
-                // A draw that was only guessed says nothing about a narrow situation.
+                // A narrow situation is not at fault where only a guessed draw or the wrong value itself makes it.
+                let is_in = |miss: &Miss, until: &Selector| {
+                    !miss.is_guess()
+                        && miss.marks().iter().all(|it| until.allows(&suite[it.fact].name, it.expected))
+                };
                 own.retain(|&id| {
-                    is_shown_by(suite, case, &misses[id]) && (case.until.is_none() || !misses[id].is_guess())
+                    is_shown_by(suite, case, &misses[id])
+                        && case.until.as_ref().is_none_or(|it| is_in(&misses[id], it))
                 });
                 Occurrence { misses: own, ..occurrence(suite, case, run, &record.readings[run], at..=at) }
             };
@@ -196,14 +202,18 @@ impl Blame {
         }
     }
 
-    /// A rule pays for nothing if each of its misses has a likelier suspect that pays anyway.
+    /// A rule pays for nothing if each of its misses has a likelier suspect that also pays for one without it.
     fn spare_bystanders(&mut self) {
-        let charged = || {
-            self.misses.iter().zip(&self.charges).filter_map(|(miss, rule)| Some((miss.rule()?, (*rule)?)))
+        let charged = self.misses.iter().zip(&self.charges).filter_map(|(miss, rule)| Some((miss, (*rule)?)));
+        let pays_alone = |first: RuleId, rule: RuleId| {
+            let mut own =
+                charged.clone().filter(|(miss, paying)| *paying == first && miss.rule() == Some(first));
+            own.any(|(miss, _)| miss.suspects.iter().all(|&(_, suspect)| suspect != rule))
         };
-        let guilty = BTreeSet::from_iter(charged().filter(|(first, rule)| first == rule).map(|it| it.1));
-        let needed = BTreeSet::from_iter(
-            charged().filter(|(first, rule)| first == rule || !guilty.contains(first)).map(|it| it.1),
+        let pairs =
+            BTreeSet::from_iter(charged.clone().filter_map(|(miss, rule)| Some((miss.rule()?, rule))));
+        let needed = Vec::from_iter(
+            pairs.into_iter().filter(|&(first, rule)| !pays_alone(first, rule)).map(|it| it.1),
         );
         for &id in &self.established {
             if self.charges[id].is_some_and(|rule| !needed.contains(&rule)) {

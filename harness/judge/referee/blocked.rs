@@ -120,11 +120,9 @@ impl Sheet<'_> {
     /// leave out much of their range, or else the only fault in those runs.
     pub(super) fn hindrance(&self, case: CaseId) -> Option<RuleId> {
         let (record, suite) = (self.record, self.record.referee.suite);
-        let mut random = suite.cases.iter().filter_map(|case| Some((case, case.random.as_ref()?)));
-        let failing = |name: &String| suite.rule_id(name).filter(|&rule| self.fails(rule));
-        let is_narrow =
-            |fact: &str| suite.fact_id(fact).is_some_and(|fact| Draws::new(record, fact).is_narrow());
-        let narrow = random.find_map(|(case, it)| failing(&case.rule).filter(|_| is_narrow(&it.fact)));
+        let narrow = suite.random_cases().find_map(|it| {
+            it.rule.filter(|&rule| self.fails(rule) && Draws::new(record, it.fact).is_narrow())
+        });
         let own = self.faults().filter(|(miss, _)| record.runs[miss.run].case == Some(case));
         let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
         if faults.is_empty() || suite[case].random.is_some() {
@@ -167,9 +165,7 @@ pub fn share_causes(suite: &Suite, verdicts: &mut [Verdict<Finding>]) {
 }
 
 fn rules_of_draws(suite: &Suite) -> impl Iterator<Item = RuleId> {
-    let names =
-        suite.cases.iter().filter_map(|it| Some(it.random.as_ref()?.unseeded.iter().chain([&it.rule])));
-    names.flatten().filter_map(|name| suite.rule_id(name))
+    suite.random_cases().flat_map(|it| [it.unseeded, it.rule]).flatten()
 }
 
 fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {

@@ -78,6 +78,7 @@ impl Wording {
     pub fn agrees_on(&self, other: &Self, run: &Run) -> bool {
         let is_alike = |output: &Output| {
             self.cue(output) == other.cue(output)
+                && self.prompts.has_refused_with(output) == other.prompts.has_refused_with(output)
                 && self.prompts.is_partial(output) == other.prompts.is_partial(output)
                 && (self.prompts.questions == other.prompts.questions
                     || !self.prompts.is_partial(output) && !self.prompts.is_new(output))
@@ -160,7 +161,11 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 .is_some_and(|first| first.skipped.is_none() && suite.is_refusal(first.kind));
             // A bad line may have been taken, and then the valid line after it goes to another prompt.
             let was_taken = reading.get(at + 1).is_some_and(StepReading::is_blank);
-            if (is_stuck || is_bad_line && !was_taken) && prompts.cue(&own.output) == Cue::Unknown {
+            let is_open = match prompts.cue(&own.output) {
+                Cue::Asks(tag) => is_bad_line && own.line.as_ref().is_some_and(|line| line.prompt == tag),
+                _ => true,
+            };
+            if (is_stuck || is_bad_line && !was_taken) && is_open {
                 prompts.add_refusal(&own.output);
             }
         }

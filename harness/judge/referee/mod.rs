@@ -33,6 +33,8 @@ pub mod variants;
 pub mod verdicts;
 mod votes;
 
+use std::collections::BTreeSet;
+
 use reference::Game;
 use rustc_hash::FxHashMap;
 
@@ -42,7 +44,7 @@ use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
 use crate::oracle::Reference;
 use crate::read::output::Printed;
-use crate::read::prompts::Cue;
+use crate::read::prompts::{Cue, ends_with_yes_or_no};
 use crate::read::slots::Role;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
@@ -239,6 +241,16 @@ impl Referee<'_> {
         numbers.truncate(MOST_NUMBERS);
         let is_unchanged = numbers.iter().map(is_unchanged).collect();
         let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.cue(&last.output) };
+        let ends_alike = earlier.last().is_some_and(|it| last.output.ends_as(&it.output));
+        let asks_the_same = ends_alike && cue == Cue::Unknown;
+        let asked = |is_alike: bool| -> BTreeSet<_> {
+            let pairs = earlier.array_windows();
+            let pairs = pairs.filter(|[it, _]| {
+                earlier.last().is_some_and(|prompt| it.output.ends_as(&prompt.output)) == is_alike
+            });
+            pairs.filter_map(|[_, next]| Some(next.line.as_ref()?.prompt)).collect()
+        };
+        let is_cue_new = self.wording.prompts.is_new(&last.output);
         let lines: Vec<&str> =
             steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();
         Scene {
@@ -248,10 +260,17 @@ impl Referee<'_> {
             lines,
             numbers,
             is_unchanged,
+            text: &last.output.text,
             cue,
-            asks_the_same: cue == Cue::Unknown
-                && earlier.last().is_some_and(|it| last.output.ends_as(&it.output)),
-            is_cue_new: self.wording.prompts.is_new(&last.output),
+            may_refuse: ends_alike && self.wording.prompts.has_refused_with(&last.output),
+            asks_the_same,
+            worded_otherwise: if asks_the_same { &asked(false) - &asked(true) } else { BTreeSet::new() },
+            is_cue_new,
+            asks_yes_or_no: is_cue_new
+                && cue == Cue::Unknown
+                && last.ending.is_none()
+                && self.suite.takes_yes_or_no(None)
+                && ends_with_yes_or_no(&last.output.text),
             is_cue_partial: self.wording.prompts.is_partial(&last.output)
                 && self.wording.sample.question(&last.output).is_none(),
             ending: last.ending,

@@ -218,7 +218,11 @@ impl StepReading {
 
     /// Whether its facts or its ending prove that the program got the lines before at the prompts they were for.
     pub fn proves_its_line(&self) -> bool {
-        let exact = self.marks().filter(|mark| mark.is_exact());
+        // Words that say a wrong thing are still the reply to that line.
+        let is_said = |mark: &Mark| {
+            mark.number.is_none() && matches!(mark.shown, Shown::Instead(_) | Shown::InsteadOrGiven(_))
+        };
+        let exact = self.marks().filter(|mark| mark.is_exact() || is_said(mark));
         // A single number can be a draw by chance.
         let needed = if self.marks().count() == 1 && self.marks().all(|mark| mark.draw.is_none()) {
             1

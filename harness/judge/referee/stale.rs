@@ -30,8 +30,7 @@ pub fn misses(record: &Record) -> Vec<Miss> {
     let (replies, others): (Vec<_>, Vec<_>) = pairs.iter().partition(|it| it.is_reply);
     // A draw that is only printed again is not played again.
     if !are_new(&replies) && are_new(&others) && nearly_all(&replies, |it| it.mark.shown == Shown::Right) {
-        let case = suite.cases.iter().find(|case| case.random.is_some());
-        return repeats(&replies, case.and_then(|case| suite.rule_id(&case.rule)));
+        return repeats(&replies, suite.random_cases().find_map(|it| it.rule));
     }
     let mut all = Vec::from_iter(&pairs);
     all.sort_by_key(|it| it.kind);

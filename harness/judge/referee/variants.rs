@@ -144,10 +144,9 @@ fn is_about_draws(record: &Record, variant: VariantId) -> bool {
 /// all the same.
 pub fn is_disproved(record: &Record, variant: VariantId) -> bool {
     let (suite, variant) = (record.referee.suite, &record.referee.suite[variant]);
-    let cases =
-        suite.cases.iter().filter(|case| variant.rule.is_none() && variant.breaks.contains(&case.rule));
-    let mut facts = cases.filter_map(|case| suite.fact_id(&case.random.as_ref()?.fact));
-    facts.any(|fact| matches!(Draws::new(record, fact).fairness(true), Fairness::Fair))
+    let mut broken = suite.random_cases().filter(|it| variant.breaks.contains(&suite[it.case].rule));
+    variant.rule.is_none()
+        && broken.any(|it| matches!(Draws::new(record, it.fact).fairness(true), Fairness::Fair))
 }
 
 /// Another reading, if one leaves fewer differences in the steps of its rule.

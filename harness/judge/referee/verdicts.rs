@@ -45,10 +45,8 @@ pub struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     pub fn new(record: &'a Record<'a>, variants: &'a [VariantId]) -> Self {
         let suite = record.referee.suite;
-        let random = || suite.case_ids().filter_map(|id| Some((id, suite[id].random.as_ref()?)));
-        let mut draws: BTreeMap<&str, Draws> = random()
-            .filter_map(|(_, it)| Some((it.fact.as_str(), Draws::new(record, suite.fact_id(&it.fact)?))))
-            .collect();
+        let mut draws =
+            BTreeMap::from_iter(suite.random_cases().map(|it| (it.fact, Draws::new(record, it.fact))));
         let all = record.runs.iter().zip(record.readings).enumerate();
         let mut found: Vec<Miss> =
             all.flat_map(|(id, (run, reading))| misses(&record.referee, id, run, reading)).collect();
@@ -76,8 +74,8 @@ impl<'a> Sheet<'a> {
             blame,
         };
 
-        for (id, random) in random() {
-            let Some(draws) = draws.get(random.fact.as_str()) else { continue };
+        for random in suite.random_cases() {
+            let (id, draws) = (random.case, &draws[&random.fact]);
             sheet.standings[id.0] = match draws.fairness(!sheet.blame.misses.is_empty()) {
                 Fairness::Fair => Standing::Right(
                     record.runs.iter().position(|run| run.case == Some(id)).unwrap_or(0),
@@ -86,11 +84,10 @@ impl<'a> Sheet<'a> {
                 Fairness::NotYetKnown => Standing::NotReached,
                 Fairness::Unfair(miss) => Standing::Wrong(vec![miss]),
             };
-            if let Some((rule, miss)) =
-                random.unseeded.as_ref().and_then(|rule| Some((rule, draws.unseeded(id)?)))
-            {
-                let cases = suite.rule_id(rule).into_iter().flat_map(|rule| suite.usual_cases(rule));
-                cases.for_each(|case| sheet.standings[case.0] = Standing::Wrong(vec![miss.clone()]));
+            if let Some((rule, miss)) = random.unseeded.and_then(|rule| Some((rule, draws.unseeded(id)?))) {
+                for case in suite.usual_cases(rule) {
+                    sheet.standings[case.0] = Standing::Wrong(vec![miss.clone()]);
+                }
             }
         }
         let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {

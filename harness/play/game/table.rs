@@ -303,7 +303,11 @@ impl<'a> Table<'a> {
             line.map_or(Move::Stop, Move::Type)
         };
         let typist = Typist { pauses, ..self.typist() };
-        let (run, reading) = typist.play(case, route::draw(case, attempt, usize::MAX).seed, choose)?;
+        // In a game with no draws, runs share their clock. A program that uses chance all the same then does alike after
+        // the same lines.
+        let (owner, attempt) =
+            if suite.random_cases().next().is_some() { (case, attempt) } else { (&usual, 0) };
+        let (run, reading) = typist.play(case, route::draw(owner, attempt, usize::MAX).seed, choose)?;
         Ok((Run { case: id, ..run }, reading))
     }
 }

@@ -7,7 +7,7 @@ mod leftovers;
 mod umpire;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use reference::{Event, Session, Umpire};
 
@@ -16,7 +16,7 @@ use super::habits::Lapse;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
 use crate::model::thresholds::MOST_EXPLANATIONS;
-use crate::model::thresholds::cost::{DOUBT, HABIT, MINOR, MISS, OMISSION, OUT_OF_STEP};
+use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, HABIT, MINOR, MISS, OMISSION, OUT_OF_STEP};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::prompts::Cue;
@@ -30,13 +30,20 @@ pub struct Scene<'a> {
     /// None for the opening, and two where the step before was held.
     pub lines: Vec<&'a str>,
     pub numbers: Vec<(Printed, Option<&'a Role>)>,
+    pub text: &'a str,
     pub cue: Cue,
     /// The cue may be the end of a question that is not known yet.
     pub is_cue_partial: bool,
     /// The last line has never come before a question.
     pub is_cue_new: bool,
+    /// That line is a question of yes or no.
+    pub asks_yes_or_no: bool,
+    /// It has refused a line in just these words, and they end with the prompt before.
+    pub may_refuse: bool,
     /// The prompt is not known, but it ends with the one before.
     pub asks_the_same: bool,
+    /// If so, the questions that this run has only asked in other words.
+    pub worded_otherwise: BTreeSet<&'static str>,
     /// For each number, whether its slot is not known and had the same value the last time.
     pub is_unchanged: Vec<bool>,
     /// The lines, where they are numbers.
@@ -303,8 +310,22 @@ impl Explanation<'_> {
             None if is_unseen && scene.is_cue_new && is_known && !self.branches.is_empty() => DOUBT,
             None => 0,
         };
+        // A new question of yes or no is not a known question that takes other answers.
+        let is_other = |last: &Observed| !is_refusal && !suite.takes_yes_or_no(Some(&last.event));
+        if scene.asks_yes_or_no && is_known && self.slip.is_none() && self.events.last().is_some_and(is_other)
+        {
+            self.cost += EXTRA_DRAW;
+        }
+        // Texts are judged later, but a branch is less likely where one that it leads to is not there.
+        let branched = self.branches.first().map_or(&[][..], |&(_, before, _)| &self.events[before..]);
+        let mut texts =
+            branched.iter().flat_map(|it| suite.facts_of(it.kind)).flat_map(|it| &suite[it].matches);
+        self.cost += OMISSION * u32::from(texts.any(|text| !text.is_match(scene.text)));
         let asked = scene.state.prompt.as_ref().map(Event::tag);
-        self.cost += MINOR * u32::from(scene.asks_the_same && scene.lines.len() == 1 && prompt != asked);
+        if scene.asks_the_same && scene.lines.len() == 1 && prompt != asked {
+            self.cost +=
+                if prompt.is_some_and(|it| scene.worded_otherwise.contains(it)) { EXTRA_DRAW } else { MINOR };
+        }
         // A refused line shows nothing of running values that would have been set anew before it.
         let mut anew = self.events.iter().skip_while(|event| !event.resets);
         self.cost += MISS * u32::from(anew.any(|event| suite.is_refusal(event.kind)));
@@ -320,7 +341,7 @@ impl Explanation<'_> {
         // A refusal may be worded like another question. Only the next question shows that the line was taken.
         if is_refusal && matches!(self.slip, Some(Slip::Asks(_))) {
             self.slip = None;
-            self.cost -= MINOR;
+            self.cost -= if scene.may_refuse { OUT_OF_STEP } else { MINOR };
         }
     }
 }
