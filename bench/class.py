@@ -132,7 +132,7 @@ def time_review(harness: Path, out: Path) -> list[float]:
         requests.append(("decide", {"subject": {"who": who, "rules": []}, "was": unset, "now": {"comment": "Seen."}}))
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     start = time.monotonic()
-    command = [str(harness), "review", str(out), "--no-open"]
+    command = [str(harness.resolve()), "review", str(out), "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             assert server.stdout
@@ -165,10 +165,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             download, out = Path(scratch, "class.zip"), Path(scratch, "out")
             write_class(download, size, args.sizes[0])
-            command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
+            command = [str(args.harness.resolve()), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
             if args.other and not first:
-                other = measure([str(args.other), *command[1:-1], str(Path(scratch, "other"))]).seconds
+                other = measure([str(args.other.resolve()), *command[1:-1], str(Path(scratch, "other"))]).seconds
             students = json.loads((out / "results.json").read_bytes())["students"]
             cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in time_review(args.harness, out))
             reviews.append(f"| {size} | {' | '.join(cells)} |")
