@@ -284,12 +284,13 @@ impl<'a> Messages<'a> {
             let own = phrases.iter().find(|phrase| goes_with(phrase) == Some(value));
             let words = own.or(phrases.last()).map(|phrase| phrase.clause.key.clone()).unwrap_or_default();
             let is_other = |meaning: &Meaning| meaning.value != value;
-            // A guess is as good as plain words if it is right more often than not, and nothing else is said.
+            // A guess that names no value is as good as plain words, if it is right half the time and nothing else is said.
             let is_sure = |phrase: &Phrase, meaning: &Meaning| {
                 let uses = &uses[phrase.form.as_str()];
                 let right = uses.get(&*meaning.value).map_or(0, BTreeSet::len);
                 let is_alone = own.is_none() && meanings.iter().all(|it| it.value == meaning.value);
-                !meaning.guess || is_alone && 2 * right > uses.values().map(BTreeSet::len).sum()
+                let is_usual = 2 * right >= uses.values().map(BTreeSet::len).sum();
+                !meaning.guess || is_alone && is_usual && phrase.form == phrase.clause.key
             };
             let other = phrases
                 .iter()

@@ -156,7 +156,8 @@ pub fn ends_with_yes_or_no(text: &str) -> bool {
     has(["y", "yes"]) && has(["n", "no"])
 }
 
-fn last_line(text: &str) -> String {
+/// With its numbers masked.
+pub fn last_line(text: &str) -> String {
     masked(&text.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default().to_lowercase())
 }
 

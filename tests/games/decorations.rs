@@ -63,3 +63,17 @@ fn a_throw_that_is_repeated_where_each_is_foretold_one_throw_late() {
     ];
     assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
 }
+
+#[test]
+fn a_first_throw_that_is_shown_again_before_the_second_is_not_the_second() {
+    let second = "h = throw_ball(net);\n                printf(\"%s threw %d\\\"\\n\", name, h);";
+    let changes = [
+        (
+            "        h = throw_ball(net);\n        printf(\"%s threw",
+            "int a = throw_ball(net), b = throw_ball(net); h = a; printf(\"%s threw",
+        ),
+        (second, "h = throw_ball(net); printf(\"After %d, %s throws %d\\n\", a, name, h);"),
+        ("h = throw_ball(net);\n        printf(\"CPU threw", "h = b; printf(\"CPU threw"),
+    ];
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}

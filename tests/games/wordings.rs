@@ -34,6 +34,7 @@ const WORDINGS: &[[&str; 4]] = &[
         "Neither of us wins",
     ],
     ["Com is choose C", "You are win", "You are loose", "No one got a point"],
+    ["AI: C", "That is a loss for the AI", "A loss for you", "winner: -"],
     ["Opponent: C", "Round 7 goes to you", "+1 Computer", "Even. Nobody."],
 ];
 
@@ -342,17 +343,19 @@ fn a_question_that_is_asked_twice_is_not_the_next_rounds() {
 
 #[test]
 fn a_refusal_that_shows_the_menu_again_is_no_new_round() {
-    let changes = [
-        (r#"printf("? ");"#, r#"printf("Number: ");"#),
-        (r#"printf("Out of range. ? ");"#, r#"puts("No."), DisplayMenu(), printf("Number: ");"#),
-    ];
-    assert_eq!(fails("rps/worded.c", &changes, &[])["score"], 100.0);
+    for prompt in ["Number: ", "> "] {
+        let (asks, refuses) = (format!("printf({prompt:?});"), format!("DisplayMenu(), printf({prompt:?});"));
+        let changes = [(r#"printf("? ");"#, &*asks), (r#"printf("Out of range. ? ");"#, &*refuses)];
+        let report = fails("rps/worded.c", &changes, &["choice-range"]);
+        assert!(message(&report, "choice-range").contains("should get an error message"));
+    }
 }
 
 #[test]
 fn a_bare_result_that_is_mostly_right_fails_where_it_is_wrong() {
-    let report = graded(["cpu: C", "win", "lose", "tie"], &[("u == c % 3 + 1 ? 0", "u > c ? 0")]);
-    assert_eq!(rules_with(&report, "fail"), ["winner"]);
+    for slip in [("u == c % 3 + 1 ? 0", "u > c ? 0"), ("u == c ? 2", "u == c ? 1")] {
+        assert_eq!(rules_with(&graded(["cpu: C", "win", "lose", "tie"], &[slip]), "fail"), ["winner"]);
+    }
 }
 
 #[test]
@@ -369,4 +372,11 @@ fn a_pick_that_decides_wrong_results_is_still_the_pick() {
 fn wrong_results_are_judged_after_a_bare_prompt_with_no_menu() {
     let changes = [("    do {\n        DisplayMenu();", "DisplayMenu(); do {"), ("? 0 : 1; }", "? 1 : 0; }")];
     fails("rps/worded.c", &changes, &["menu", "winner"]);
+}
+
+#[test]
+fn a_bad_choice_that_is_taken_after_a_bare_prompt_with_no_menu_is_charged() {
+    let changes =
+        [(r#"puts("Rock(1) Paper(2) Scissors(3)");"#, ""), ("(n < low || n > high)", "(n < 0 || n > high)")];
+    fails("rps/worded.c", &changes, &["menu", "choice-range"]);
 }

@@ -44,7 +44,7 @@ use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
 use crate::oracle::Reference;
 use crate::read::output::Printed;
-use crate::read::prompts::{Cue, ends_with_yes_or_no};
+use crate::read::prompts::{Cue, ends_with_yes_or_no, last_line};
 use crate::read::slots::Role;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
@@ -262,7 +262,11 @@ impl Referee<'_> {
             is_unchanged,
             text: &last.output.text,
             cue,
-            may_refuse: ends_alike && self.wording.prompts.has_refused_with(&last.output),
+            may_refuse: self.wording.prompts.has_refused_with(&last.output)
+                && (ends_alike
+                    || earlier
+                        .last()
+                        .is_some_and(|it| last_line(&it.output.text) == last_line(&last.output.text))),
             asks_the_same,
             worded_otherwise: if asks_the_same { &asked(false) - &asked(true) } else { BTreeSet::new() },
             is_cue_new,

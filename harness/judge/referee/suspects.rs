@@ -14,8 +14,12 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
     // What follows a miss may be that miss's doing, until the program is seen to be in step.
     let mut add = |at: At, problem, suspects| {
         let sure = if reading[at.step].is_proof() { at.step } else { steps_in_step(&reading[..at.step]) };
-        let is_astray =
-            misses.iter().rev().take_while(|it: &&Miss| it.at.step >= sure).any(|it| it.at.step < at.step);
+        // The opening follows no line, so a miss in it leaves the program in step.
+        let is_astray = misses
+            .iter()
+            .rev()
+            .take_while(|it: &&Miss| it.at.step >= sure)
+            .any(|it| (1..at.step).contains(&it.at.step));
         if !is_astray || matches!(problem, Problem::Ended(_) | Problem::Lost) {
             misses.push(Miss { run: id, at, problem, suspects });
         }

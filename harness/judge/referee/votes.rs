@@ -61,6 +61,15 @@ pub fn votes(
             mark.shown != Shown::Right
                 && (mark.number.is_some() || mark.draw.is_some() || mark.before.is_some())
         };
+        let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
+        // The turn's first draw may be shown again, before the new one.
+        let is_recap = |mark: &Mark| {
+            let is_new = |it: &Printed| {
+                mark.number.is_some_and(|own| it.slot.follows(own.slot))
+                    && step.marks().all(|own| own.number != Some(*it))
+            };
+            mark.draw.is_some() && late.contains(&(mark.fact, mark.value())) && numbers.clone().any(is_new)
+        };
         // A draw that was not foretold, or a running value, may have been read from the showing of another.
         let is_doubtful = |mark: &Mark| {
             let is_free = mark.draw.is_some() && !mark.is_exact();
@@ -70,12 +79,12 @@ pub fn votes(
                 || step.events.iter().any(|it| showing.contains(&it.kind) && it.marks.contains(mark));
             is_free && step.after.is_fixed(mark.expected) && !is_shown()
                 || (is_free || mark.before.is_some()) && is_running
+                || is_recap(mark)
         };
         let is_straight = !step.has_branched();
         let mut branched = step.events.iter().skip_while(|event| event.skipped.is_none());
         let has_branch_among_draws = branched.any(|event| event.marks.iter().any(|it| it.draw.is_some()));
         let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
-        let numbers = run.steps[first..=at].iter().flat_map(|step| &step.output.numbers);
         // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
         let renewal = |mark: &Mark| {
             let (old, change) = (mark.number?, mark.expected - mark.before?);
@@ -103,7 +112,7 @@ pub fn votes(
         let renewals: Vec<_> = step.marks().filter_map(renewal).flatten().collect();
         votes.extend(&renewals);
         let mut unread = BTreeSet::new();
-        for &number in numbers.filter(|&it| renewals.iter().all(|(other, _)| other != it)) {
+        for &number in numbers.clone().filter(|&it| renewals.iter().all(|(other, _)| other != it)) {
             let own = step.marks().find(|mark| mark.number == Some(number));
             let repeated = step.marks().filter(|_| is_straight).find(|mark| {
                 let fact = &suite[mark.fact];

@@ -97,12 +97,10 @@ impl Umpire for Explanation<'_> {
                 .filter(|it| it.end > own.end && scene.lines.len() == 1);
             // Draws in the same words are told apart by nothing but their order.
             let disorder = later.map(|it| if it.slot == own.slot { EXTRA_DRAW } else { MINOR }).max();
-            // The turn's first draw may be shown again, and is then the foretold one only by chance.
-            let is_recap = scene.state.late.contains(&(fact, value)) && !(is_trusted && value == foretold);
             let cost = cost
                 + 2 * MINOR * u32::from(!scene.is_for(at, side))
                 + surprise * u32::from(value != foretold)
-                + 2 * DOUBT * u32::from(is_recap)
+                + DOUBT * u32::from(value != foretold && scene.state.late.contains(&(fact, value)))
                 + disorder.unwrap_or(DOUBT * u32::from(at < self.last_used));
             // An old number may be printed in place of the draw that the game goes on from.
             let is_again = last_draw == Some(value);
