@@ -33,8 +33,6 @@ pub mod variants;
 pub mod verdicts;
 mod votes;
 
-use std::collections::BTreeSet;
-
 use reference::Game;
 use rustc_hash::FxHashMap;
 
@@ -44,11 +42,10 @@ use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
 use crate::oracle::Reference;
 use crate::read::output::Printed;
-use crate::read::prompts::{Cue, ends_with_yes_or_no, last_line};
 use crate::read::slots::Role;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
-use explain::{Explanation, Scene};
+use explain::{Asking, Explanation, Scene};
 use learn::Wording;
 use misses::At;
 use observed::{Mark, Observed, Running, Shown, Slip, State, StepReading};
@@ -173,7 +170,7 @@ impl Referee<'_> {
                 read_to: 0,
                 ..state.clone()
             };
-            return Some(StepReading { events: Vec::new(), cue: scene.cue, slip, cost, after });
+            return Some(StepReading { events: Vec::new(), cue: scene.asking.cue, slip, cost, after });
         }
         let read_to =
             events.iter().flat_map(|event| &event.marks).filter_map(|mark| Some(mark.number?.end)).max();
@@ -206,7 +203,7 @@ impl Referee<'_> {
             habit,
             read_to,
         };
-        Some(StepReading { events, cue: scene.cue, slip, cost, after })
+        Some(StepReading { events, cue: scene.asking.cue, slip, cost, after })
     }
 
     fn scene<'a>(&'a self, state: &'a State, steps: &'a [Step]) -> Scene<'a> {
@@ -240,17 +237,6 @@ impl Referee<'_> {
         numbers.drain(..numbers.len().saturating_sub(MOST_NUMBERS) * usize::from(last.ending.is_none()));
         numbers.truncate(MOST_NUMBERS);
         let is_unchanged = numbers.iter().map(is_unchanged).collect();
-        let cue = if last.ending.is_some() { Cue::Unknown } else { self.wording.cue(&last.output) };
-        let ends_alike = earlier.last().is_some_and(|it| last.output.ends_as(&it.output));
-        let asks_the_same = ends_alike && cue == Cue::Unknown;
-        let asked = |is_alike: bool| -> BTreeSet<_> {
-            let pairs = earlier.array_windows();
-            let pairs = pairs.filter(|[it, _]| {
-                earlier.last().is_some_and(|prompt| it.output.ends_as(&prompt.output)) == is_alike
-            });
-            pairs.filter_map(|[_, next]| Some(next.line.as_ref()?.prompt)).collect()
-        };
-        let is_cue_new = self.wording.prompts.is_new(&last.output);
         let lines: Vec<&str> =
             steps.iter().filter_map(|step| Some(step.line.as_ref()?.text.as_str())).collect();
         Scene {
@@ -261,22 +247,7 @@ impl Referee<'_> {
             numbers,
             is_unchanged,
             text: &last.output.text,
-            cue,
-            may_refuse: self.wording.prompts.has_refused_with(&last.output)
-                && (ends_alike
-                    || earlier
-                        .last()
-                        .is_some_and(|it| last_line(&it.output.text) == last_line(&last.output.text))),
-            asks_the_same,
-            worded_otherwise: if asks_the_same { &asked(false) - &asked(true) } else { BTreeSet::new() },
-            is_cue_new,
-            asks_yes_or_no: is_cue_new
-                && cue == Cue::Unknown
-                && last.ending.is_none()
-                && self.suite.takes_yes_or_no(None)
-                && ends_with_yes_or_no(&last.output.text),
-            is_cue_partial: self.wording.prompts.is_partial(&last.output)
-                && self.wording.sample.question(&last.output).is_none(),
+            asking: Asking::new(self, earlier, last),
             ending: last.ending,
             is_cut_short: false,
         }

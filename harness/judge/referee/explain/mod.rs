@@ -3,11 +3,12 @@
 //! The reference plays the step again and again on a copy of itself. At each of its questions, an explanation
 //! picks one of the options, cheapest first. A tidy step is explained by the first try.
 
+mod end;
 mod leftovers;
 mod umpire;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use reference::{Event, Session, Umpire};
 
@@ -16,11 +17,11 @@ use super::habits::Lapse;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
 use crate::model::thresholds::MOST_EXPLANATIONS;
-use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, HABIT, MINOR, MISS, OMISSION, OUT_OF_STEP};
+use crate::model::thresholds::cost::{DOUBT, HABIT, MINOR, OMISSION, OUT_OF_STEP};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
-use crate::read::prompts::Cue;
 use crate::read::slots::Role;
+pub use end::Asking;
 
 /// A step to explain.
 #[derive(Clone)]
@@ -31,19 +32,7 @@ pub struct Scene<'a> {
     pub lines: Vec<&'a str>,
     pub numbers: Vec<(Printed, Option<&'a Role>)>,
     pub text: &'a str,
-    pub cue: Cue,
-    /// The cue may be the end of a question that is not known yet.
-    pub is_cue_partial: bool,
-    /// The last line has never come before a question.
-    pub is_cue_new: bool,
-    /// That line is a question of yes or no.
-    pub asks_yes_or_no: bool,
-    /// It has refused a line in just these words, and they end with the prompt before.
-    pub may_refuse: bool,
-    /// The prompt is not known, but it ends with the one before.
-    pub asks_the_same: bool,
-    /// If so, the questions that this run has only asked in other words.
-    pub worded_otherwise: BTreeSet<&'static str>,
+    pub asking: Asking,
     /// For each number, whether its slot is not known and had the same value the last time.
     pub is_unchanged: Vec<bool>,
     /// The lines, where they are numbers.
@@ -277,72 +266,6 @@ impl Explanation<'_> {
         }
         self.has_broken_off |= self.scene.is_cut_short && mark.shown == Shown::Missing;
         self.pending.push(mark);
-    }
-
-    /// Holds where the events end against where the program is.
-    fn check_end(&mut self, is_over: bool) {
-        let (scene, suite) = (self.scene, self.scene.referee.suite);
-        let prompt = self.events.last().map(|last| last.event.tag());
-        let is_refusal = self.events.first().is_some_and(|first| suite.is_refusal(first.kind));
-        // A question that is not known yet may end as a known one does. It takes facts to show that it is another.
-        let is_known = prompt.is_none_or(|it| scene.referee.wording.prompts.questions.contains(it));
-        let is_new = scene.is_cue_partial
-            && !is_known
-            && self.events.iter().flat_map(|it| &it.marks).any(Mark::is_exact);
-        self.slip = match (scene.ending, scene.cue) {
-            (Some(Ending::Exited(_)), _) if is_over => None,
-            (Some(ending), _) => Some(Slip::Ended(ending)),
-            (None, _) if is_over => Some(Slip::Waits),
-            (None, Cue::Asks(tag)) if prompt != Some(tag) && !is_new => Some(Slip::Asks(tag)),
-            (None, Cue::Refuses) if !is_refusal => Some(Slip::Asks("")),
-            (None, _) => None,
-        };
-        let is_unseen = scene.ending.is_none() && scene.cue == Cue::Unknown;
-        self.cost += match self.slip {
-            Some(Slip::Ended(_)) if scene.is_cut_short => 0,
-            // It may only be pausing before it ends.
-            Some(Slip::Waits) if is_unseen => DOUBT,
-            Some(_) => OUT_OF_STEP,
-            // With nothing to go by, one fact is likelier to be missing than a valid line to be refused.
-            None if is_unseen && !scene.asks_the_same && is_refusal && !self.branches.is_empty() => 2 * MINOR,
-            None if is_refusal && !self.branches.is_empty() => 2 * DOUBT,
-            // New words are likelier to be a question that has not come yet than one whose words are known.
-            None if is_unseen && scene.is_cue_new && is_known && !self.branches.is_empty() => DOUBT,
-            None => 0,
-        };
-        // A new question of yes or no is not a known question that takes other answers.
-        let is_other = |last: &Observed| !is_refusal && !suite.takes_yes_or_no(Some(&last.event));
-        if scene.asks_yes_or_no && is_known && self.slip.is_none() && self.events.last().is_some_and(is_other)
-        {
-            self.cost += EXTRA_DRAW;
-        }
-        // Texts are judged later, but a branch is less likely where one that it leads to is not there.
-        let branched = self.branches.first().map_or(&[][..], |&(_, before, _)| &self.events[before..]);
-        let mut texts =
-            branched.iter().flat_map(|it| suite.facts_of(it.kind)).flat_map(|it| &suite[it].matches);
-        self.cost += OMISSION * u32::from(texts.any(|text| !text.is_match(scene.text)));
-        let asked = scene.state.prompt.as_ref().map(Event::tag);
-        if scene.asks_the_same && scene.lines.len() == 1 && prompt != asked {
-            self.cost +=
-                if prompt.is_some_and(|it| scene.worded_otherwise.contains(it)) { EXTRA_DRAW } else { MINOR };
-        }
-        // A refused line shows nothing of running values that would have been set anew before it.
-        let mut anew = self.events.iter().skip_while(|event| !event.resets);
-        self.cost += MISS * u32::from(anew.any(|event| suite.is_refusal(event.kind)));
-        if let [.., last, _] = &self.events[..] {
-            // The game goes on from the last showing of a running value. After an event with none, such as a win,
-            // the same words may stand for something else.
-            let goes_on = last.has_running_value();
-            self.cost += OUT_OF_STEP * u32::from(self.has_outdated && goes_on);
-            let is_late = suite.declared(last.kind).late && scene.lines.len() == 1;
-            self.is_held =
-                is_late && self.slip.is_none() && last.marks.iter().any(|mark| mark.shown == Shown::Missing);
-        }
-        // A refusal may be worded like another question. Only the next question shows that the line was taken.
-        if is_refusal && matches!(self.slip, Some(Slip::Asks(_))) {
-            self.slip = None;
-            self.cost -= if scene.may_refuse { OUT_OF_STEP } else { MINOR };
-        }
     }
 }
 
