@@ -352,3 +352,23 @@ fn a_total_that_a_new_game_leaves_below_0_is_not_the_fault_of_the_turn_that_show
     ];
     fails("gehntoo/b.c", &changes, &["throw-range", "replay"]);
 }
+
+#[test]
+fn a_turn_that_always_goes_wrong_is_not_blamed_for_the_other_sides_start() {
+    let silent = ("printf(\"%+d\\n\", diff);\n        printf(\"%s", "printf(\"%s");
+    let report = crate::common::grade(
+        &crate::common::changed("gehntoo/b.c", &[silent, ("int cpu = 75;", "int cpu = 57;")]),
+        "gehntoo",
+    );
+    assert!(message(&report, "replay").contains("it has to start from 75"), "{:#}", report["rules"]);
+}
+
+#[test]
+fn a_win_that_a_total_left_over_brings_is_the_new_games_fault() {
+    let changes = [
+        ("int cpu = 75;", "static int cpu = 75;"),
+        ("while (me > 0 && cpu > 0)", "for (int first = 1; first || me > 0 && cpu > 0; first = 0)"),
+        ("if (me <= 0)\n            break;", "if (me <= 0 || cpu <= 0) break;"),
+    ];
+    fails("gehntoo/b.c", &changes, &["replay"]);
+}

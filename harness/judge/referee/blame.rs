@@ -28,6 +28,25 @@ struct Situation {
     occurrences: Vec<Occurrence>,
 }
 
+impl Situation {
+    /// An event may be suspected of changing a running value that is not its own. That is weighed apart, so that an event
+    /// which always goes wrong does not take the blame for whatever happens beside it.
+    fn both(record: &Record, misses: &[Miss], rule: RuleId, mut own: Vec<Occurrence>) -> [Self; 2] {
+        let mut others = own.clone();
+        for (own, other) in own.iter_mut().zip(&mut others) {
+            let event = record.event(own.run, *own.span.start());
+            let is_own = |&id: &usize| {
+                let mut moved = misses[id].marks().iter().filter(|mark| mark.moves_wrongly());
+                !event.has_running_value()
+                    || moved.all(|mark| event.marks.iter().any(|it| it.fact == mark.fact))
+            };
+            (own.misses, other.misses) = own.misses.iter().partition(|id| is_own(id));
+            other.is_right |= !own.misses.is_empty();
+        }
+        [own, others].map(|occurrences| Self { rule, occurrences })
+    }
+}
+
 impl Blame {
     pub fn new(record: &Record, mut misses: Vec<Miss>) -> Self {
         let suite = record.referee.suite;
@@ -98,11 +117,17 @@ impl Blame {
             let others =
                 suite.case_ids().filter(|&id| suite[id].rule != suite[rule].id && is_about(id, kind));
             let cases = [&any].into_iter().chain(others.map(|id| &suite[id]));
-            situations.extend(cases.map(|case| Situation { rule, occurrences: pooled(case, rule, kind) }));
+            situations.extend(
+                cases.flat_map(|case| Situation::both(record, &misses, rule, pooled(case, rule, kind))),
+            );
         }
-        situations.extend(suite.case_ids().filter(|&id| record.is_pooled(id)).filter_map(|id| {
-            Some(Situation { rule: suite.rule_id(&suite[id].rule)?, occurrences: occurrences[id.0].clone() })
-        }));
+        for id in suite.case_ids().filter(|&id| record.is_pooled(id)) {
+            let own = suite.rule_id(&suite[id].rule);
+            situations.extend(
+                own.into_iter()
+                    .flat_map(|rule| Situation::both(record, &misses, rule, occurrences[id.0].clone())),
+            );
+        }
 
         let mut blame =
             Self { charges: vec![None; misses.len()], misses, established: BTreeSet::new(), occurrences };
