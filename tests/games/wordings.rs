@@ -380,3 +380,9 @@ fn a_bad_choice_that_is_taken_after_a_bare_prompt_with_no_menu_is_charged() {
         [(r#"puts("Rock(1) Paper(2) Scissors(3)");"#, ""), ("(n < low || n > high)", "(n < 0 || n > high)")];
     fails("rps/worded.c", &changes, &["menu", "choice-range"]);
 }
+
+#[test]
+fn a_bare_prompt_after_a_refusal_may_be_the_next_rounds() {
+    let changes = [("    do {\n        DisplayMenu();", "DisplayMenu(); do {"), ("Out of range. ? ", "? ")];
+    fails("rps/worded.c", &changes, &["menu", "choice-range"]);
+}

@@ -26,7 +26,7 @@ pub struct Asking {
     may_refuse: bool,
     /// The prompt is not known, but it ends with the one before.
     is_the_same: bool,
-    /// If so, the questions that this run has only asked in other words.
+    /// If so, and it has words, the questions that this run has only asked in other words.
     worded_otherwise: BTreeSet<&'static str>,
 }
 
@@ -54,7 +54,11 @@ impl Asking {
                 && ends_with_yes_or_no(&output.text),
             may_refuse: wording.prompts.has_refused_with(output) && (ends_as_before(last) || has_same_mark()),
             is_the_same,
-            worded_otherwise: if is_the_same { &asked(false) - &asked(true) } else { BTreeSet::new() },
+            worded_otherwise: if is_the_same && !output.tails.is_empty() {
+                &asked(false) - &asked(true)
+            } else {
+                BTreeSet::new()
+            },
         }
     }
 }
