@@ -53,7 +53,8 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
     // A running value that is off by varying amounts may be another one, printed in its place.
     let twin = |mark: &Mark| {
         let mut others = reading[at].after.running.iter().filter(|it| it.fact != mark.fact);
-        others.find(|it| it.shown == mark.value()).filter(|_| mark.moves_wrongly() && !finding.is_constant)
+        let has_moved = mark.moves_wrongly() && mark.before != Some(mark.value());
+        others.find(|it| it.shown == mark.value()).filter(|_| has_moved && !finding.is_constant)
     };
     match &miss.problem {
         Problem::Facts(marks) if let [mark] = &marks[..] && let Some(twin) = twin(mark) => format!(

@@ -372,3 +372,11 @@ fn a_win_that_a_total_left_over_brings_is_the_new_games_fault() {
     ];
     fails("gehntoo/b.c", &changes, &["replay"]);
 }
+
+#[test]
+fn a_total_that_has_not_moved_is_neither_missing_nor_the_other_sides() {
+    let changes =
+        [("points = points - bet;", ""), ("        points += 4;", ""), ("points += bet;", "points += 2;")];
+    let report = fails("gehntoo/a.c", &changes, &["player-rethrow-over", "player-decline", "computer-under"]);
+    assert!(message(&report, "player-rethrow-over").contains("deducts nothing"), "{:#}", report["rules"]);
+}

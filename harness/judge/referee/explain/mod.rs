@@ -202,9 +202,11 @@ impl Explanation<'_> {
     }
 
     /// Picks how a fact is shown. Its event is not known yet, so a lapse is priced as a habit if any event has it.
-    fn pick_showing(&mut self, fact: FactId, mut options: Vec<(u32, Showing)>) -> Showing {
+    /// No habit hides a fact where a number `is_there` in a slot of its own.
+    fn pick_showing(&mut self, fact: FactId, is_there: bool, mut options: Vec<(u32, Showing)>) -> Showing {
         let habits = &self.scene.referee.wording.habits;
-        let usual = [Lapse::Wrong, Lapse::Missing].map(|it| habits.has_somewhere(fact, it).then_some(it));
+        let usual = [Some(Lapse::Wrong), (!is_there).then_some(Lapse::Missing)]
+            .map(|lapse| lapse.filter(|&it| habits.has_somewhere(fact, it)));
         if usual == [None; 2] {
             return self.pick(&mut options);
         }

@@ -126,7 +126,7 @@ impl Umpire for Explanation<'_> {
         let omission =
             if wording.misprinted.contains(&fact) { self.omission().min(2 * MINOR) } else { self.omission() };
         options.extend(spread.map(|value| (omission + surprise, (value, Shown::Missing, None))));
-        let (value, shown, number) = self.pick_showing(fact, options);
+        let (value, shown, number) = self.pick_showing(fact, false, options);
         self.is_foretold = value == foretold
             && (self.is_foretold || number.is_some() && !matches!(shown, Shown::Instead(_)));
         let draw = Some(Draw { side, range, is_foretold: self.is_foretold });
@@ -187,7 +187,7 @@ impl Umpire for Explanation<'_> {
                 ));
             }
         }
-        let (right, shown, number) = self.pick_showing(fact, options);
+        let (right, shown, number) = self.pick_showing(fact, last.is_some(), options);
         self.has_outdated |= number.is_some_and(|at| is_replaced((at, scene.numbers[at].0.value)));
         let before = running.map(|running| running.value + right - expected);
         let mark = Mark { before, has_jumped: right != expected, ..Mark::new(fact, right, shown) };
