@@ -132,7 +132,7 @@ def time_review(harness: Path, out: Path) -> list[float]:
         requests.append(("decide", {"subject": {"who": who, "rules": []}, "was": unset, "now": {"comment": "Seen."}}))
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     start = time.monotonic()
-    command = [str(harness.resolve()), "review", str(out), "--no-open"]
+    command = [str(harness), "review", str(out), "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             assert server.stdout
@@ -148,11 +148,16 @@ def time_review(harness: Path, out: Path) -> list[float]:
     return seconds
 
 
+def absolute(path: str) -> Path:
+    """A bare name would be looked for on the PATH."""
+    return Path(path).resolve()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--harness", type=Path, default=ROOT / "target/release/harness")
+    parser.add_argument("--harness", type=absolute, default=ROOT / "target/release/harness")
     parser.add_argument("--sizes", type=int, nargs="+", default=[300, 3000])
-    parser.add_argument("--other", type=Path, help="another build, to time on the first class too")
+    parser.add_argument("--other", type=absolute, help="another build, to time on the first class too")
     args = parser.parse_args()
     if not args.harness.is_file():
         sys.exit(f"There is no {args.harness}. Run `cargo build --release`, or give --harness.")
@@ -165,10 +170,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             download, out = Path(scratch, "class.zip"), Path(scratch, "out")
             write_class(download, size, args.sizes[0])
-            command = [str(args.harness.resolve()), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
+            command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
             if args.other and not first:
-                other = measure([str(args.other.resolve()), *command[1:-1], str(Path(scratch, "other"))]).seconds
+                other = measure([str(args.other), *command[1:-1], str(Path(scratch, "other"))]).seconds
             students = json.loads((out / "results.json").read_bytes())["students"]
             cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in time_review(args.harness, out))
             reviews.append(f"| {size} | {' | '.join(cells)} |")

@@ -7,6 +7,8 @@ use serde_json::Value;
 const PLAIN: &str =
     r#"printf("%s vs %s\n%s\n", name[u], name[c], w == 0 ? "You win" : w == 1 ? "You lose" : "Tie")"#;
 
+const MENU_ONCE: (&str, &str) = ("    do {\n        DisplayMenu();", "DisplayMenu(); do {");
+
 /// The picks, then what is printed for a win, a loss and a tie. `U` and `C` are the two hands.
 const WORDINGS: &[[&str; 4]] = &[
     ["P1: U\\nP2: C", "P1 WINS!", "P2 WINS!", "DRAW! Try again."],
@@ -156,7 +158,7 @@ fn codes_are_held_to_the_hand_that_their_line_names() {
 #[test]
 fn a_menu_that_comes_once_does_not_make_a_refusal_pass_for_the_next_round() {
     let changes = [
-        ("    do {\n        DisplayMenu();", "DisplayMenu(); do {"),
+        MENU_ONCE,
         (r#"printf("? ");"#, r#"printf("Number: ");"#),
         ("Out of range. ? ", "No such\\nNumber: "),
     ];
@@ -370,7 +372,7 @@ fn a_pick_that_decides_wrong_results_is_still_the_pick() {
 
 #[test]
 fn wrong_results_are_judged_after_a_bare_prompt_with_no_menu() {
-    let changes = [("    do {\n        DisplayMenu();", "DisplayMenu(); do {"), ("? 0 : 1; }", "? 1 : 0; }")];
+    let changes = [MENU_ONCE, ("? 0 : 1; }", "? 1 : 0; }")];
     fails("rps/worded.c", &changes, &["menu", "winner"]);
 }
 
@@ -383,6 +385,6 @@ fn a_bad_choice_that_is_taken_after_a_bare_prompt_with_no_menu_is_charged() {
 
 #[test]
 fn a_bare_prompt_after_a_refusal_may_be_the_next_rounds() {
-    let changes = [("    do {\n        DisplayMenu();", "DisplayMenu(); do {"), ("Out of range. ? ", "? ")];
+    let changes = [MENU_ONCE, ("Out of range. ? ", "? ")];
     fails("rps/worded.c", &changes, &["menu", "choice-range"]);
 }

@@ -128,6 +128,8 @@ impl Blame {
                     .flat_map(|rule| Situation::both(record, &misses, rule, occurrences[id.0].clone())),
             );
         }
+        // Most have no miss, and the rest are weighed many times.
+        situations.retain(|situation| situation.occurrences.iter().any(|it| !it.misses.is_empty()));
 
         let mut blame =
             Self { charges: vec![None; misses.len()], misses, established: BTreeSet::new(), occurrences };

@@ -42,6 +42,14 @@ impl<'a> Phrase<'a> {
         self.meaning.map(|meaning| &*meaning.value)
     }
 
+    fn is_like(&self, other: &Phrase) -> bool {
+        self.form == other.form && self.value() == other.value()
+    }
+
+    fn names_a_value(&self) -> bool {
+        self.form != self.clause.key
+    }
+
     /// Whether it has a meaning that is more than a guess.
     fn is_plain(&self) -> bool {
         self.meaning.is_some_and(|meaning| !meaning.guess)
@@ -99,9 +107,9 @@ impl<'a> Messages<'a> {
         let uses = self.uses(expected);
         let agrees = |(at, value): (usize, &String)| match self.known(at) {
             Some((said, _)) => said == value && self.vary(),
-            None => self.varying[at]
-                .iter()
-                .any(|it| it.form == it.clause.key && goes_with(&uses, it) == Some(value)),
+            None => {
+                self.varying[at].iter().any(|it| !it.names_a_value() && goes_with(&uses, it) == Some(value))
+            }
         };
         expected.iter().enumerate().map(agrees).collect()
     }
@@ -215,7 +223,7 @@ impl<'a> Messages<'a> {
                 let right = uses.get(&*meaning.value).map_or(0, BTreeSet::len);
                 let is_alone = own.is_none() && meanings.iter().all(|it| it.value == meaning.value);
                 let is_usual = 2 * right >= uses.values().map(BTreeSet::len).sum();
-                !meaning.guess || is_alone && is_usual && phrase.form == phrase.clause.key
+                !meaning.guess || is_alone && is_usual && !phrase.names_a_value()
             };
             let other = phrases
                 .iter()

@@ -87,14 +87,17 @@ impl<'a> Messages<'a> {
     }
 }
 
+fn is_in_all(phrase: &Phrase, replies: &[Vec<Phrase>]) -> bool {
+    replies.iter().all(|all| all.iter().any(|it| it.is_like(phrase)))
+}
+
 /// Gives each reply those of its `mended` phrases that say something new. Words that say the same in every reply do
 /// not, however they are spelled.
 fn add_new<'a>(varying: &mut [Vec<Phrase<'a>>], mended: &[Vec<Phrase<'a>>]) {
     for (all, own) in varying.iter_mut().zip(mended) {
         for phrase in own {
-            let is_alike = |it: &Phrase| it.form == phrase.form && it.value() == phrase.value();
             let says_it = |it: &Phrase| it.value() == phrase.value() && (it.is_plain() || !phrase.is_plain());
-            if !all.iter().any(says_it) && !mended.iter().all(|other| other.iter().any(is_alike)) {
+            if !all.iter().any(says_it) && !is_in_all(phrase, mended) {
                 all.push(phrase.clone());
             }
         }
@@ -103,12 +106,9 @@ fn add_new<'a>(varying: &mut [Vec<Phrase<'a>>], mended: &[Vec<Phrase<'a>>]) {
 
 /// Words that say the same in every reply, whatever values they name, say nothing beside plain words that vary.
 fn drop_banners(varying: &mut [Vec<Phrase>]) {
-    let is_same = |a: &Phrase, b: &Phrase| a.form == b.form && a.value() == b.value();
     let mut banners = varying.first().cloned().unwrap_or_default();
-    banners.retain(|it| {
-        it.meaning.is_some() && varying.iter().all(|all| all.iter().any(|own| is_same(own, it)))
-    });
-    let is_banner = |phrase: &Phrase| banners.iter().any(|it| is_same(it, phrase));
+    banners.retain(|it| it.meaning.is_some() && is_in_all(it, varying));
+    let is_banner = |phrase: &Phrase| banners.iter().any(|it| it.is_like(phrase));
     if varying.iter().flatten().any(|it| it.is_plain() && !is_banner(it)) {
         varying.iter_mut().for_each(|all| all.retain(|it| !is_banner(it)));
     }

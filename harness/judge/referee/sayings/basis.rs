@@ -31,6 +31,7 @@ impl Basis {
     ) -> Self {
         let (name, own) = (&suite[fact].name, messages(suite, given, samples, &[]));
         let said = |at: usize| follower.known(at).filter(|_| follower.vary())?.0.parse::<i64>().ok();
+        let right = Vec::from_iter(samples.iter().map(|sample| sample.event.value(&suite[given].name)));
         let read = |at: usize| {
             let (value, is_guess) = own.as_ref()?.known(at)?;
             Some((value.parse::<i64>().ok()?, is_guess))
@@ -41,14 +42,11 @@ impl Basis {
             let expected = expected(name, samples, &values);
             messages(suite, fact, samples, &values).map_or(Vec::new(), |it| it.agreement(&expected))
         });
-        let fits = |at: usize, value: i64| {
-            samples[at].event.value(&suite[given].name) == Some(value) || follows.get(at) == Some(&true)
-        };
+        let fits = |at: usize, value: i64| right[at] == Some(value) || follows.get(at) == Some(&true);
         // A guess counts where it fits if most do, and everywhere if nearly all do.
         let guesses = (0..samples.len()).filter_map(|at| Some(fits(at, read(at).filter(|it| it.1)?.0)));
         let (fitting, others): (Vec<bool>, Vec<bool>) = guesses.partition(|&fits| fits);
         // It also counts everywhere if it decides what follows, rightly or not, and the reference's value does not.
-        let right = Vec::from_iter(samples.iter().map(|sample| sample.event.value(&suite[given].name)));
         let trusts_guesses = others.len() as f64 <= FEW * fitting.len() as f64
             || decides(samples, |at| Some((read(at)?.0, said(at)?)))
                 && !decides(samples, |at| right[at].zip(said(at)));
@@ -57,20 +55,16 @@ impl Basis {
         // Where what follows is as the reference has it, a misreading is likelier than two faults that cancel. Not
         // so in a program that has one of the two for sure.
         let cancels = |at: usize| said(at).is_some() && said(at) == samples[at].event.value(name);
-        let is_other = |at: usize| {
-            read(at).is_some_and(|(value, _)| {
-                samples[at].event.value(&suite[given].name) != Some(value) && fits(at, value)
-            })
-        };
+        let is_other =
+            |at: usize| read(at).is_some_and(|(value, _)| right[at] != Some(value) && fits(at, value));
         let has_fault = (0..samples.len()).filter(|&at| is_other(at) && !cancels(at)).count() >= SIGHTINGS;
-        let shown = |(at, sample): (usize, &Sample)| {
+        let shown = |at: usize| {
             let (value, is_guess) = read(at).filter(|&(_, is_guess)| !(is_guess && is_chance))?;
             let cancels = cancels(at) && (is_guess || !has_fault);
             let is_borne_out = !is_guess || trusts_guesses || fits(at, value);
-            (sample.event.value(&suite[given].name) == Some(value) || !cancels && is_borne_out)
-                .then_some(value)
+            (right[at] == Some(value) || !cancels && is_borne_out).then_some(value)
         };
-        let mut values: Vec<Option<i64>> = samples.iter().enumerate().map(shown).collect();
+        let mut values: Vec<Option<i64>> = (0..samples.len()).map(shown).collect();
         let class = suite[given].words.as_deref().and_then(|name| suite.words(name));
         let naming = class.and_then(|class| class.naming.as_ref());
         let follows_from = |at: usize, value: i64| {
@@ -106,7 +100,7 @@ impl Basis {
                 }
             }
         }
-        let due = |at: usize| values[at].or(samples[at].event.value(&suite[given].name)).unwrap_or(0);
+        let due = |at: usize| values[at].or(right[at]).unwrap_or(0);
         let due = Vec::from_iter((0..samples.len()).map(|at| due(at).to_string()));
         let mut at_odds = own.as_ref().map_or(Vec::new(), |own| own.contradictions(&due));
         at_odds.iter_mut().enumerate().for_each(|(at, words)| *words = words.filter(|_| cancels(at)));
