@@ -47,8 +47,19 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
     }
     let (steps, reading, at) = (&record.runs[miss.run].steps, &record.readings[miss.run], miss.at.step);
     let line = steps[at].typed();
-    let after = if at == 0 { "At the start".to_owned() } else { format!("After \"{line}\"") };
     let is_refusal = |step: usize| reading[step].is_refusal(suite);
+    // A turn may take two lines.
+    let first = at - usize::from(at > 0 && !reading[at - 1].after.late.is_empty());
+    let bad_line =
+        (first > 1 && steps[first - 1].is_own() && is_refusal(first - 1)).then(|| steps[first - 1].typed());
+    let after = match bad_line {
+        Some(bad) => {
+            let lines = Vec::from_iter(steps[first..=at].iter().map(|step| step.typed()));
+            format!("After the bad line \"{bad}\" and then \"{}\"", lines.join("\" and \""))
+        }
+        None if at == 0 => "At the start".to_owned(),
+        None => format!("After \"{line}\""),
+    };
     let what = |kind: Option<EventId>| suite.declared(kind).what.as_deref();
     // A running value that is off by varying amounts may be another one, printed in its place.
     let twin = |mark: &Mark| {
@@ -69,8 +80,8 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
             format!("\"{line}\" should be refused, but your program ended instead of asking again.")
         }
         Problem::TookBadLine => format!("\"{line}\" should be refused, but your program took it and went on."),
-        Problem::RefusedValidLine if at > 1 && steps[at - 1].is_own() && is_refusal(at - 1) => {
-            format!("After the bad line \"{}\", your program should go on from the valid line \"{line}\", but it did not.", steps[at - 1].typed())
+        Problem::RefusedValidLine if let Some(bad) = bad_line && first == at => {
+            format!("After the bad line \"{bad}\", your program should go on from the valid line \"{line}\", but it did not.")
         }
         Problem::RefusedValidLine => format!("\"{line}\" is valid, but your program did not go on from it."),
         Problem::NoReply => format!("\"{line}\" should be refused with some words, but your program printed nothing."),

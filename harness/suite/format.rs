@@ -148,6 +148,9 @@ pub struct Variant {
     pub rule: Option<String>,
     /// The one fact that is enough to show it.
     pub shown_by: Option<String>,
+    /// It changes the order of play, so it is tried before a program's wording is learnt.
+    #[serde(default)]
+    pub reorders: bool,
     /// Older suites have it. It is no longer needed.
     #[serde(default)]
     #[allow(dead_code)]

@@ -25,6 +25,14 @@ const MOST_THROWS: usize = 20;
 /// Likewise for a game that asks no question.
 const MOST_ROUNDS: i64 = 500;
 
+/// The seed and the bet of a program that asks for none.
+const OWN_SEED: i64 = 42;
+const OWN_BET: i64 = 5;
+
+const NAME: Kind = Kind::AskName { again: false };
+const SEED: Kind = Kind::AskSeed { again: false };
+const NET: Kind = Kind::AskNet { again: false };
+
 type Emit<'a> = &'a mut dyn Umpire;
 
 #[derive(Debug, Clone)]
@@ -38,25 +46,22 @@ pub struct Session {
     drawn_early: Option<i64>,
     /// Whose second throw the prompt is about. Another program may ask about the computer's too.
     offered_to: Side,
-    /// Another program has played a round with the bet of the one before, and is taken to go on so.
-    keeps_bet: bool,
 }
 
 impl Session {
     pub fn start(flags: Flags, out: Emit) -> Self {
         let mut session = Self {
+            thrower: flags.on(F::SeedNotAsked).then(|| Thrower::new(OWN_SEED, &flags)),
+            table: Table { name: "Player".into(), ..Table::default() },
             flags,
-            table: Table::default(),
             prompt: None,
-            thrower: None,
             drawn_early: None,
             offered_to: Side::Player,
-            keeps_bet: false,
         };
         if !session.flags.on(F::NoWelcome) {
             session.emit(Kind::Welcome, out);
         }
-        session.ask(Kind::AskName { again: false }, out);
+        session.set_up(None, out);
         session
     }
 
@@ -69,7 +74,8 @@ impl Session {
             Some(Kind::AskName { again }) => match taken(input::name(line, again, &self.flags), line, out) {
                 Some(name) => {
                     self.table.name = name.into();
-                    self.set_up(Kind::Name, Kind::AskSeed { again: false }, out);
+                    self.emit(Kind::Name, out);
+                    self.set_up(Some(NAME), out);
                 }
                 None => self.reply(Kind::BadName, Kind::AskName { again: true }, out),
             },
@@ -77,7 +83,8 @@ impl Session {
                 match taken(input::seed(line, again, &self.flags), number::leading(line), out) {
                     Some(seed) => {
                         self.thrower = Some(Thrower::new(seed, &self.flags));
-                        self.set_up(Kind::Seed(seed), Kind::AskNet { again: false }, out);
+                        self.emit(Kind::Seed(seed), out);
+                        self.set_up(Some(SEED), out);
                     }
                     None => self.reply(Kind::BadSeed, Kind::AskSeed { again: true }, out),
                 }
@@ -94,8 +101,8 @@ impl Session {
                     self.emit(Kind::Net { shown: !self.flags.on(F::NetHidden) }, out);
                     // Another program may ask for the net before each game, the first one too.
                     match is_first && out.decide(Some("new-game"), false) {
-                        true => self.ask(Kind::AskNet { again: false }, out),
-                        false => self.new_game(None, out),
+                        true => self.ask(NET, out),
+                        false => self.set_up(Some(NET), out),
                     }
                 }
                 None => self.reply(Kind::BadNet, Kind::AskNet { again: true }, out),
@@ -154,10 +161,22 @@ impl Session {
         self.ask(prompt, out);
     }
 
-    /// Another program that asks a question again before a new game may leave out the rest.
-    fn set_up(&mut self, reply: Kind, next: Kind, out: Emit) {
-        self.emit(reply, out);
-        if self.table.game == 0 || out.allow(true) { self.ask(next, out) } else { self.new_game(None, out) }
+    /// Goes on with the opening questions, after the one that has been `answered`.
+    fn set_up(&mut self, answered: Option<Kind>, out: Emit) {
+        let order: &[Kind] =
+            match self.flags.first(&[F::NameNotAsked, F::SeedNotAsked, F::SeedFirst, F::SeedLast]) {
+                Some(F::NameNotAsked) => &[SEED, NET],
+                Some(F::SeedNotAsked) => &[NAME, NET],
+                Some(F::SeedFirst) => &[SEED, NAME, NET],
+                Some(_) => &[NAME, NET, SEED],
+                None => &[NAME, SEED, NET],
+            };
+        let next = order.iter().position(|&it| Some(it) == answered).map_or(0, |at| at + 1);
+        // Another program that asks a question again before a new game may leave out the rest.
+        match order.get(next).filter(|_| self.table.game == 0 || out.allow(true)) {
+            Some(&question) => self.ask(question, out),
+            None => self.new_game(None, out),
+        }
     }
 
     fn throw(&mut self) -> i64 {
@@ -188,13 +207,16 @@ impl Session {
         self.table.round = 0;
         self.reseed_if(self.flags.first(&[F::RunOn, F::Reseed]) == Some(F::Reseed));
         self.emit(Kind::NewGame { start, winner: last_winner }, out);
-        if let Some(winner) = last_winner {
-            if out.decide(Some("new-game"), kept == Some(F::PointsKept)) {
-                return self.win(winner, out);
-            }
-            if out.decide(Some("new-game"), winner == Side::Computer && self.flags.on(F::WinnerStarts)) {
-                self.computer_turn(false, out);
-            }
+        if let Some(winner) = last_winner
+            && out.decide(Some("new-game"), kept == Some(F::PointsKept))
+        {
+            return self.win(winner, out);
+        }
+        let has_won = |winner| winner == Side::Computer && self.flags.on(F::WinnerStarts);
+        if self.flags.on(F::ComputerStarts)
+            || last_winner.is_some_and(|it| out.decide(Some("new-game"), has_won(it)))
+        {
+            self.computer_turn(false, out);
         }
         self.next_round(out);
     }
@@ -210,11 +232,12 @@ impl Session {
 
     fn next_round(&mut self, out: Emit) {
         self.table.round += 1;
-        // Another program may ask for one bet in a game.
-        if (2..MOST_ROUNDS).contains(&self.table.round)
-            && (self.keeps_bet || out.decide(Some("ask-bet"), false))
-        {
-            self.keeps_bet = true;
+        let first = match self.flags.first(&[F::BetNotAsked, F::BetOnce]) {
+            Some(F::BetNotAsked) => 1,
+            Some(_) => 2,
+            None => MOST_ROUNDS,
+        };
+        if (first..MOST_ROUNDS).contains(&self.table.round) {
             return self.player_throws(false, out);
         }
         self.ask(Kind::AskBet { again: false }, out);
@@ -225,6 +248,12 @@ impl Session {
         self.emit(Kind::Bet, out);
         self.reseed_if(self.flags.on(F::SeededEachRound));
         self.drawn_early = self.flags.on(F::ComputerDrawsFirst).then(|| self.throw());
+        if self.flags.on(F::ComputerAfterBet) {
+            self.computer_turn(false, out);
+            if out.decide(Some("won-by-computer"), self.has_won(Side::Computer)) {
+                return self.win(Side::Computer, out);
+            }
+        }
         self.player_throws(false, out);
     }
 
@@ -284,7 +313,7 @@ impl Session {
             }
             return self.win(Side::Player, out);
         }
-        self.end_round(false, out);
+        if self.flags.on(F::ComputerAfterBet) { self.next_round(out) } else { self.end_round(false, out) }
     }
 
     /// The computer's turn, from its first throw or its `second`, and what follows it.
@@ -337,6 +366,11 @@ impl Session {
     }
 
     fn score(&mut self, side: Side, outcome: Outcome, height: Option<i64>, out: Emit) -> Kind {
+        // Another program that asks for no bet may keep to any.
+        let needs_bet = side == Side::Player && !matches!(outcome, Outcome::Under | Outcome::RethrowUnder);
+        if needs_bet && self.table.bet == 0 && self.flags.on(F::BetNotAsked) {
+            self.table.bet = (1..=input::HIGHEST_BET).find(|_| out.allow(false)).unwrap_or(OWN_BET);
+        }
         let (change, made) = rules::change(side, outcome, self.table.bet, &self.flags);
         let total = &mut self.table.totals[side as usize];
         *total = out.carry(["player-total", "computer-total"][side as usize], *total + made);
@@ -391,9 +425,7 @@ impl Session {
         if if is_replay { out.decide(Some("out-of-chances"), is_last) } else { is_last } {
             return self.finish(Kind::OutOfChances(winner), winner, out);
         }
-        let prompts =
-            [Kind::AskNet { again: false }, Kind::AskSeed { again: false }, Kind::AskName { again: false }];
-        match prompts.into_iter().find(|_| out.decide(Some("new-game"), false)) {
+        match [NET, SEED, NAME].into_iter().find(|_| out.decide(Some("new-game"), false)) {
             Some(prompt) => self.ask(prompt, out),
             None => self.new_game(Some(winner), out),
         }

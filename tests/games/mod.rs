@@ -8,6 +8,7 @@ mod pauses;
 mod rare;
 mod reach;
 mod reference;
+mod reordered;
 mod replays;
 mod reports;
 mod retries;

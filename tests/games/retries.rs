@@ -1,6 +1,6 @@
 //! What goes wrong only after a refused line costs the rule about that line, and not the one about valid lines.
 
-use super::fails;
+use super::{OWN_THROWS, fails, message};
 
 #[test]
 fn a_prompt_that_takes_no_line_after_a_bad_one() {
@@ -21,4 +21,19 @@ fn a_choice_that_is_read_again_and_then_dropped() {
 #[test]
 fn a_wrong_selection_is_not_charged_again_after_a_bad_choice() {
     fails("rps-1/a.c", &[("selected Paper", "selected Rock")], &["selection"]);
+}
+
+#[test]
+fn a_bet_above_the_total_that_is_refused_and_then_played_is_found() {
+    let ask = "if (bet > me) { long other; do { puts(\"Too much. Again?\"); scanf(\"%ld\", &other); flush(); } \
+               while (other < 1 || other > me); }\n h = throw_ball(net);\n        printf(\"%s threw";
+    let changes = [(" || bet > me", ""), ("h = throw_ball(net);\n        printf(\"%s threw", ask)];
+    for changes in [changes.to_vec(), [&changes[..], &[OWN_THROWS]].concat()] {
+        let report = fails("gehntoo/b.c", &changes, &["bet-points"]);
+        assert!(
+            message(&report, "bet-points").contains("\" and then \""),
+            "{}",
+            message(&report, "bet-points")
+        );
+    }
 }

@@ -333,14 +333,13 @@ fn a_game_that_ends_too_early_is_known_by_its_question() {
 }
 
 #[test]
-fn one_bet_for_a_whole_game_costs_only_the_rule_about_bets() {
-    let changes = [
-        ("long bet;", "long bet = 0;"),
-        ("printf(\"\\nPlace a bet [1-11]:\\n\");", "if (!bet) { printf(\"\\nPlace a bet [1-11]:\\n\");"),
-        ("flush();\n        }\n\n        h =", "flush(); } }\n h ="),
-    ];
-    let report = fails("gehntoo/b.c", &changes, &["bet-range"]);
-    assert!(message(&report, "bet-range").contains("the rules call for your next bet"));
+fn a_second_throw_that_the_computer_only_announces_costs_the_rule_that_calls_for_it() {
+    let redo = "h = throw_ball(net);\n            printf(\"CPU redo, threw %d\\\"\\n\", h);";
+    for instead in ["printf(\"CPU redo\\n\");", "printf(\"CPU redo, threw %d\\n\", h);"] {
+        let report = fails("gehntoo/b.c", &[(redo, instead)], &["computer-half"]);
+        assert!(message(&report, "computer-half").contains("call for another throw by the computer"));
+        assert_eq!(rule(&report, "computer-rethrow-over")["cause"], "computer-half");
+    }
 }
 
 #[test]

@@ -64,8 +64,11 @@ impl Sheet<'_> {
         let left_out_by = |is_it: &dyn Fn(&Event) -> bool| {
             let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
             let sightings = || happened.filter(|it| is_it(&it.event)).count();
-            let skips =
-                |miss: &Miss| miss.suspects.iter().any(|&(at, _)| is_it(&record.event(miss.run, at).event));
+            // A line that is refused only puts its events off.
+            let skips = |miss: &Miss| {
+                miss.problem != Problem::RefusedValidLine
+                    && miss.suspects.iter().any(|&(at, _)| is_it(&record.event(miss.run, at).event))
+            };
             let rules: Vec<_> =
                 faults.clone().filter(|(miss, _)| skips(miss)).map(|(_, rule)| rule).collect();
             commonest(rules.iter().copied()).filter(|_| sightings() as f64 <= FEW * rules.len() as f64)
@@ -93,7 +96,7 @@ impl Sheet<'_> {
     }
 
     /// Where one event on the way to a case has never led to the next, the failing rule that accounts for it: the
-    /// event moves a running value wrongly, or the one that comes instead shows a wrong draw.
+    /// event is left unfinished or moves a running value wrongly, or the one that comes instead shows a wrong draw.
     pub(super) fn dead_end(&self, case: CaseId, ways: Ways) -> Option<RuleId> {
         let record = self.record;
         let pairs = record.readings.iter().flat_map(|reading| {
@@ -107,28 +110,38 @@ impl Sheet<'_> {
         let is_gap = |event: &Observed| gaps.iter().any(|[tag, _]| *tag == event.event.tag());
         let accounts_for_it = |miss: &Miss| {
             let before = events(&record.readings[miss.run][..=miss.at.step]).rfind(|(at, _)| *at < miss.at);
-            miss.marks().iter().any(|mark| match mark.shown {
-                Shown::Instead(_) if mark.draw.is_some() => before.is_some_and(|(_, event)| is_gap(event)),
-                _ => mark.moves_wrongly() && is_gap(record.event(miss.run, miss.at)),
-            })
+            matches!(miss.problem, Problem::Branch { observed: None, .. })
+                && is_gap(record.event(miss.run, miss.at))
+                || miss.marks().iter().any(|mark| match mark.shown {
+                    Shown::Instead(_) if mark.draw.is_some() => {
+                        before.is_some_and(|(_, event)| is_gap(event))
+                    }
+                    _ => mark.moves_wrongly() && is_gap(record.event(miss.run, miss.at)),
+                })
         };
         let charged = self.faults().filter(|(miss, _)| accounts_for_it(miss));
         commonest(charged.map(|(_, rule)| rule))
     }
 
-    /// The failing rule that keeps the runs of a case from getting there, though nothing bars the way: draws that
-    /// leave out much of their range, or else the only fault in those runs.
+    /// The failing rule that keeps the runs of a case from getting there, though nothing bars the way: rounds that
+    /// pass without a line, draws that leave out much of their range, or else the only fault in those runs.
     pub(super) fn hindrance(&self, case: CaseId) -> Option<RuleId> {
         let (record, suite) = (self.record, self.record.referee.suite);
         let narrow = suite.random_cases().find_map(|it| {
             it.rule.filter(|&rule| self.fails(rule) && Draws::new(record, it.fact).is_narrow())
         });
-        let own = self.faults().filter(|(miss, _)| record.runs[miss.run].case == Some(case));
+        let is_hurried = |it: &Finding| {
+            record.referee.wording.has_long_steps && it.mistake.is_some_and(|it| suite[it].reorders)
+        };
+        let hurried = self.findings().iter().find(|(_, it)| is_hurried(it)).map(|(rule, _)| *rule);
+        // What the opening leaves out is in nobody's way.
+        let own =
+            self.faults().filter(|(miss, _)| record.runs[miss.run].case == Some(case) && miss.at.step > 0);
         let mut faults: BTreeSet<RuleId> = own.map(|(_, rule)| rule).collect();
         if faults.is_empty() || suite[case].random.is_some() {
             faults = rules_of_draws(suite).filter(|&rule| self.fails(rule)).collect();
         }
-        narrow.or(faults.pop_first().filter(|_| faults.is_empty()))
+        hurried.or(narrow).or(faults.pop_first().filter(|_| faults.is_empty()))
     }
 }
 

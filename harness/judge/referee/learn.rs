@@ -11,7 +11,7 @@ use super::sample::Sample;
 use super::sayings::Sayings;
 use super::votes::{showing_draws, votes};
 use crate::model::ids::FactId;
-use crate::model::thresholds::NEARLY_ALL;
+use crate::model::thresholds::{LONGEST_ROW, NEARLY_ALL};
 use crate::read::output::{Output, Slot};
 use crate::read::prompts::{Cue, Prompts};
 use crate::read::slots::Slots;
@@ -31,6 +31,8 @@ pub struct Wording {
     pub is_foretold: bool,
     /// It nearly always shows a draw before the running value that the draw changes.
     pub draws_come_first: bool,
+    /// It plays several rounds after one line.
+    pub has_long_steps: bool,
     /// Where it shows its own value of a fact that is set once, such as the height of a net.
     pub settings: BTreeSet<(FactId, Slot)>,
     /// The running values and draws that it sometimes prints wrongly or not at all, and yet goes on from rightly.
@@ -60,6 +62,8 @@ impl Wording {
             .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
+            has_long_steps: self.has_long_steps
+                || steps.clone().any(|step| step.marks().count() > LONGEST_ROW),
             habits: Habits::learn(steps),
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
@@ -89,7 +93,7 @@ impl Wording {
         };
         let rest = |it: &Self| (it.draws.len(), it.is_foretold, it.settings.clone(), it.misprinted.clone());
         rest(self) == rest(other)
-            && self.draws_come_first == other.draws_come_first
+            && (self.draws_come_first, self.has_long_steps) == (other.draws_come_first, other.has_long_steps)
             && self.sayings == other.sayings
             && self.habits == other.habits
             && run.steps.iter().all(|step| is_alike(&step.output))

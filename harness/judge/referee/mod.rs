@@ -126,7 +126,7 @@ impl Referee<'_> {
     }
 
     /// Explains the last of `steps`, from the state before it. `None` if there is nothing to judge it by: its
-    /// line was typed at another prompt than it was meant for, or the assignment does not say what it does.
+    /// line was typed at another prompt than it was meant for, the assignment does not say what it does, or it is too long.
     pub fn step(&self, state: &State, steps: &[Step]) -> Option<StepReading> {
         let step = steps.last()?;
         let prompt = state.prompt.as_ref().map(reference::Event::tag);
@@ -148,10 +148,10 @@ impl Referee<'_> {
                     && !closing.iter().any(Mark::is_exact)
         };
         let cut_short;
-        let (explanation, session) = match scene.explain() {
+        let (explanation, session) = match scene.explain()? {
             (whole, _) if step.ending.is_some() && ends_early(&whole) => {
                 cut_short = Scene { is_cut_short: true, ..scene.clone() };
-                cut_short.explain()
+                cut_short.explain()?
             }
             whole => whole,
         };

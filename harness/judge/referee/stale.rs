@@ -1,12 +1,12 @@
-//! Finds draws that only repeat the one before them, in a program whose other draws are new.
+//! Finds draws that are not made: they only repeat the one before them, or always lead to the same event.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Record;
 use super::misses::{At, Miss, Problem, events};
 use super::observed::{Draw, Mark, Shown};
 use crate::model::ids::{EventId, RuleId};
-use crate::model::thresholds::{DRAWS_ALIKE, NEARLY_ALL};
+use crate::model::thresholds::{DRAWS_ALIKE, FEW, NEARLY_ALL, SIGHTINGS};
 
 /// A draw, beside the one before it.
 struct Pair<'a> {
@@ -37,6 +37,35 @@ pub fn misses(record: &Record) -> Vec<Miss> {
     let kinds = all.chunk_by(|a, b| a.kind == b.kind);
     let stale = kinds.filter(|own| nearly_all(own, |it| it.is_equal) && are_new(&all));
     stale.flat_map(|own| repeats(own, suite.event_rule(own[0].kind))).collect()
+}
+
+/// Where a turn should go on with another draw, but none is shown and it always ends alike, none was made. The event
+/// that calls for it then takes the place of those misses.
+pub fn suspect_unmade(record: &Record, misses: &mut [Miss]) {
+    let (suite, mut endings) = (record.referee.suite, BTreeMap::<_, Vec<_>>::new());
+    for step in record.readings.iter().flatten().filter(|step| !step.has_branched()) {
+        for [first, next] in step.events.array_windows().filter(|[it, _]| suite.declared(it.kind).late) {
+            endings.entry(first.kind).or_default().push(next.kind);
+        }
+    }
+    for (kind, endings) in endings.into_iter().filter(|(_, it)| it.len() >= SIGHTINGS * DRAWS_ALIKE) {
+        let is_unmade = |miss: &&mut Miss| {
+            let before =
+                miss.at.event.checked_sub(1).map(|event| record.event(miss.run, At { event, ..miss.at }));
+            before.is_some_and(|it| it.kind == kind && it.marks.iter().all(|it| !it.is_miss()))
+                && miss.marks().iter().any(|mark| mark.draw.is_some())
+        };
+        let unmade = Vec::from_iter(misses.iter_mut().filter(is_unmade));
+        let Some(ending) = unmade.first().map(|miss| record.event(miss.run, miss.at).kind) else { continue };
+        let alike = endings.iter().filter(|&&it| it == ending).count();
+        if alike.min(unmade.len()) as f64 >= (1.0 - FEW) * endings.len() as f64 {
+            for miss in unmade {
+                miss.at.event -= 1;
+                miss.problem = Problem::Branch { expected: kind, observed: None };
+                miss.suspects = Vec::from_iter(suite.event_rule(kind).map(|rule| (miss.at, rule)));
+            }
+        }
+    }
 }
 
 fn pairs<'a>(record: &Record<'a>) -> Vec<Pair<'a>> {

@@ -125,13 +125,18 @@ pub fn name(
     let is_unspoiled =
         |game: &Game, (run, at)| is_untouched(game, run, at) || is_as_good(game, run, at..=at, 0, 0);
     let is_candidate =
-        |&id: &VariantId| suite[id].breaks.contains(&suite[rule].id) && !is_about_draws(record, id);
+        |&id: &VariantId| suite[id].breaks.contains(&suite[rule].id) && is_about_steps(record, id);
     named.iter().copied().chain(suite.variant_ids()).filter(is_candidate).find(|&id| {
         record.reference.game(&with(record, variants, id)).is_ok_and(|game| {
             misses.iter().all(|miss| explains(&game, miss))
                 && others.iter().all(|&step| is_unspoiled(&game, step))
         })
     })
+}
+
+/// Whether single steps can show a variant. One about the draws or the order of play takes a whole run.
+fn is_about_steps(record: &Record, variant: VariantId) -> bool {
+    !record.referee.suite[variant].reorders && !is_about_draws(record, variant)
 }
 
 fn is_about_draws(record: &Record, variant: VariantId) -> bool {
@@ -192,7 +197,7 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
     };
     let readings = suite
         .variant_ids()
-        .filter(|&id| suite[id].breaks.is_empty() && !variants.contains(&id) && !is_about_draws(record, id));
+        .filter(|&id| suite[id].breaks.is_empty() && !variants.contains(&id) && is_about_steps(record, id));
     let gains: Vec<_> = readings.filter_map(gain).filter(|(gain, _)| *gain > 0).collect();
     gains.into_iter().min_by_key(|(gain, _)| -gain).map(|(_, variants)| variants)
 }

@@ -62,6 +62,7 @@ impl<'a> Sheet<'a> {
         let surprises: Vec<Miss> = draws.values().flat_map(Draws::surprises).filter(is_first).collect();
         found.extend(surprises);
         found.extend(stale::misses(record));
+        stale::suspect_unmade(record, &mut found);
         if restart::suspect(record, &mut found) {
             draws.values_mut().for_each(Draws::end_at_restart);
         }
@@ -185,6 +186,10 @@ impl<'a> Sheet<'a> {
         let plain = |miss: &Miss| Finding::plain(miss.clone());
         let (is_idle, is_out_of_time) =
             (self.does_not_play(), record.runs.iter().any(|run| run.transcript.ending == Ending::OverBudget));
+        let has_mistake = |rule: RuleId, of: Option<&Finding>| {
+            let mistake = of.and_then(|it| it.mistake).filter(|&it| suite[it].reorders);
+            mistake.is_some() && earlier.iter().any(|(other, it)| *other == rule && it.mistake == mistake)
+        };
         let mut barred = Vec::new();
         let verdict = |id: CaseId| {
             let rule = suite.rule_id(&suite[id].rule);
@@ -215,7 +220,7 @@ impl<'a> Sheet<'a> {
                         None if is_out_of_time => Verdict::OverBudget,
                         barrier => match barrier.or_else(|| self.hindrance(id)) {
                             // A rule's own fault that bars the way to its other cases costs those too.
-                            Some(cause) if suite[cause].id == suite[id].rule => {
+                            Some(cause) if Some(cause) == rule || has_mistake(cause, own.as_ref()) => {
                                 own.map_or(Verdict::Blocked(cause), Verdict::Wrong)
                             }
                             Some(cause) => Verdict::Blocked(cause),

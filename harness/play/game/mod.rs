@@ -3,6 +3,7 @@
 //! What is known is frozen while a wave is played, so the runs do not depend on how many are played at once.
 
 pub mod explore;
+mod order;
 mod route;
 mod search;
 mod stop;
@@ -104,6 +105,6 @@ fn examination(table: &Table, sheet: Sheet, cases: &[CaseId]) -> Examination<Fin
 /// The lines of a case's first route, as the reference plays it; `None` if it never gets to the situation.
 pub fn example(Examiner { suite, reference, .. }: Examiner, case: &Case) -> Result<Option<Vec<Input>>> {
     let game = reference.game(&with_defaults(suite, Vec::new()))?;
-    let found = search::search(suite, &game, case, 0, &BTreeSet::new());
+    let found = search::search(suite, [&game; 2], case, 0, &BTreeSet::new());
     Ok(found.into_iter().next().map(|walk| walk.lines.into_iter().map(Input::Line).collect()))
 }

@@ -28,11 +28,14 @@ pub struct Route<'a> {
     /// The answers that were tried there. One with a range gets a single try, so that the next one gets its turn.
     tried: Vec<&'a String>,
     has_started: bool,
+    /// The case has `then` lines, and ends with an event that has a draw.
+    waits_for_draw: bool,
     /// How often the `until` event has happened or been called for.
     pub arrivals: usize,
 }
 
 impl<'a> Route<'a> {
+    /// The `game` has no variants. It says which prompt each of the case's lines is for.
     pub fn new(suite: &'a Suite, game: &Game, case: &'a Case, draw: Draw) -> Self {
         let (mut filler, mut events, mut own) = (Filler::new(suite, case, draw), Vec::new(), VecDeque::new());
         let mut session = game.start(&mut events);
@@ -52,7 +55,11 @@ impl<'a> Route<'a> {
         // A fault may close the way that the case has in mind. So a route with any values has only some of its answers.
         let answers =
             Vec::from_iter(case.answers.iter().filter(|_| draw.turn.is_some() || filler.below(2) == 0));
+        let is_drawn = |name: &String| suite.random_cases().any(|it| suite[it.fact].name == *name);
+        let mut ends =
+            suite.events.iter().filter(|it| case.until.as_ref().is_some_and(|end| end.names(&it.name)));
         Self {
+            waits_for_draw: !case.then.is_empty() && ends.any(|end| end.facts.iter().any(is_drawn)),
             suite,
             case,
             filler,
@@ -72,7 +79,10 @@ impl<'a> Route<'a> {
         let (first, last) =
             (case.from.as_ref().or(case.until.as_ref()), case.until.as_ref().or(case.from.as_ref()));
         for event in events {
-            if !self.has_started && first.is_some_and(|first| first.matches(event)) {
+            // The lines are typed again where the draws have missed the situation that shows what they did.
+            let is_due =
+                !self.has_started || self.own.is_empty() && self.arrivals == 0 && self.waits_for_draw;
+            if is_due && first.is_some_and(|first| first.matches(event)) {
                 self.has_started = true;
                 let then =
                     prompt.iter().flat_map(|prompt| case.then.iter().map(move |template| (prompt, template)));
@@ -103,8 +113,9 @@ impl<'a> Route<'a> {
             self.own.extend(self.last_own.iter().cloned());
         }
         let line = |text, is_own| Line { text, prompt: prompt.tag(), is_own };
-        if let Some((_, text)) = self.own.pop_front_if(|(tag, _)| *tag == prompt.tag()) {
-            return Some(line(text, true));
+        // The lines for a prompt that the program has passed over are dropped.
+        if let Some(at) = self.own.iter().position(|(tag, _)| *tag == prompt.tag()) {
+            return self.own.drain(..=at).next_back().map(|(_, text)| line(text, true));
         }
         let fits = |(selector, _): &(&Selector, _)| selector.matches(prompt);
         let answers =

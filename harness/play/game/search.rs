@@ -54,7 +54,7 @@ impl Searches {
         }
         let game = reference.game(&wanted.variants).ok()?;
         let case = &suite[wanted.case];
-        let walks = search(suite, &game, case, wanted.attempt, &wanted.avoid);
+        let walks = search(suite, [&reference.game(&[]).ok()?, &game], case, wanted.attempt, &wanted.avoid);
         let found = walks.first().map(|best| {
             let endings = walks.iter().map(|walk| walk.ending(case)).collect();
             let passed = best.steps[..best.steps.len() - usize::from(!best.is_over)].concat().into();
@@ -77,7 +77,7 @@ impl Searches {
                 suite.cases.iter().filter(|case| !case.gives_lines()).min_by_key(|case| Reverse(case.within));
             let plans = firsts.map(|case| (case, SHORT)).chain(long.map(|case| (case, COVERING_LINES)));
             let walks = plans.map(|(case, lines)| {
-                let walk = walk(suite, game, case, route::draw(case, 0, 0), lines);
+                let walk = walk(suite, [game; 2], case, route::draw(case, 0, 0), lines);
                 (Vec::from_iter(walk.lines.iter().filter_map(|line| echo(line))), walk.steps)
             });
             let walks = Vec::from_iter(walks);
@@ -91,6 +91,9 @@ impl Searches {
 fn tags(steps: &[Vec<Event>]) -> impl Iterator<Item = &'static str> {
     steps.iter().flatten().map(Event::tag)
 }
+
+/// The game that the cases are written for, and the one that is played.
+type Games<'a> = [&'a Game; 2];
 
 /// The reference's own play of a route.
 pub struct Walk {
@@ -113,8 +116,8 @@ impl Walk {
     }
 }
 
-fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) -> Walk {
-    let (mut route, mut events) = (Route::new(suite, game, case, draw), Vec::new());
+fn walk(suite: &Suite, [plain, game]: Games, case: &Case, draw: Draw, most_lines: usize) -> Walk {
+    let (mut route, mut events) = (Route::new(suite, plain, case, draw), Vec::new());
     let (mut session, mut lines, mut steps) = (game.start(&mut events), Vec::<String>::new(), Vec::new());
     loop {
         let prompt = events.last().filter(|_| !session.is_over());
@@ -135,11 +138,11 @@ fn walk(suite: &Suite, game: &Game, case: &Case, draw: Draw, most_lines: usize) 
 /// Some walks that get to the case's situation, and meet no event with one of the tags to `avoid` before that step.
 /// The best comes first.
 /// If none does, long ones are tried, with any of the variables' values and only some of the case's answers.
-pub fn search(suite: &Suite, game: &Game, case: &Case, attempt: usize, avoid: &BTreeSet<&str>) -> Vec<Walk> {
+pub fn search(suite: &Suite, games: Games, case: &Case, attempt: usize, avoid: &BTreeSet<&str>) -> Vec<Walk> {
     let find = |within: usize, turn: Option<usize>| {
         let (mut played, mut found, mut has_met_kind) = (0, Vec::new(), false);
         for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
-            let walk = walk(suite, game, case, draw, within.max(case.stdin.len()));
+            let walk = walk(suite, games, case, draw, within.max(case.stdin.len()));
             played += walk.steps.len();
             has_met_kind = has_met_kind
                 || tags(&walk.steps).any(|tag| case.until.as_ref().is_none_or(|it| it.names(tag)));

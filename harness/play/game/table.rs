@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use reference::{Event, Game};
 
+use super::order::is_refuted;
 use super::route::{self, Route};
 use super::search::{Found, Search, Searches};
 use super::stop::{is_adrift, is_astray, is_settled};
@@ -33,7 +34,7 @@ type Tags = BTreeSet<&'static str>;
 
 pub struct Table<'a> {
     pub suite: &'a Suite,
-    reference: &'a dyn Reference,
+    pub(super) reference: &'a dyn Reference,
     pub executor: &'a dyn Executor,
     searches: &'a Searches,
     pub jobs: usize,
@@ -61,6 +62,8 @@ pub enum Plan {
         lines: usize,
         repeats: bool,
     },
+    /// The first run again, in another order of play, until that is refuted.
+    Trial,
     Case {
         id: CaseId,
         attempt: usize,
@@ -273,10 +276,12 @@ impl<'a> Table<'a> {
         let (suite, usual) = (self.suite, Case::default());
         let (id, case, attempt) = match plan {
             Plan::Usual { attempt, .. } => (None, &usual, attempt),
+            Plan::Trial => (None, &usual, self.first_attempt),
             Plan::Case { id, attempt } => (Some(id), &suite[id], attempt),
         };
         let draw = id.map_or_else(|| route::draw(case, attempt, 0), |id| self.draw(id, attempt));
-        let (mut route, hanging) = (Route::new(suite, &self.game, case, draw), self.hanging_prompts());
+        let (mut route, hanging) =
+            (Route::new(suite, &self.reference.game(&[])?, case, draw), self.hanging_prompts());
         let choose = |steps: &[Step], reading: &Reading| {
             let (step, last, typed) = (&steps[steps.len() - 1], &reading[reading.len() - 1], steps.len() - 1);
             route.follow(last.events.iter().map(|event| &event.event), last.after.prompt.as_ref());
@@ -284,6 +289,7 @@ impl<'a> Table<'a> {
             let is_done = match plan {
                 Plan::Usual { lines, repeats: true, .. } if typed == lines => return Move::Repeat,
                 Plan::Usual { lines, .. } => typed >= lines,
+                Plan::Trial => typed >= WARM_UP_LINES || is_refuted(steps, reading),
                 _ if case.random.is_some() => {
                     typed >= if attempt < SIGHTINGS { WARM_UP_LINES } else { COVERING_LINES }
                 }

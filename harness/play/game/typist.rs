@@ -75,9 +75,10 @@ impl Progress {
     }
 
     /// A program that ends in silence, after a line at a prompt that is not known, was only pausing before its end.
+    /// That has to be where the game may end.
     fn take_back_last_pause(&mut self, referee: &Referee) {
-        let ([_, earlier @ .., before, last], [_, _, .., asked, read]) =
-            (&mut self.steps[..], &self.reading[..])
+        let ([_, earlier @ .., before, last], [.., start, asked, read]) =
+            (&self.steps[..], &self.reading[..])
         else {
             return;
         };
@@ -88,11 +89,13 @@ impl Progress {
             && last.output.tails.is_empty()
             && matches!(last.ending, Some(Ending::Exited(_)))
         {
-            (before.exchanges.end, before.ending) = (last.exchanges.end, last.ending);
-            self.steps.pop();
-            self.reading.truncate(self.steps.len() - 1);
-            let step = self.reading.last().and_then(|last| referee.step(&last.after, &self.steps));
-            self.reading.extend(step);
+            let mut steps = self.steps[..self.steps.len() - 2].to_vec();
+            let exchanges = before.exchanges.start..last.exchanges.end;
+            steps.push(Step { exchanges, ending: last.ending, ..before.clone() });
+            if let Some(step) = referee.step(&start.after, &steps).filter(|step| step.slip.is_none()) {
+                self.reading.splice(steps.len() - 1.., [step]);
+                self.steps = steps;
+            }
         }
     }
 

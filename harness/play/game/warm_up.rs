@@ -26,6 +26,7 @@ impl Table<'_> {
         self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
         self.find_pauses()?;
+        self.find_order()?;
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {

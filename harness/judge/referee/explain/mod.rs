@@ -16,8 +16,8 @@ use super::Referee;
 use super::habits::Lapse;
 use super::observed::{Mark, Observed, Running, Shown, Skipped, Slip, State};
 use crate::model::ids::FactId;
-use crate::model::thresholds::MOST_EXPLANATIONS;
 use crate::model::thresholds::cost::{DOUBT, HABIT, MINOR, OMISSION, OUT_OF_STEP};
+use crate::model::thresholds::{LONGEST_ROW, MOST_EXPLANATIONS};
 use crate::model::transcript::Ending;
 use crate::read::output::Printed;
 use crate::read::slots::Role;
@@ -80,15 +80,23 @@ pub struct Explanation<'a> {
 
 impl<'a> Scene<'a> {
     /// The cheapest explanation, with the events that the rules call for where the program went another way.
-    pub fn explain(&'a self) -> (Explanation<'a>, Session) {
-        let first = self.play(Vec::new(), usize::MAX, u32::MAX);
+    /// `None` if several rounds pass without a line and something goes wrong, because that can be explained in too many ways.
+    pub fn explain(&'a self) -> Option<(Explanation<'a>, Session)> {
+        let (suite, first) = (self.referee.suite, self.play(Vec::new(), usize::MAX, u32::MAX));
         if first.0.is_plain() {
-            return first;
+            return Some(first);
         }
         let (mut best, session) = self.cheapest(first);
+        let totals = self
+            .numbers
+            .iter()
+            .filter_map(|(_, role)| role.filter(|it| it.facts.iter().any(|&it| suite[it].carried)));
+        let is_long = || self.numbers.len() > LONGEST_ROW || totals.count() > self.state.running.len();
+        if self.referee.wording.has_long_steps && !best.is_plain() && is_long() {
+            return None;
+        }
         for (question, before, about) in best.branches.clone().into_iter().rev() {
             let mut events = self.play(best.taken.clone(), question, u32::MAX).0.events.split_off(before);
-            let suite = self.referee.suite;
             let kind = about.map_or(events.first().and_then(|first| first.kind), |tag| suite.event_id(tag));
             let rule = suite.event_rule(kind);
             for (at, event) in events.iter_mut().enumerate() {
@@ -97,7 +105,7 @@ impl<'a> Scene<'a> {
             }
             best.events.splice(before..before, events);
         }
-        (best, session)
+        Some((best, session))
     }
 
     /// Many cheap options at the first questions can use up all tries before a dear one at the last gets its turn.
