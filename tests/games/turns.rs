@@ -379,3 +379,19 @@ fn a_total_that_has_not_moved_is_neither_missing_nor_the_other_sides() {
     let report = fails("gehntoo/a.c", &changes, &["player-rethrow-over", "player-decline", "computer-under"]);
     assert!(message(&report, "player-rethrow-over").contains("deducts nothing"), "{:#}", report["rules"]);
 }
+
+#[test]
+fn a_turn_that_always_hides_its_points_is_not_blamed_for_the_branch_after_it() {
+    let changes =
+        [("me += diff;\n        printf(\"%+d\\n\", diff);", "me += diff;"), ("2 * h < net", "h < net / 2")];
+    let turns =
+        ["player-over", "player-under", "player-rethrow-over", "player-rethrow-under", "player-decline"];
+    fails("gehntoo/b.c", &changes, &[&turns[..], &["computer-half"]].concat());
+}
+
+#[test]
+fn a_wrong_range_is_named_in_a_program_that_never_uses_its_seed() {
+    let changes = [("srand(atoi(seed));", ""), ("net + 16", "net + 15")];
+    let report = fails("gehntoo/b.c", &changes, &["seed-valid", "throw-range"]);
+    assert_eq!(super::mistakes(&report), ["seed-unused", "throw-top=15"]);
+}

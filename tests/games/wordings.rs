@@ -388,3 +388,12 @@ fn a_bare_prompt_after_a_refusal_may_be_the_next_rounds() {
     let changes = [MENU_ONCE, ("Out of range. ? ", "? ")];
     fails("rps/worded.c", &changes, &["menu", "choice-range"]);
 }
+
+#[test]
+fn an_answer_that_is_read_at_the_same_prompt_and_then_dropped_is_no_pause() {
+    let changes = [
+        ("printf(\"? \");", "puts(\"Pick a number\");"),
+        ("while (GetYesOrNo());", "while (GetYesOrNo() < 0);"),
+    ];
+    fails("rps/worded.c", &changes, &["again-yes"]);
+}

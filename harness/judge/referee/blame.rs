@@ -29,19 +29,24 @@ struct Situation {
 }
 
 impl Situation {
-    /// An event may be suspected of changing a running value that is not its own. That is weighed apart, so that an event
-    /// which always goes wrong does not take the blame for whatever happens beside it.
+    /// An event may be suspected of changing a running value that is not its own, or of cutting its step short. That is
+    /// weighed apart, so that an event which always goes wrong does not take the blame for whatever happens beside it.
     fn both(record: &Record, misses: &[Miss], rule: RuleId, mut own: Vec<Occurrence>) -> [Self; 2] {
         let mut others = own.clone();
         for (own, other) in own.iter_mut().zip(&mut others) {
             let event = record.event(own.run, *own.span.start());
             let is_own = |&id: &usize| {
                 let mut moved = misses[id].marks().iter().filter(|mark| mark.moves_wrongly());
+                let is_cut =
+                    matches!(misses[id].problem, Problem::Branch { .. }) && misses[id].rule() != Some(rule);
                 !event.has_running_value()
-                    || moved.all(|mark| event.marks.iter().any(|it| it.fact == mark.fact))
+                    || !is_cut && moved.all(|mark| event.marks.iter().any(|it| it.fact == mark.fact))
             };
             (own.misses, other.misses) = own.misses.iter().partition(|id| is_own(id));
             other.is_right |= !own.misses.is_empty();
+            // An event's wrong facts are nothing to another rule, which only decides what comes after it.
+            own.is_right |=
+                event.has_running_value() && record.referee.suite.event_rule(event.kind) != Some(rule);
         }
         [own, others].map(|occurrences| Self { rule, occurrences })
     }

@@ -100,7 +100,8 @@ impl Sheet<'_> {
     pub(super) fn dead_end(&self, case: CaseId, ways: Ways) -> Option<RuleId> {
         let record = self.record;
         let pairs = record.readings.iter().flat_map(|reading| {
-            let tags = events(reading).map(|(_, it)| it.event.tag());
+            let known = events(reading).filter(|(_, it)| it.skipped.is_none_or(|it| !it.is_guessed));
+            let tags = known.map(|(_, it)| it.event.tag());
             tags.clone().zip(tags.skip(1))
         });
         let (pairs, way) = (BTreeSet::from_iter(pairs), ways(case, self.variants)?);

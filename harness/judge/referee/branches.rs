@@ -21,7 +21,9 @@ pub fn branch(
     let branch = step.events[at.event..].iter().enumerate();
     let branch =
         branch.take_while(|(place, it)| it.skipped.is_some_and(|it| it.is_first == (*place == 0))).count();
-    let places = (at.event..at.event + branch).chain(at.event.checked_sub(1));
+    let is_known =
+        |&event: &usize| step.events[event].skipped.is_some_and(|it| it.is_first || !it.is_guessed);
+    let places = (at.event..at.event + branch).filter(is_known).chain(at.event.checked_sub(1));
     let suspects = places.filter_map(|event| Some((At { event, ..at }, skipped.rule?)));
     let (expected, observed) = step.events[at.event..].split_at(branch);
     // Where an event with facts is left out whole, the one before it may have cut the step short.
@@ -68,8 +70,10 @@ pub fn branch(
         });
     // When a run ends may depend on the counts for each side.
     let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
-    let is_miscounted = ends.is_some_and(|it| suite.event_rule(it.kind) == skipped.rule)
-        && is_disputed(referee.suite, &reading[..=at.step]);
+    let is_miscounted = ends.is_some_and(|it| {
+        let is_own = suite.event_rule(it.kind) == skipped.rule;
+        (is_own || it.skipped.is_none()) && is_disputed(suite, &reading[..at.step + usize::from(is_own)])
+    });
     // Those counts depend on the running values in turn, unless the one just shown calls for this event.
     let is_due = skipped.rule == suite.event_rule(event.kind)
         && step.events[..at.event]

@@ -87,6 +87,8 @@ pub struct Skipped {
     pub rule: Option<RuleId>,
     /// It is the first event of that branch.
     pub is_first: bool,
+    /// It follows from a draw that was neither shown nor foretold, so other events were as likely.
+    pub is_guessed: bool,
 }
 
 /// One fact of an event.

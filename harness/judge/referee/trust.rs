@@ -9,7 +9,7 @@ use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::{Reading, Record, Referee};
 use crate::model::ids::{EventId, FactId};
-use crate::model::thresholds::{NEARLY_ALL, SIGHTINGS, WARM_UP_LINES};
+use crate::model::thresholds::{FEW, NEARLY_ALL, SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::{Printed, Slot};
 use crate::read::tokens::tokens;
 
@@ -53,6 +53,7 @@ type Settings = BTreeMap<(FactId, Slot), BTreeSet<i64>>;
 /// Where such a fact is not shown as it should be, another number of that step may be it. Also gives those runs.
 pub fn possible_settings<'a>(record: &Record<'a>) -> (Settings, Vec<&'a Run>) {
     let (suite, mut values, mut runs) = (record.referee.suite, Settings::new(), Vec::new());
+    let (mut steps, mut sightings) = (0, BTreeMap::<Slot, usize>::new());
     for (run, reading) in record.runs.iter().zip(record.readings) {
         for (step, own) in reading
             .iter()
@@ -63,6 +64,7 @@ pub fn possible_settings<'a>(record: &Record<'a>) -> (Settings, Vec<&'a Run>) {
                 suite[mark.fact].is_plain_number() && mark.shown != Shown::Right && mark.draw.is_none()
             };
             let Some(mark) = step.marks().find(is_off) else { continue };
+            steps += 1;
             let typed: Vec<f64> =
                 tokens(own.typed()).iter().filter_map(|it| Some(it.number()?.value)).collect();
             // An echo repeats all of the typed numbers. A wrong value may be just one of them.
@@ -70,10 +72,13 @@ pub fn possible_settings<'a>(record: &Record<'a>) -> (Settings, Vec<&'a Run>) {
             let is_echoed = own.output.numbers.iter().filter(is_typed).count() >= typed.len();
             for number in own.output.numbers.iter().filter(|number| !(is_echoed && is_typed(number))) {
                 values.entry((mark.fact, number.slot)).or_default().insert(number.value);
+                *sightings.entry(number.slot).or_default() += 1;
                 runs.push(run);
             }
         }
     }
+    // A slot that only a few of those steps have is about something else.
+    values.retain(|(_, slot), _| sightings[slot] as f64 >= FEW * steps as f64);
     (values, sample(runs))
 }
 

@@ -243,8 +243,16 @@ pub fn better_forecast(record: &Record, variants: &[VariantId]) -> Option<Vec<Va
     };
     let others = suite.variant_ids().filter(|&id| !variants.contains(&id) && is_about_draws(record, id));
     let singles = others.clone().map(|id| with(record, variants, id));
-    let readings = others.clone().filter(|&id| suite[id].rule.is_some() && !samples.is_empty());
-    let pairs = readings
+    // A wrong seed may come with a wrong range, as any reading may.
+    let is_unseeded = |id: VariantId| {
+        suite
+            .random_cases()
+            .filter_map(|it| it.unseeded)
+            .any(|rule| suite[id].breaks.contains(&suite[rule].id))
+    };
+    let firsts =
+        others.clone().filter(|&id| (suite[id].rule.is_some() || is_unseeded(id)) && !samples.is_empty());
+    let pairs = firsts
         .flat_map(|first| others.clone().map(move |id| with(record, &with(record, variants, first), id)));
     singles.chain(pairs).filter(foretells).find(|all| !all.iter().any(|&id| is_disproved(record, id)))
 }

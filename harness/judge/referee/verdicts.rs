@@ -211,8 +211,10 @@ impl<'a> Sheet<'a> {
                 _ if is_idle => Verdict::Missing(
                     own.unwrap_or(Finding { cause: earlier.first().map(|it| it.0), ..plain(&not_reached) }),
                 ),
-                Standing::Doubtful(miss) | Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
-                Standing::NotReached => {
+                Standing::Unread(miss) => Verdict::Unclear(plain(miss)),
+                // A single miss in a situation that a fault bars is a misreading.
+                Standing::Doubtful(miss) if self.barrier(id, ways).is_none() => Verdict::Unclear(plain(miss)),
+                Standing::Doubtful(_) | Standing::NotReached => {
                     let barrier = self.mistake_in_the_way(id, ways).or_else(|| self.barrier(id, ways));
                     let barrier = barrier.or_else(|| self.dead_end(id, ways).filter(|_| !is_out_of_time));
                     barred.extend(barrier.map(|cause| (id, cause)));

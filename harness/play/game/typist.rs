@@ -77,8 +77,7 @@ impl Progress {
     /// A program that ends in silence, after a line at a prompt that is not known, was only pausing before its end.
     /// That has to be where the game may end.
     fn take_back_last_pause(&mut self, referee: &Referee) {
-        let ([_, earlier @ .., before, last], [.., start, asked, read]) =
-            (&self.steps[..], &self.reading[..])
+        let ([earlier @ .., before, last], [.., start, asked, read]) = (&self.steps[..], &self.reading[..])
         else {
             return;
         };

@@ -99,9 +99,14 @@ impl<'a> Scene<'a> {
             let mut events = self.play(best.taken.clone(), question, u32::MAX).0.events.split_off(before);
             let kind = about.map_or(events.first().and_then(|first| first.kind), |tag| suite.event_id(tag));
             let rule = suite.event_rule(kind);
+            let (wording, mut is_guessed) = (self.referee.wording, false);
             for (at, event) in events.iter_mut().enumerate() {
+                let is_drawn = suite.facts_of(event.kind).any(|it| wording.draws.contains(&it));
+                is_guessed |= is_drawn
+                    && !(self.state.is_foretold && wording.is_foretold)
+                    && event.marks.iter().all(|it| it.draw.is_none());
                 (event.marks, event.resets) = (Vec::new(), false);
-                event.skipped = Some(Skipped { rule, is_first: at == 0 });
+                event.skipped = Some(Skipped { rule, is_first: at == 0, is_guessed });
             }
             best.events.splice(before..before, events);
         }
