@@ -123,10 +123,6 @@ impl Slots {
         self.0.entry(slot).or_insert(Role { varies: true, ..Role::default() }).facts = Vec::from_iter(fact);
     }
 
-    pub fn carry(&self, fact: FactId) -> bool {
-        self.0.values().any(|role| role.facts.contains(&fact))
-    }
-
     /// `None` for a slot that has not been seen often enough.
     pub fn role(&self, slot: Slot) -> Option<&Role> {
         self.0.get(&slot)

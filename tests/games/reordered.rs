@@ -74,6 +74,14 @@ fn rounds_that_pass_without_a_bet_cost_only_the_rules_about_bets() {
 }
 
 #[test]
+fn a_throw_after_a_bad_net_that_is_taken_says_nothing_about_the_range() {
+    let turn = part(COMPUTER, "    }\n    return me <= 0");
+    let moved = format!("{turn} if (cpu <= 0) break;\n{BET}");
+    let changes = [(&*turn, ""), (BET, &moved), ("ft < 1 || ft > 99", "ft < 1"), OWN_THROWS];
+    fails("gehntoo/b.c", &changes, &["net-invalid", "replay"]);
+}
+
+#[test]
 fn other_faults_are_still_found_beside_another_order() {
     let no_name = (&*part(NAME, SEED), "strcpy(name, \"You\"); is_valid_name(name);");
     let changes = [no_name, ("diff = -9;", "diff = -8;"), ("bet > 11", "bet > 12")];

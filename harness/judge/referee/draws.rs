@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Record;
 use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Draw, Shown};
 use super::restart::restarts;
+use super::{Reading, Record};
 use crate::model::ids::{CaseId, FactId};
 use crate::model::thresholds::{BY_CHANCE, DRAWS_ALIKE, FEW, MISREAD, REPEATS, SIGHTINGS};
 
@@ -35,9 +35,11 @@ pub struct Draws<'a> {
 
 impl<'a> Draws<'a> {
     pub fn new(record: &'a Record<'a>, fact: FactId) -> Self {
-        let of_run = |(run, reading)| {
+        let of_run = |(run, reading): (usize, &'a Reading)| {
             let end = breaking_point(reading);
             let marks = events(reading).take_while(|(at, _)| end.is_none_or(|end| *at <= end));
+            // The rules do not say what follows from a bad line that is taken.
+            let marks = marks.filter(|(at, _)| !reading[at.step].has_branched_at_once());
             let marks = marks.flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, mark)));
             let shown = marks.filter(|(_, mark)| mark.fact == fact && mark.shown == Shown::Right);
             let mut last_side = None;

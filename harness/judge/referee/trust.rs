@@ -101,15 +101,11 @@ fn with_setting(record: &Record) -> Option<Wording> {
     Some(if fewest <= (Trial::new(record, &without, &runs).misses(), false) { wording } else { without })
 }
 
-/// A fault may let most steps be explained without a slot that does carry a fact: a running value that is hardly
-/// ever read, or else a draw. The slot that is left over most often beside a miss is tried. Numbers that nothing
-/// explains count as one fault.
+/// A fault may let most steps be explained without a slot that does carry a draw. The slot that is left over most
+/// often beside a miss is tried. Numbers that nothing explains count as one fault.
 fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
-    let suite = record.referee.suite;
-    let unread = suite.fact_ids().find(|&fact| suite[fact].carried && !known.slots.carry(fact));
-    let fact = unread.or(known.draws.first().copied())?;
-    let is_given_up =
-        |slot| known.slots.role(slot).map_or(unread.is_some(), |role| role.varies && role.facts.is_empty());
+    let &fact = known.draws.first()?;
+    let is_given_up = |slot| known.slots.role(slot).is_some_and(|role| role.varies && role.facts.is_empty());
     let (slot, runs) = commonest_slot(record, |step, own, number| {
         let is_old = step.after.is_fixed(number.value)
             || own.typed().parse() == Ok(number.value)
