@@ -62,8 +62,7 @@ impl Wording {
             .and(&self.sample.slots),
             prompts: prompts(suite, runs.clone()),
             sayings: Sayings::learn(suite, runs),
-            has_long_steps: self.has_long_steps
-                || steps.clone().any(|step| step.marks().count() > LONGEST_ROW),
+            has_long_steps: self.has_long_steps || steps.clone().any(is_long),
             habits: Habits::learn(steps),
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
@@ -98,6 +97,12 @@ impl Wording {
             && self.habits == other.habits
             && run.steps.iter().all(|step| is_alike(&step.output))
     }
+}
+
+/// Whether a step has the facts of more turns than one round has. Many draws in one turn do not count.
+fn is_long(step: &StepReading) -> bool {
+    let turns = step.events.iter().filter(|event| event.has_running_value());
+    turns.flat_map(|event| &event.marks).count() > LONGEST_ROW
 }
 
 /// `None` unless the event shows both a draw and a running value.

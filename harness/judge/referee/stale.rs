@@ -39,7 +39,7 @@ pub fn misses(record: &Record) -> Vec<Miss> {
     stale.flat_map(|own| repeats(own, suite.event_rule(own[0].kind))).collect()
 }
 
-/// Where a turn should go on with another draw, but none is shown and it always ends alike, none was made. The event
+/// Where a turn should go on with another draw, but no new one is shown and it always ends alike, none was made. The event
 /// that calls for it then takes the place of those misses.
 pub fn suspect_unmade(record: &Record, misses: &mut [Miss]) {
     let (suite, mut endings) = (record.referee.suite, BTreeMap::<_, Vec<_>>::new());

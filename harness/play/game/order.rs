@@ -17,8 +17,10 @@ use crate::suite::Suite;
 struct Fit {
     /// How many facts are just as the rules have them.
     exact: usize,
-    /// The share of its steps that end with a question of yes or no, and are taken to ask another.
-    misheard: f64,
+    steps: usize,
+    /// The steps that end with a question of yes or no, and are taken to ask another.
+    misheard: usize,
+    /// The steps with a running value.
     turns: usize,
     /// The first step in which a number is due, and the first with a running value. Each says if one is right there.
     firsts: [Option<(usize, bool)>; 2],
@@ -36,8 +38,8 @@ impl Fit {
         };
         Self {
             exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
-
-            misheard: misheard.count() as f64 / reading.len() as f64,
+            steps: reading.len(),
+            misheard: misheard.count(),
             turns: reading.iter().filter(|step| step.marks().any(|mark| mark.before.is_some())).count(),
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
@@ -50,7 +52,7 @@ impl Fit {
         let is_sooner = firsts.any(|((own, is_right), (other, _))| is_right && own < other);
         let [own, other] = [self.exact, rival.exact].map(|it| it as f64);
         self.exact >= WARM_UP_LINES && if is_sooner { own >= NEARLY_ALL * other } else { MOST * own >= other }
-            || self.misheard == 0.0 && rival.misheard > 0.5 && self.turns >= REPEATS
+            || self.misheard == 0 && 2 * rival.misheard > rival.steps && self.turns >= REPEATS
     }
 }
 
