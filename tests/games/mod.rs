@@ -30,6 +30,11 @@ fn fails(program: &str, changes: &[(&str, &str)], failing: &[&str]) -> Value {
     report
 }
 
+/// The same for `gehntoo/b.c`, once with the reference's throws and once with its own.
+fn fails_with_any_throws(changes: &[(&str, &str)], failing: &[&str]) -> [Value; 2] {
+    [changes, &[changes, &[OWN_THROWS]].concat()].map(|changes| fails("gehntoo/b.c", changes, failing))
+}
+
 fn message<'a>(report: &'a Value, id: &str) -> &'a str {
     rule(report, id)["message"].as_str().unwrap()
 }

@@ -1,6 +1,6 @@
 //! Gehntoo programs that leave out a question, or play in another order.
 
-use super::{OWN_THROWS, fails, mistakes};
+use super::{OWN_THROWS, fails, fails_with_any_throws, mistakes};
 use crate::common::{changed, rules_with};
 use serde_json::Value;
 
@@ -22,11 +22,9 @@ fn part(from: &str, to: &str) -> String {
 
 /// Grades it with the reference's throws and with its own. Both have to fail these rules and name this mistake.
 fn both(changes: &[(&str, &str)], failing: &[&str], named: &[&str]) -> [Value; 2] {
-    [changes.to_vec(), [changes, &[OWN_THROWS]].concat()].map(|changes| {
-        let report = fails("gehntoo/b.c", &changes, failing);
-        assert_eq!(mistakes(&report), named);
-        report
-    })
+    let reports = fails_with_any_throws(changes, failing);
+    reports.iter().for_each(|report| assert_eq!(mistakes(report), named));
+    reports
 }
 
 #[test]

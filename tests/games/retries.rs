@@ -1,6 +1,6 @@
 //! What goes wrong only after a refused line costs the rule about that line, and not the one about valid lines.
 
-use super::{OWN_THROWS, fails, message};
+use super::{fails, fails_with_any_throws, message};
 
 #[test]
 fn a_prompt_that_takes_no_line_after_a_bad_one() {
@@ -28,8 +28,7 @@ fn a_bet_above_the_total_that_is_refused_and_then_played_is_found() {
     let ask = "if (bet > me) { long other; do { puts(\"Too much. Again?\"); scanf(\"%ld\", &other); flush(); } \
                while (other < 1 || other > me); }\n h = throw_ball(net);\n        printf(\"%s threw";
     let changes = [(" || bet > me", ""), ("h = throw_ball(net);\n        printf(\"%s threw", ask)];
-    for changes in [changes.to_vec(), [&changes[..], &[OWN_THROWS]].concat()] {
-        let report = fails("gehntoo/b.c", &changes, &["bet-points"]);
+    for report in fails_with_any_throws(&changes, &["bet-points"]) {
         assert!(
             message(&report, "bet-points").contains("\" and then \""),
             "{}",

@@ -7,7 +7,7 @@ use reference::Event;
 use super::draws::Draws;
 use super::findings::Finding;
 use super::misses::{Miss, Problem, events};
-use super::observed::{Observed, Shown, StepReading};
+use super::observed::{Mark, Observed, Shown, StepReading};
 use super::verdicts::Sheet;
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::FEW;
@@ -111,14 +111,12 @@ impl Sheet<'_> {
         let is_gap = |event: &Observed| gaps.iter().any(|[tag, _]| *tag == event.event.tag());
         let accounts_for_it = |miss: &Miss| {
             let before = events(&record.readings[miss.run][..=miss.at.step]).rfind(|(at, _)| *at < miss.at);
-            matches!(miss.problem, Problem::Branch { observed: None, .. })
+            let is_unfinished = matches!(miss.problem, Problem::Branch { observed: None, .. });
+            let has_wrong_draw =
+                miss.marks().iter().any(|it| it.draw.is_some() && matches!(it.shown, Shown::Instead(_)));
+            (is_unfinished || miss.marks().iter().any(Mark::moves_wrongly))
                 && is_gap(record.event(miss.run, miss.at))
-                || miss.marks().iter().any(|mark| match mark.shown {
-                    Shown::Instead(_) if mark.draw.is_some() => {
-                        before.is_some_and(|(_, event)| is_gap(event))
-                    }
-                    _ => mark.moves_wrongly() && is_gap(record.event(miss.run, miss.at)),
-                })
+                || has_wrong_draw && before.is_some_and(|(_, event)| is_gap(event))
         };
         let charged = self.faults().filter(|(miss, _)| accounts_for_it(miss));
         commonest(charged.map(|(_, rule)| rule))

@@ -41,6 +41,8 @@ pub struct Table<'a> {
     compare: Option<Compare>,
     pub variants: Vec<VariantId>,
     pub game: Game,
+    /// The game with no variants, which the cases' lines are written for.
+    plain: Game,
     /// The variants with the program's named mistakes, which may lead a route elsewhere. They only serve to choose seeds.
     pub(super) mistaken: Option<Vec<VariantId>>,
     /// It has failed a rule, and so may need other ways to a situation than the cases give.
@@ -87,6 +89,7 @@ impl<'a> Table<'a> {
             compare,
             variants,
             game,
+            plain: reference.game(&[])?,
             mistaken,
             has_failed: false,
             first_attempt: 0,
@@ -280,8 +283,7 @@ impl<'a> Table<'a> {
             Plan::Case { id, attempt } => (Some(id), &suite[id], attempt),
         };
         let draw = id.map_or_else(|| route::draw(case, attempt, 0), |id| self.draw(id, attempt));
-        let (mut route, hanging) =
-            (Route::new(suite, &self.reference.game(&[])?, case, draw), self.hanging_prompts());
+        let (mut route, hanging) = (Route::new(suite, &self.plain, case, draw), self.hanging_prompts());
         let choose = |steps: &[Step], reading: &Reading| {
             let (step, last, typed) = (&steps[steps.len() - 1], &reading[reading.len() - 1], steps.len() - 1);
             route.follow(last.events.iter().map(|event| &event.event), last.after.prompt.as_ref());
