@@ -5,15 +5,14 @@ use anyhow::Result;
 use super::judge::Judge;
 use crate::play::executor::Executor;
 use crate::play::game;
-use crate::report::game::explain;
+use crate::report::game::{explain, pause_note};
 use crate::report::results::{Judgement, judgement};
 
 pub fn judge(judge: &Judge, executor: &dyn Executor) -> Result<Judgement> {
     let (table, examination) = game::examine(judge.examiner(), executor, &judge.options.references.searches)?;
     let record = table.record();
     let mut examination = examination.map(|case, finding| explain(&record, case, &finding));
-    let extra = "Your program waits for an extra Enter, with no prompt. It was given one each time.";
-    examination.notes.extend(table.pauses.has_silent().then(|| extra.to_owned()));
+    examination.notes.extend(table.pauses.all().filter_map(pause_note));
     Ok(judgement(judge.suite, examination))
 }
 

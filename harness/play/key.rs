@@ -19,8 +19,8 @@ use crate::model::transcript::{Ending, Input, Transcript, Typist};
 use crate::model::verdict::Verdict;
 use crate::oracle::{self, Reference};
 use crate::parallel;
+use crate::read::pauses::is_pause;
 use crate::read::printout::{Printout, traceback};
-use crate::read::prompts::Pauses;
 use crate::read::screen;
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -255,10 +255,6 @@ impl Key {
 pub fn entropy(case: &str, round: usize) -> u64 {
     let hash = Sha256::digest(format!("{round} {case}"));
     hash.iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
-}
-
-fn is_pause(text: &str) -> bool {
-    Pauses::default().ends_with_one(text)
 }
 
 /// The reference in the place of a program.

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::executor::Executor;
-use crate::model::thresholds::MOST_PAUSES;
 use crate::model::transcript::{Ending, Input, Transcript};
-use crate::read::prompts::Pauses;
+use crate::read::pauses::{Pauses, Pausing};
 use crate::read::screen;
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -44,9 +43,8 @@ pub fn recognise(suites: &[Suite], executor: &dyn Executor) -> Result<Result<usi
 }
 
 fn play(executor: &dyn Executor, lines: &[String]) -> Result<Transcript> {
-    let (mut lines, mut pauses) = (lines.iter().cloned(), 0..MOST_PAUSES);
+    let (mut lines, mut pausing, known) = (lines.iter().cloned(), Pausing::default(), Pauses::default());
     executor.play(&Case::default(), Some(0), &mut |output| {
-        let is_pause = Pauses::default().ends_with_one(&screen::text(output)) && pauses.next().is_some();
-        if is_pause { Some(String::new()) } else { lines.next() }.map(Input::Line)
+        pausing.answer(&known, output, &[]).map(String::from).or_else(|| lines.next()).map(Input::Line)
     })
 }

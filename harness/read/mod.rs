@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod messages;
 pub mod output;
+pub mod pauses;
 pub mod phrases;
 pub mod places;
 pub mod printout;

@@ -103,42 +103,6 @@ impl Prompts {
     }
 }
 
-/// The prompts at which a program only waits for Enter.
-#[derive(Debug, Clone, Default)]
-pub struct Pauses(BTreeSet<String>);
-
-impl Pauses {
-    /// These, and the prompt that `text` ends with.
-    pub fn and(&self, text: &str) -> Self {
-        Self(self.0.iter().cloned().chain([last_line(text)]).collect())
-    }
-
-    /// Whether the program was found to wait for Enter with no prompt at all.
-    pub fn has_silent(&self) -> bool {
-        self.0.contains("")
-    }
-
-    /// Whether a screen's text ends with a prompt that was found to be a pause, or that says it is one.
-    pub fn ends_with_one(&self, text: &str) -> bool {
-        static PAUSE: LazyLock<Pattern> = LazyLock::new(|| {
-            Pattern::new(concat!(
-                r"\b(press|hit|tap|push)\W+(the |on )?\W?(enter|return|any ?(key|button)|a key)\b",
-                r"|\b(enter|return|any key)[^\w#]* to (continue|start|begin|proceed|go on)\W*$",
-            ))
-        });
-        static INSTRUCTION: LazyLock<Pattern> = LazyLock::new(|| {
-            Pattern::new(
-                r"\b(and|then|or|by)\W+(press|hit|tap|push)|confirm|submit|\bdone\b|finish|default|\bafter\b",
-            )
-        });
-        let prompt = last_line(text);
-        // This spares most programs the time that the patterns take to compile.
-        let verbs = ["press", "hit", "tap", "push", "continue", "start", "begin", "proceed", "go on"];
-        let may_match = verbs.iter().any(|verb| prompt.contains(verb));
-        self.0.contains(&prompt) || may_match && PAUSE.is_match(&prompt) && !INSTRUCTION.is_match(&prompt)
-    }
-}
-
 /// Whether some text asks a question with the answers yes and no.
 pub fn has_yes_or_no(text: &str) -> bool {
     static CHOICE: LazyLock<Pattern> =
@@ -198,23 +162,6 @@ mod tests {
         }
         for other in ["Play again soon! What fun, eh?", "Your bet? ", "You have no chances left"] {
             assert!(!has_yes_or_no(other), "{other}");
-        }
-    }
-
-    #[test]
-    fn a_pause_is_told_from_an_instruction() {
-        let pauses = Pauses::default().and("Ready for round 1? ");
-        for pause in [
-            "Done.\nPress ENTER to continue...",
-            "(hit <Return>)\n",
-            "[Enter] to start: ",
-            "Ready for round 12?",
-        ] {
-            assert!(pauses.ends_with_one(pause), "{pause}");
-        }
-        for prompt in ["Type a name and press Enter: ", "Enter 1 to continue", "Press Enter to go on\nName? "]
-        {
-            assert!(!pauses.ends_with_one(prompt), "{prompt}");
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::model::report::Evidence;
 use crate::model::transcript::{Ending, Exchange, Input};
 use crate::model::verdict::Explanation;
 use crate::model::visible::visible;
+use crate::read::pauses::Pause;
 use crate::suite::Suite;
 use crate::suite::format::Compare;
 
@@ -37,6 +38,20 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
         symptom: Some(symptom),
         question: miss.marks().iter().find_map(|mark| question(suite, mark)),
     }
+}
+
+/// Nothing is said of a pause that asks for Enter.
+pub fn pause_note(Pause { prompt, answer }: &Pause) -> Option<String> {
+    let note = match (prompt.is_empty(), answer.is_empty()) {
+        (true, _) => {
+            "Your program waits for an extra Enter, with no prompt. It was given one each time.".into()
+        }
+        (_, true) => return None,
+        _ => format!(
+            "The assignment does not have the question \"{prompt}\". It was answered with \"{answer}\" each time, and costs nothing."
+        ),
+    };
+    Some(visible(note.as_bytes()))
 }
 
 fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {

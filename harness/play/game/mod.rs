@@ -4,6 +4,7 @@
 
 pub mod explore;
 mod order;
+mod pauses;
 mod route;
 mod search;
 mod stop;

@@ -24,7 +24,7 @@ use crate::parallel;
 use crate::play::cases::Examiner;
 use crate::play::executor::Executor;
 use crate::play::template::Draw;
-use crate::read::prompts::Pauses;
+use crate::read::pauses::Pauses;
 use crate::suite::Suite;
 use crate::suite::case::Case;
 use crate::suite::format::Compare;

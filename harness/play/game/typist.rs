@@ -6,13 +6,13 @@ use crate::judge::referee::misses::breaking_point;
 use crate::judge::referee::observed::{Slip, StepReading};
 use crate::judge::referee::run::{Line, Run, Step};
 use crate::judge::referee::{Reading, Referee};
-use crate::model::thresholds::{CLOSING_PAUSES, MOST_PAUSES, MOST_RUN_BYTES};
+use crate::model::thresholds::{CLOSING_PAUSES, MOST_RUN_BYTES};
 use crate::model::transcript::{Ending, Input};
 use crate::play::executor::Executor;
 use crate::read::output::{Output, echo};
+use crate::read::pauses::{Pauses, Pausing};
 use crate::read::printout::traceback;
-use crate::read::prompts::{Cue, Pauses};
-use crate::read::screen;
+use crate::read::prompts::Cue;
 use crate::suite::case::Case;
 
 /// What to do at a read.
@@ -98,10 +98,10 @@ impl Progress {
         }
     }
 
-    fn pause(&mut self) -> Option<Input> {
+    fn pause(&mut self, answer: &str) -> Option<Input> {
         self.pauses += 1;
         self.printed.push(b'\n');
-        Some(Input::Line(String::new()))
+        Some(Input::Line(answer.into()))
     }
 }
 
@@ -113,25 +113,20 @@ impl Typist<'_> {
         entropy: u64,
         mut choose: impl FnMut(&[Step], &Reading) -> Move,
     ) -> Result<(Run, Reading)> {
-        let (mut it, mut paused_at, mut is_repeating) = (Progress::default(), Vec::new(), false);
+        let (mut it, mut pausing, mut is_repeating) = (Progress::default(), Pausing::default(), false);
         let transcript = self.executor.play(case, Some(entropy), &mut |output| {
             (it.exchanges, it.bytes) = (it.exchanges + 1, it.bytes + output.len());
             it.printed.extend(output);
             if is_repeating {
                 return None;
             }
-            // A prompt that comes back unchanged wanted more than Enter.
-            let may_pause = it.pauses < MOST_PAUSES && (it.pauses == 0 || paused_at != output);
-            if may_pause
-                && self.pauses.ends_with_one(&screen::text(&output[output.len().saturating_sub(400)..]))
-            {
-                paused_at = output.to_vec();
-                return it.pause();
+            if let Some(answer) = pausing.answer(self.pauses, output, &it.words) {
+                return it.pause(answer);
             }
             if it.close(&self.referee, None)?.slip == Some(Slip::Waits) && it.pauses < CLOSING_PAUSES {
                 it.steps.pop();
                 it.reading.pop();
-                return it.pause();
+                return it.pause("");
             }
             let is_lost = breaking_point(&it.reading)
                 .is_some_and(|at| it.reading[at.step + 1..].iter().any(StepReading::is_blank));

@@ -5,16 +5,14 @@ use std::slice::from_ref;
 
 use anyhow::Result;
 
+use super::pauses::{all_proofs, out_of_step};
 use super::table::{Plan, Table};
-use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Mark, StepReading};
-use crate::judge::referee::run::{Run, Step};
+use crate::judge::referee::observed::StepReading;
+use crate::judge::referee::run::Run;
 use crate::judge::referee::{Reading, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
 use crate::read::prompts::{Cue, Prompts};
-use crate::read::screen;
-use crate::read::words::masked;
 
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
@@ -49,7 +47,7 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn usual(&self, later: usize) -> Plan {
+    pub(super) fn usual(&self, later: usize) -> Plan {
         Plan::Usual { attempt: self.first_attempt + later, lines: WARM_UP_LINES, repeats: false }
     }
 
@@ -82,24 +80,6 @@ impl Table<'_> {
                 (self.wording, self.readings) = kept;
             }
         }
-    }
-
-    /// A pause that takes one key leaves the rest of the line to the question after it, and the first question may
-    /// take that. The reply to Enter alone is then just the start of the reply to the line.
-    fn find_opening_pause(&mut self) -> Result<()> {
-        let run = &self.runs[0];
-        if run.steps.len() < 2 || run.is_slow() {
-            return Ok(());
-        }
-        let pauses = self.pauses.and(&run.steps[0].output.text);
-        let (probe, _) =
-            self.run(Plan::Usual { attempt: self.first_attempt, lines: 0, repeats: false }, &pauses)?;
-        let [typed, paused] = replies(run, 0, &probe).map(|text| masked(&text));
-        if paused.contains(char::is_alphabetic) && typed != paused && typed.starts_with(&paused) {
-            (self.runs[0], self.readings[0]) = self.run(self.usual(0), &pauses)?;
-            self.pauses = pauses;
-        }
-        Ok(())
     }
 
     /// A value that is set wrongly, such as the height of a net, has to be known before any slot or prompt is learnt.
@@ -167,84 +147,4 @@ impl Table<'_> {
         self.wording.prompts = Prompts::default();
         played
     }
-
-    /// A prompt is a pause if the run gets further when it is answered with Enter.
-    fn find_pauses(&mut self) -> Result<()> {
-        while let (Some(step), proofs) = reach(&self.runs[0], &self.readings[0])
-            && out_of_step(&self.runs[0], &self.readings[0]).is_some()
-        {
-            let (run, reading) = (&self.runs[0], &self.readings[0]);
-            // Up to here the lines went to their questions, any of which may also take an empty line.
-            let proven = reading[..=step].iter().rposition(StepReading::is_proof).unwrap_or(0);
-            // A prompt is a question if it has once had just its due effect. Of a longer line than one key, a pause
-            // may have left enough for the question after it.
-            let is_question = |asked: &Step| {
-                let is_answer = |at: usize| {
-                    let step = &reading[at];
-                    step.is_proof() && !step.has_branched() && !step.marks().any(Mark::is_miss)
-                        || at <= proven && run.steps[at].typed().len() == 1
-                };
-                let is_alike = |own: &Step| {
-                    own.output.tails.first().is_some_and(|tail| asked.output.tails.first() == Some(tail))
-                };
-                (1..reading.len()).any(|at| is_alike(&run.steps[at - 1]) && is_answer(at))
-            };
-            let prompts =
-                (proven..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
-            let mut better = None;
-            for at in prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])) {
-                let pauses = self.pauses.and(&run.steps[at].output.text);
-                let played = self.run(self.usual(0), &pauses)?;
-                let (first, more) = reach(&played.0, &played.1);
-                // A question that takes an empty line may get past this step too, but then the run goes astray.
-                let is_further = first.is_none_or(|first| first > step) && more > proofs;
-                if is_further
-                    && all_proofs(&played.1) >= all_proofs(reading)
-                    && ignores_line(run, at, &played.0)
-                {
-                    better = Some((pauses, played));
-                    break;
-                }
-            }
-            let Some((pauses, (run, reading))) = better else { break };
-            (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
-        }
-        Ok(())
-    }
-}
-
-/// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
-fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
-    let is_off = |(step, own): (&StepReading, &Step)| {
-        step.has_branched_at_once() || step.after.held.is_some() && own.output.text.is_empty()
-    };
-    let first = reading.iter().zip(&run.steps).position(is_off);
-    first.into_iter().chain(breaking_point(reading).map(|at| at.step)).min()
-}
-
-/// The first step that does not go by the rules, and how many before it prove that they were in step.
-fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
-    let branch = reading.iter().position(StepReading::has_branched);
-    let first = branch.into_iter().chain(out_of_step(run, reading)).min();
-    (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
-}
-
-fn all_proofs(steps: &[StepReading]) -> usize {
-    steps.iter().filter(|step| step.is_proof()).count()
-}
-
-/// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.
-fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
-    let [typed, paused] = replies(typed, step, paused);
-    masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
-}
-
-/// What was printed next in each of two such runs.
-fn replies(typed: &Run, step: usize, paused: &Run) -> [String; 2] {
-    let reply = |run: &Run| {
-        let at = run.steps.get(step).map(|own| own.exchanges.start + typed.steps[step].exchanges.len());
-        let exchange = at.and_then(|at| run.transcript.exchanges.get(at));
-        screen::text(exchange.map_or(&[], |it| &it.output))
-    };
-    [typed, paused].map(reply)
 }

@@ -1,0 +1,139 @@
+//! Finds a program's pauses and extra questions, by playing its first run again with an answer for each.
+
+use anyhow::Result;
+
+use super::table::{Plan, Table};
+use crate::judge::referee::Reading;
+use crate::judge::referee::misses::breaking_point;
+use crate::judge::referee::observed::{Mark, StepReading};
+use crate::judge::referee::run::{Run, Step};
+use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
+use crate::read::output::echo;
+use crate::read::pauses::{Pauses, answers};
+use crate::read::screen;
+use crate::read::words::masked;
+
+impl Table<'_> {
+    /// A pause that takes one key leaves the rest of the line to the question after it, and the first question may
+    /// take that. The reply to Enter alone is then just the start of the reply to the line.
+    pub(super) fn find_opening_pause(&mut self) -> Result<()> {
+        let run = &self.runs[0];
+        if run.steps.len() < 2 || run.is_slow() {
+            return Ok(());
+        }
+        let pauses = self.pauses_with(0, "");
+        let (probe, _) =
+            self.run(Plan::Usual { attempt: self.first_attempt, lines: 0, repeats: false }, &pauses)?;
+        let [typed, paused] = replies(run, 0, &probe).map(|text| masked(&text));
+        if paused.contains(char::is_alphabetic) && typed != paused && typed.starts_with(&paused) {
+            (self.runs[0], self.readings[0]) = self.run(self.usual(0), &pauses)?;
+            self.pauses = pauses;
+        }
+        Ok(())
+    }
+
+    /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key.
+    pub(super) fn find_pauses(&mut self) -> Result<()> {
+        while let Some((pauses, (run, reading))) = self.with_another_pause()? {
+            (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
+        }
+        Ok(())
+    }
+
+    fn with_another_pause(&self) -> Result<Option<(Pauses, (Run, Reading))>> {
+        let (run, reading) = (&self.runs[0], &self.readings[0]);
+        let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
+        let prompts = doubtful_prompts(run, reading, step);
+        let with_enter = prompts.iter().filter(|_| out_of_step(run, reading).is_some());
+        let with_keys =
+            prompts.iter().flat_map(|&at| answers(&prompt(run, at)).into_iter().map(move |it| (at, it)));
+        for (at, answer) in with_enter.map(|&at| (at, String::new())).chain(with_keys) {
+            let pauses = self.pauses_with(at, &answer);
+            let played = self.run(self.usual(0), &pauses)?;
+            let (first, more) = reach(&played.0, &played.1);
+            // A question of the game that takes the answer may get past this step too, but then the run goes astray.
+            if first.is_none_or(|first| first > step)
+                && more > proofs
+                && all_proofs(&played.1) >= all_proofs(reading)
+                && (!answer.is_empty() || ignores_line(run, at, &played.0))
+            {
+                return Ok(Some((pauses, played)));
+            }
+            // Each run that hangs costs seconds.
+            if played.0.is_slow() && !answer.is_empty() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The known ones, and the prompt at the end of a step of the first run.
+    fn pauses_with(&self, step: usize, answer: &str) -> Pauses {
+        let typed = Vec::from_iter(self.runs[0].steps[..=step].iter().filter_map(|step| echo(step.typed())));
+        self.pauses.and(&prompt(&self.runs[0], step), &typed, answer)
+    }
+}
+
+/// What was printed right before the read at the end of a step.
+fn prompt(run: &Run, step: usize) -> String {
+    let exchanges = &run.transcript.exchanges[run.steps[step].exchanges.clone()];
+    let mut texts = exchanges.iter().rev().map(|exchange| screen::text(&exchange.output));
+    texts.find(|text| !text.trim().is_empty()).unwrap_or_default()
+}
+
+/// The steps up to one that goes wrong whose prompts may be no questions of the game, the latest first.
+fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize> {
+    // Up to here the lines went to their questions, any of which may also take an empty line.
+    let proven = reading[..=step].iter().rposition(StepReading::is_proof).unwrap_or(0);
+    // A prompt is a question if it has once had just its due effect. Of a longer line than one key, a pause
+    // may have left enough for the question after it.
+    let is_question = |asked: &Step| {
+        let is_answer = |at: usize| {
+            let step = &reading[at];
+            step.is_proof() && !step.has_branched() && !step.marks().any(Mark::is_miss)
+                || at <= proven && run.steps[at].typed().len() == 1
+        };
+        let is_alike = |own: &Step| {
+            own.output.tails.first().is_some_and(|tail| asked.output.tails.first() == Some(tail))
+        };
+        (1..reading.len()).any(|at| is_alike(&run.steps[at - 1]) && is_answer(at))
+    };
+    let prompts = (proven..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
+    prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])).collect()
+}
+
+/// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
+pub fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
+    let is_off = |(step, own): (&StepReading, &Step)| {
+        step.has_branched_at_once() || step.after.held.is_some() && own.output.text.is_empty()
+    };
+    let first = reading.iter().zip(&run.steps).position(is_off);
+    first.into_iter().chain(breaking_point(reading).map(|at| at.step)).min()
+}
+
+/// The first step that does not go by the rules, and how many before it prove that they were in step.
+fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
+    let branch = reading.iter().position(StepReading::has_branched);
+    let first = branch.into_iter().chain(out_of_step(run, reading)).min();
+    (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
+}
+
+pub fn all_proofs(steps: &[StepReading]) -> usize {
+    steps.iter().filter(|step| step.is_proof()).count()
+}
+
+/// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.
+fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
+    let [typed, paused] = replies(typed, step, paused);
+    masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
+}
+
+/// What was printed next in each of two such runs.
+fn replies(typed: &Run, step: usize, paused: &Run) -> [String; 2] {
+    let reply = |run: &Run| {
+        let at = run.steps.get(step).map(|own| own.exchanges.start + typed.steps[step].exchanges.len());
+        let exchange = at.and_then(|at| run.transcript.exchanges.get(at));
+        screen::text(exchange.map_or(&[], |it| &it.output))
+    };
+    [typed, paused].map(reply)
+}

@@ -1,0 +1,172 @@
+//! The prompts that are no part of an assignment: pauses, and extra questions such as "Ready? (Y/N)".
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::prompts::last_line;
+use super::screen;
+use super::tokens::{Kind, tokens};
+use crate::model::thresholds::{MOST_PAUSES, PROMPT_LINES, REPEATS};
+use crate::suite::pattern::Pattern;
+
+/// What is typed where any key will do.
+const ANY_KEY: &str = "Y";
+
+/// The prompts that one program was found to have, each with the line that gets past it.
+#[derive(Debug, Clone, Default)]
+pub struct Pauses(BTreeMap<String, Pause>);
+
+#[derive(Debug, Clone)]
+pub struct Pause {
+    /// As it was first printed. Empty where the program reads with no prompt.
+    pub prompt: String,
+    /// Empty where Enter is enough.
+    pub answer: String,
+}
+
+/// The pauses that a run has come to since its last line.
+#[derive(Default)]
+pub struct Pausing {
+    count: usize,
+    /// What was printed before the last of them that had a prompt.
+    prompt: String,
+    /// How many have had none since then.
+    silent: usize,
+}
+
+impl Pauses {
+    /// These, and the prompt that `text` ends with. `typed` are lines that the program may repeat, such as a name.
+    pub fn and(&self, text: &str, typed: &[String], answer: &str) -> Self {
+        let prompt = prompt(text, answer);
+        let pause = Pause { prompt: prompt.trim().into(), answer: answer.into() };
+        Self(self.0.clone().into_iter().chain([(form(prompt, typed), pause)]).collect())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Pause> {
+        self.0.values()
+    }
+
+    /// The line to type, if a screen's text ends with one of these, or with a prompt that says it is a pause.
+    fn answer(&self, text: &str, typed: &[String]) -> Option<&str> {
+        let known = self.0.iter().find(|(own, pause)| **own == form(prompt(text, &pause.answer), typed));
+        known.map(|(_, pause)| &*pause.answer).or_else(|| is_pause(text).then_some(""))
+    }
+}
+
+impl Pausing {
+    /// The line to type if the read after `output` is a pause.
+    pub fn answer<'a>(&mut self, known: &'a Pauses, output: &[u8], typed: &[String]) -> Option<&'a str> {
+        let text = screen::text(&output[output.len().saturating_sub(400)..]);
+        let is_silent = text.trim().is_empty();
+        // A prompt that comes back unchanged wanted more than it got.
+        let answer = match () {
+            () if self.count == MOST_PAUSES || self.count > 0 && !is_silent && text == self.prompt => None,
+            // "Any key" may be read twice, to be rid of an old Enter, or in a way that skips every Enter.
+            () if is_silent && self.silent < REPEATS && last_line(&self.prompt).contains("key") => {
+                Some(if self.silent == 0 { "" } else { ANY_KEY })
+            }
+            () if is_silent && self.silent > 0 => None,
+            () => known.answer(&text, typed),
+        };
+        match answer {
+            None => *self = Self::default(),
+            Some(_) if is_silent => (self.count, self.silent) = (self.count + 1, self.silent + 1),
+            Some(_) => *self = Self { count: self.count + 1, prompt: text, silent: 0 },
+        }
+        answer
+    }
+}
+
+/// A pause is known by its last line. A question is known by its last words, as it may be answered at a bare `>`.
+fn prompt<'a>(text: &'a str, answer: &str) -> &'a str {
+    let is_shown = |c: char| if answer.is_empty() { !c.is_whitespace() } else { c.is_alphabetic() };
+    text.lines().rfind(|line| line.contains(is_shown)).unwrap_or_default()
+}
+
+fn form(prompt: &str, typed: &[String]) -> String {
+    last_line(&typed.iter().fold(prompt.to_lowercase(), |prompt, line| prompt.replace(line, "")))
+}
+
+/// Whether a screen's text ends with a prompt that says it only waits for Enter.
+pub fn is_pause(text: &str) -> bool {
+    static PAUSE: LazyLock<Pattern> = LazyLock::new(|| {
+        Pattern::new(concat!(
+            r"\b(press|hit|tap|push)\W+(the |on )?\W?(enter|return|any ?(key|button)|a key)\b",
+            r"|\b(enter|return|any key)[^\w#]* to (continue|start|begin|proceed|go on)\W*$",
+        ))
+    });
+    static INSTRUCTION: LazyLock<Pattern> = LazyLock::new(|| {
+        Pattern::new(
+            r"\b(and|then|or|by)\W+(press|hit|tap|push)|confirm|submit|\bdone\b|finish|default|\bafter\b",
+        )
+    });
+    let prompt = last_line(text);
+    // This spares most programs the time that the patterns take to compile.
+    let verbs = ["press", "hit", "tap", "push", "continue", "start", "begin", "proceed", "go on"];
+    verbs.iter().any(|verb| prompt.contains(verb))
+        && PAUSE.is_match(&prompt)
+        && !INSTRUCTION.is_match(&prompt)
+}
+
+/// The answers to try at a question: the first keys and quoted words that it names, or else the menu above it does.
+pub fn answers(text: &str) -> Vec<String> {
+    let named = |text: &str| -> Vec<String> {
+        let words =
+            tokens(text).into_iter().filter(|token| !matches!(token.kind, Kind::Mark | Kind::LineEnd));
+        let keys = words.map(|token| token.span).filter(|span| {
+            let word = text[span.clone()].to_lowercase();
+            word.len() == 1 && !["a", "i"].contains(&&*word)
+                || word == "yes"
+                || text[..span.start].ends_with(['\'', '"']) && text[span.end..].starts_with(['\'', '"'])
+        });
+        keys.take(REPEATS).map(|span| text[span].into()).collect()
+    };
+    let question = prompt(text, ANY_KEY);
+    let mut keys = named(question);
+    if keys.is_empty() && !question.is_empty() {
+        let lines = Vec::from_iter(text.lines());
+        keys = named(&lines[lines.len().saturating_sub(PROMPT_LINES)..].join("\n"));
+        keys.push(ANY_KEY.into());
+    }
+    // A program may ask for "Y" and take only "y".
+    keys.extend(keys.first().map(|key| key.to_lowercase()).filter(|key| !keys.contains(key)));
+    keys
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_is_told_from_an_instruction() {
+        let pauses = Pauses::default().and("Ready for round 1? ", &[], "");
+        for pause in [
+            "Done.\nPress ENTER to continue...",
+            "(hit <Return>)\n",
+            "[Enter] to start: ",
+            "Ready for round 12?",
+        ] {
+            assert_eq!(pauses.answer(pause, &[]), Some(""), "{pause}");
+        }
+        for prompt in ["Type a name and press Enter: ", "Enter 1 to continue", "Press Enter to go on\nName? "]
+        {
+            assert_eq!(pauses.answer(prompt, &[]), None, "{prompt}");
+        }
+    }
+
+    #[test]
+    fn an_extra_question_is_known_by_its_words_whatever_the_name() {
+        let pauses = Pauses::default().and("Jim, type T to throw\n> ", &["jim".into()], "T");
+        assert_eq!(pauses.answer("Bet 5\nAl Bo, type T to throw\n> ", &["al bo".into()]), Some("T"));
+        assert_eq!(pauses.answer("Your bet?\n> ", &[]), None);
+    }
+
+    #[test]
+    fn a_question_is_tried_with_the_keys_that_it_names() {
+        assert_eq!(answers("Want a hint? (Y/N) "), ["Y", "N", "y"]);
+        assert_eq!(answers("Let's begin. Type 'go': "), ["go"]);
+        assert_eq!(answers("1. Play\n2. Rules\n3. Quit\nChoice: "), ["1", "2", "Y"]);
+        assert_eq!(answers("Ready? "), ["Y", "y"]);
+        assert!(answers("\n").is_empty());
+    }
+}
