@@ -115,7 +115,9 @@ pub fn answers(text: &str) -> Vec<String> {
             tokens(text).into_iter().filter(|token| !matches!(token.kind, Kind::Mark | Kind::LineEnd));
         let keys = words.map(|token| token.span).filter(|span| {
             let word = text[span.clone()].to_lowercase();
-            word.len() == 1 && !["a", "i"].contains(&&*word)
+            let is_range = text[span.end..].starts_with('-')
+                && text[span.end..].chars().nth(1).is_some_and(|c| c.is_ascii_digit());
+            word.len() == 1 && !["a", "i"].contains(&&*word) && !is_range
                 || word == "yes"
                 || text[..span.start].ends_with(['\'', '"']) && text[span.end..].starts_with(['\'', '"'])
         });
@@ -131,6 +133,11 @@ pub fn answers(text: &str) -> Vec<String> {
     // A program may ask for "Y" and take only "y".
     keys.extend(keys.first().map(|key| key.to_lowercase()).filter(|key| !keys.contains(key)));
     keys
+}
+
+/// A program that asks for a name may go on to call its user by it, so it gets one that is read as the user.
+pub fn opening_answers(text: &str) -> Vec<String> {
+    if prompt(text, ANY_KEY).to_lowercase().contains("name") { vec!["Player".into()] } else { answers(text) }
 }
 
 #[cfg(test)]
@@ -167,6 +174,14 @@ mod tests {
         assert_eq!(answers("Let's begin. Type 'go': "), ["go"]);
         assert_eq!(answers("1. Play\n2. Rules\n3. Quit\nChoice: "), ["1", "2", "Y"]);
         assert_eq!(answers("Ready? "), ["Y", "y"]);
+        assert_eq!(answers("How many? (1-9) "), ["Y", "y"]);
         assert!(answers("\n").is_empty());
+    }
+
+    #[test]
+    fn any_key_gets_enter_twice_and_then_a_letter() {
+        let (mut pausing, known) = (Pausing::default(), Pauses::default());
+        let given = ["Press any key", "", "", ""].map(|text| pausing.answer(&known, text.as_bytes(), &[]));
+        assert_eq!(given, [Some(""), Some(""), Some("Y"), None]);
     }
 }

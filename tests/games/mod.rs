@@ -3,6 +3,7 @@
 mod decorations;
 mod explore;
 mod fairness;
+mod histories;
 mod order;
 mod pauses;
 mod rare;

@@ -1,4 +1,4 @@
-//! A pause takes an empty line, and so may a question that does not check its answer.
+//! Pauses and extra questions cost nothing, and are told from questions of the game that do not check their answer.
 
 use super::fails;
 use crate::common::{changed, grade, rules_with};
@@ -28,6 +28,53 @@ fn a_pause_for_one_key_is_found_though_it_comes_only_before_the_name() {
     let welcome = "GEHNTOO!\\n\\n\");";
     let report = fails("gehntoo/b.c", &[(welcome, &format!("{welcome} puts(\"Bereit?\"); getchar();"))], &[]);
     assert_eq!(report["score"], 100.0);
+}
+
+#[test]
+fn an_extra_question_is_answered_and_noted_wherever_it_stands() {
+    let places = [
+        "GEHNTOO!\\n\\n\");",
+        "\\n\", net);",
+        "            flush();\n        }\n\n",
+        "\"CPU: %d\\n\", cpu);",
+    ];
+    let questions = [
+        r#"printf("See the rules? (Y/N) "); scanf(" %c", &key); flush();"#,
+        r#"do { printf("Type T to go on: "); scanf(" %c", &key); flush(); } while (key != 'T');"#,
+    ];
+    for (place, question) in places.iter().flat_map(|place| questions.map(|question| (place, question))) {
+        let report = fails("gehntoo/b.c", &[(place, &format!("{place} {{ char key; {question} }}"))], &[]);
+        assert_eq!(report["score"], 100.0, "{place} {question}");
+        assert!(report["notes"].to_string().contains("does not have the question"), "{place} {question}");
+    }
+}
+
+#[test]
+fn any_key_is_given_to_a_read_that_skips_every_enter() {
+    let end = "\"CPU: %d\\n\", cpu);";
+    let pause = format!(r#"{end} printf("Press any key"); scanf(" %c", &yn); flush();"#);
+    assert_eq!(fails("gehntoo/b.c", &[(end, &pause)], &[])["score"], 100.0);
+}
+
+#[test]
+fn a_question_before_the_menu_is_answered() {
+    for question in [
+        r#"char who[99]; printf("What is your name? "); scanf("%98s", who);"#,
+        r#"printf("Enter 1 to start "); GetUserChoice(1, 1);"#,
+    ] {
+        let report = fails("rps/worded.c", &[("    do {\n", &format!("{question} do {{"))], &[]);
+        assert_eq!(report["score"], 100.0, "{question}");
+    }
+}
+
+#[test]
+fn a_question_of_the_game_is_no_extra_one() {
+    let welcome = r#"printf("Hello and thanks for trying GEHNTOO!\n\n");"#;
+    let seed = r#"printf("Seed? "#;
+    fails("gehntoo/b.c", &[(welcome, ""), (seed, &format!("{welcome} {seed}"))], &["welcome"]);
+    let throw = "h = throw_ball(net);\n            printf(\"CPU redo";
+    let asks = format!(r#"puts("Should I redo? (Y/N)"); scanf(" %c", &yn); flush(); if (yn == 'Y') {throw}"#);
+    fails("gehntoo/b.c", &[(throw, &asks)], &["computer-half"]);
 }
 
 #[test]

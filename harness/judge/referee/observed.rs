@@ -183,6 +183,10 @@ impl Mark {
     }
 }
 
+pub fn all_proofs(steps: &[StepReading]) -> usize {
+    steps.iter().filter(|step| step.is_proof()).count()
+}
+
 impl StepReading {
     /// The events that happened in the program.
     pub fn happened(&self) -> impl DoubleEndedIterator<Item = &Observed> + Clone {

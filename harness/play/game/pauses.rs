@@ -5,13 +5,15 @@ use anyhow::Result;
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Mark, StepReading};
+use crate::judge::referee::observed::{Mark, StepReading, all_proofs};
 use crate::judge::referee::run::{Run, Step};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::echo;
-use crate::read::pauses::{Pauses, answers};
+use crate::read::pauses::{Pauses, answers, opening_answers};
+use crate::read::prompts::ends_with_yes_or_no;
 use crate::read::screen;
 use crate::read::words::masked;
+use crate::suite::Suite;
 
 impl Table<'_> {
     /// A pause that takes one key leaves the rest of the line to the question after it, and the first question may
@@ -32,6 +34,28 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// What a program should show at its start may come after a question that it asks only there, as for a name.
+    pub(super) fn find_opening_question(&mut self) -> Result<()> {
+        let starts_well =
+            |reading: &Reading| !reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
+        let run = &self.runs[0];
+        let [first, later @ ..] = &run.steps[..] else { return Ok(()) };
+        let comes_again = later.iter().any(|step| step.output.tails.first() == first.output.tails.first());
+        if starts_well(&self.readings[0]) || later.is_empty() || comes_again || run.is_slow() {
+            return Ok(());
+        }
+        for answer in opening_answers(&prompt(run, 0)) {
+            let pauses = self.pauses_with(0, &answer);
+            let (run, reading) = self.run(self.usual(0), &pauses)?;
+            if starts_well(&reading) && matches!(reach(&run, &reading), (None, proofs) if proofs >= SIGHTINGS)
+            {
+                (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key.
     pub(super) fn find_pauses(&mut self) -> Result<()> {
         while let Some((pauses, (run, reading))) = self.with_another_pause()? {
@@ -45,8 +69,14 @@ impl Table<'_> {
         let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
         let prompts = doubtful_prompts(run, reading, step);
         let with_enter = prompts.iter().filter(|_| out_of_step(run, reading).is_some());
+        // A question that takes any line puts each later line one prompt early. To skip one of those would mend the
+        // run too, so words go first, and then the earliest.
+        let unheard = (0..=step).filter(|&at| is_unheard(self.suite, &run.steps[at], &reading[at])).take(1);
+        let others = prompts.iter().rev().copied().filter(|&at| !reading[at].is_refusal(self.suite));
+        let mut asked = Vec::from_iter(unheard.chain(others));
+        asked.dedup();
         let with_keys =
-            prompts.iter().flat_map(|&at| answers(&prompt(run, at)).into_iter().map(move |it| (at, it)));
+            asked.iter().flat_map(|&at| answers(&prompt(run, at)).into_iter().map(move |it| (at, it)));
         for (at, answer) in with_enter.map(|&at| (at, String::new())).chain(with_keys) {
             let pauses = self.pauses_with(at, &answer);
             let played = self.run(self.usual(0), &pauses)?;
@@ -102,6 +132,12 @@ fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize> {
     prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])).collect()
 }
 
+/// Whether a step ends with a question of yes or no, where the game has none or has not shown what it would be about.
+fn is_unheard(suite: &Suite, step: &Step, read: &StepReading) -> bool {
+    ends_with_yes_or_no(&step.output.text)
+        && (read.after.held.is_some() || !suite.takes_yes_or_no(read.after.prompt.as_ref()))
+}
+
 /// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
 pub fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
     let is_off = |(step, own): (&StepReading, &Step)| {
@@ -116,10 +152,6 @@ fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
     let branch = reading.iter().position(StepReading::has_branched);
     let first = branch.into_iter().chain(out_of_step(run, reading)).min();
     (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
-}
-
-pub fn all_proofs(steps: &[StepReading]) -> usize {
-    steps.iter().filter(|step| step.is_proof()).count()
 }
 
 /// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.

@@ -5,9 +5,9 @@ use std::slice::from_ref;
 
 use anyhow::Result;
 
-use super::pauses::{all_proofs, out_of_step};
+use super::pauses::out_of_step;
 use super::table::{Plan, Table};
-use crate::judge::referee::observed::StepReading;
+use crate::judge::referee::observed::{StepReading, all_proofs};
 use crate::judge::referee::run::Run;
 use crate::judge::referee::{Reading, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
@@ -19,6 +19,7 @@ impl Table<'_> {
     pub fn warm_up(&mut self) -> Result<()> {
         self.play(&[self.usual(0)])?;
         self.find_opening_pause()?;
+        self.find_opening_question()?;
         self.find_way_in()?;
         self.replay_with_own_setting()?;
         self.replay_if_ambiguous()?;

@@ -1,5 +1,6 @@
 //! Reads which of a few things a program says, from the words that vary between its replies.
 
+pub mod history;
 mod varying;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,10 +11,14 @@ use crate::suite::Suite;
 use crate::suite::fact::{Meaning, Words};
 
 /// One reply in which a program has to say a thing.
+#[derive(Default)]
 pub struct Reply<'a> {
     pub text: &'a str,
     /// The values that its words can name, by the names of the class's `naming`, and then the thing to say.
     pub named: Vec<(&'a str, String)>,
+    /// How many came before it in its run, and the last of those.
+    pub round: usize,
+    pub previous: &'a str,
 }
 
 /// What a reply says.
@@ -35,6 +40,8 @@ struct Phrase<'a> {
     meaning: Option<&'a Meaning>,
     /// What was taken for a typo may be another word, as "time" is beside "tie".
     is_respelled: bool,
+    /// It may be about an earlier round.
+    is_old: bool,
 }
 
 impl<'a> Phrase<'a> {
@@ -42,8 +49,10 @@ impl<'a> Phrase<'a> {
         self.meaning.map(|meaning| &*meaning.value)
     }
 
+    /// Whether it says the same in the same words, whatever stands around them, such as the bar of a chart.
     fn is_like(&self, other: &Phrase) -> bool {
-        self.form == other.form && self.value() == other.value()
+        let is_mark = |c: char| !c.is_alphabetic() && c != '_';
+        self.value() == other.value() && self.form.trim_matches(is_mark) == other.form.trim_matches(is_mark)
     }
 
     fn names_a_value(&self) -> bool {
@@ -73,7 +82,8 @@ pub struct Messages<'a> {
     varying: Vec<Vec<Phrase<'a>>>,
     /// The one thing that those which are say plainly.
     constant: Option<&'a Meaning>,
-    /// For each reply, what it is about and its whole text but for the words that name values.
+    /// For each reply, what it is about, and its whole text but for the words that name values. The text of the reply
+    /// before it comes first, since a score can be the same after other rounds.
     whole: Vec<(String, String)>,
 }
 
@@ -84,7 +94,7 @@ impl<'a> Messages<'a> {
         if self.vary() {
             return;
         }
-        let pair = |other| [text, other].map(|text| Reply { text, named: Vec::new() });
+        let pair = |other| [text, other].map(|text| Reply { text, ..Reply::default() });
         let differs = |it: &Self| it.known(0).zip(it.known(1)).is_some_and(|(own, other)| own.0 != other.0);
         let mut pairs = others.into_iter().map(|other| Self::new(suite, self.words, &pair(other)));
         if let Some(pair) = pairs.find(differs) {
@@ -129,7 +139,7 @@ impl<'a> Messages<'a> {
     pub fn contradictions(&self, expected: &[String]) -> Vec<Option<&str>> {
         let plain = |at: usize, is_right: bool| {
             let says = move |it: &Meaning| !it.guess && (it.value == expected[at]) == is_right;
-            self.varying[at].iter().filter(move |phrase| phrase.meaning.is_some_and(says))
+            self.varying[at].iter().filter(move |phrase| !phrase.is_old && phrase.meaning.is_some_and(says))
         };
         let replies = 0..expected.len();
         let erring = BTreeSet::from_iter(replies.clone().flat_map(|at| plain(at, false)).map(|it| &it.form));
@@ -172,6 +182,15 @@ impl<'a> Messages<'a> {
         (0..expected.len()).filter(|&at| self.has(at, phrase)).map(|at| &expected[at]).collect()
     }
 
+    /// The situations that get the same reply as one with another thing to say.
+    fn ambiguous_situations(&self, expected: &[String]) -> BTreeSet<&str> {
+        let reply = |at: usize| &self.whole[at].1;
+        let is_ambiguous = |&at: &usize| {
+            (0..expected.len()).any(|it| expected[it] != expected[at] && reply(it) == reply(at))
+        };
+        (0..expected.len()).filter(is_ambiguous).map(|at| self.whole[at].0.as_str()).collect()
+    }
+
     /// Leaves out the phrases that only seem to say a wrong thing: a remark beside the right one, words that come
     /// with every thing beside words that come with this one alone, and a respelling that is mostly wrong.
     fn drop_false_leads(&mut self, expected: &[String]) {
@@ -179,7 +198,7 @@ impl<'a> Messages<'a> {
         let is_kept = |at: usize, phrase: &Phrase| {
             let is_remark = || {
                 self.meanings(at).iter().any(|it| it.value == expected[at])
-                    && !self.is_verdict(at, phrase, expected)
+                    && (phrase.is_old || !self.is_verdict(at, phrase, expected))
             };
             let is_idle = || {
                 self.comes_with(phrase, expected) == BTreeSet::from_iter(expected)
@@ -211,18 +230,21 @@ impl<'a> Messages<'a> {
         // A thing that is left over is known by elimination. So is a new way to say a thing that is known.
         let is_left_over = unread.count() <= 1 && values.len() > 1;
         let has_words = self.varying.iter().flatten().any(|phrase| goes_with(phrase).is_some());
+        let mute = self.ambiguous_situations(expected);
 
         let said = |at: usize| {
             let (phrases, value, meanings) = (&self.varying[at], expected[at].as_str(), self.meanings(at));
             let own = phrases.iter().find(|phrase| goes_with(phrase) == Some(value));
             let words = own.or(phrases.last()).map(|phrase| phrase.clause.key.clone()).unwrap_or_default();
             let is_other = |meaning: &Meaning| meaning.value != value;
-            // A guess that names no value is as good as plain words, if it is right half the time and nothing else is said.
+            let is_ambiguous = mute.contains(self.whole[at].0.as_str());
+            // A guess that names no value is as good as plain words, if it is mostly right and nothing else is said.
+            // One that two things share may be a mark beside either side.
             let is_sure = |phrase: &Phrase, meaning: &Meaning| {
                 let uses = &uses[phrase.form.as_str()];
                 let right = uses.get(&*meaning.value).map_or(0, BTreeSet::len);
                 let is_alone = own.is_none() && meanings.iter().all(|it| it.value == meaning.value);
-                let is_usual = 2 * right >= uses.values().map(BTreeSet::len).sum();
+                let is_usual = 2 * right + usize::from(is_ambiguous) > uses.values().map(BTreeSet::len).sum();
                 !meaning.guess || is_alone && is_usual && !phrase.names_a_value()
             };
             let other = phrases
@@ -244,8 +266,6 @@ impl<'a> Messages<'a> {
                 };
             }
             let is_routine = phrases.iter().all(|phrase| uses[phrase.form.as_str()].len() == values.len());
-            let is_ambiguous =
-                (0..expected.len()).any(|it| expected[it] != value && self.whole[it].1 == self.whole[at].1);
             match phrases.iter().find_map(goes_with) {
                 _ if !meanings.is_empty() && !meanings.iter().copied().any(is_other) => {
                     Said::Just(value.into())
@@ -275,7 +295,7 @@ mod tests {
         let suite = Suite::open("rps").unwrap();
         let texts: Vec<String> =
             (0..9).map(|round| format!("round {round}\n{}again?", endings[round % 3])).collect();
-        let reply = |(at, text)| Reply { text, named: vec![("round", format!("{at}"))] };
+        let reply = |(at, text)| Reply { text, named: vec![("round", format!("{at}"))], ..Reply::default() };
         let replies: Vec<Reply> = texts.iter().map(String::as_str).enumerate().map(reply).collect();
         let expected: Vec<String> = (0..9).map(|round| (round % 3).to_string()).collect();
         let said = Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected);
@@ -319,8 +339,11 @@ mod tests {
         let suite = Suite::open("rps").unwrap();
         let texts = ["you win", "you win\nall tied up", "you lose", "a draw", "a draw\nall tied up"];
         let expected = ["0", "0", "1", "2", "2"].map(str::to_owned);
-        let reply =
-            |(text, result): (&'static str, &String)| Reply { text, named: vec![("result", result.clone())] };
+        let reply = |(text, result): (&'static str, &String)| Reply {
+            text,
+            named: vec![("result", result.clone())],
+            ..Reply::default()
+        };
         let replies = Vec::from_iter(texts.into_iter().zip(&expected).map(reply));
         let said = Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected);
         assert_eq!(said, expected.map(Said::Just));
@@ -329,13 +352,41 @@ mod tests {
     #[test]
     fn words_that_come_with_every_result_are_none() {
         let suite = Suite::open("rps").unwrap();
-        let reply =
-            |(at, text): (usize, &'static str)| Reply { text, named: vec![("round", format!("{at}"))] };
+        let reply = |(at, text): (usize, &'static str)| Reply {
+            text,
+            named: vec![("round", format!("{at}"))],
+            ..Reply::default()
+        };
         let texts = ["a draw\nyou win", "you win", "a draw\nyou lose", "you lose", "a draw\nevens", "evens"];
         let replies = Vec::from_iter(texts.into_iter().enumerate().map(reply));
         let expected = ["0", "0", "1", "1", "2", "2"].map(str::to_owned);
         let said = Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected);
         assert_eq!(said, expected.map(Said::Just));
+    }
+
+    /// What is read from the second rounds of all runs of two, each of which prints `text(first, second)`.
+    fn second_rounds(text: impl Fn(usize, usize) -> String) -> Vec<Said> {
+        let suite = Suite::open("rps").unwrap();
+        let texts = Vec::from_iter((0..9).map(|at| text(at / 3, at % 3)));
+        let replies = Vec::from_iter(texts.iter().enumerate().map(|(at, text)| Reply {
+            text,
+            named: vec![("pair", at.to_string())],
+            round: 1,
+            previous: VERDICTS[at / 3],
+        }));
+        let expected = Vec::from_iter((0..9).map(|at| (at % 3).to_string()));
+        Messages::new(&suite, suite.words("result").unwrap(), &replies).read(&expected)
+    }
+
+    const VERDICTS: [&str; 3] = ["you win\n", "you lose\n", "a tie\n"];
+
+    #[test]
+    fn a_history_is_no_second_verdict_but_one_that_is_left_over_is() {
+        let history = second_rounds(|first, own| [VERDICTS[first], VERDICTS[own]].concat());
+        assert_eq!(history, [just([0, 1, 2]), just([0, 1, 2]), just([0, 1, 2])].concat());
+        let flags =
+            |first, own| (0..3).filter(|&it| it == first || it == own).map(|it| VERDICTS[it]).collect();
+        assert_eq!(second_rounds(flags)[1], Said::Also("0".into()));
     }
 
     #[test]

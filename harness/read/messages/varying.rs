@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Messages, Phrase, Reply};
+use super::{Messages, Phrase, Reply, history};
 use crate::model::thresholds::MOST_NUMBERS;
 use crate::read::words::{Clause, clauses, meaning_of, respelled};
 use crate::suite::Suite;
@@ -23,7 +23,7 @@ impl<'a> Messages<'a> {
             let phrase = |clause: Clause| {
                 let meaning =
                     *meanings.entry(clause.text.clone()).or_insert_with(|| meaning_of(words, &clause));
-                Phrase { form: unnamed(&clause.key), meaning, clause, is_respelled: false }
+                Phrase { form: unnamed(&clause.key), meaning, clause, is_respelled: false, is_old: false }
             };
             clauses(suite, words, text, &value).into_iter().map(phrase).collect()
         };
@@ -70,20 +70,39 @@ impl<'a> Messages<'a> {
             mended
         };
         let mended: Vec<Vec<Phrase>> = varying.iter().zip(replies).map(mend).collect();
-        for all in &mut varying {
-            // A word of a table's heading may come again in a cell.
-            let mut left = routine.clone();
-            all.retain(|phrase| {
-                left.get_mut(&phrase.clause.key).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
-            });
-        }
+        varying.iter_mut().for_each(|all| drop_routine(all, routine.clone()));
         add_new(&mut varying, &mended);
+        if history::is_kept(replies) {
+            for (all, reply) in varying.iter_mut().zip(replies) {
+                let mut earlier = phrases(reply, reply.previous);
+                drop_routine(&mut earlier, routine.clone());
+                set_aside(all, &earlier);
+            }
+        }
         drop_banners(&mut varying);
-        let texts = without_echoes(replies).into_iter().map(|text| unnamed(&text));
+        let texts = replies.iter().zip(without_echoes(replies));
+        let texts = texts.map(|(reply, text)| [reply.previous, &unnamed(&text)].concat());
         let whole = replies.iter().map(|reply| format!("{:?}", reply.named)).zip(texts).collect();
         let constant =
             constant.first().copied().filter(|first| constant.iter().all(|it| it.value == first.value));
         Self { words, varying, constant, whole }
+    }
+}
+
+/// Each clause is dropped only as often as all replies have it, since a word of a table's heading may come again in a cell.
+fn drop_routine(all: &mut Vec<Phrase>, mut counts: BTreeMap<String, usize>) {
+    all.retain(|it| {
+        counts.get_mut(&it.clause.key).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+    });
+}
+
+/// In a program that keeps a history, what the reply before said too may be old. It is left out beside what is new.
+fn set_aside(all: &mut Vec<Phrase>, earlier: &[Phrase]) {
+    for phrase in all.iter_mut().filter(|it| it.is_plain()) {
+        phrase.is_old = earlier.iter().any(|it| it.is_plain() && it.value() == phrase.value());
+    }
+    if all.iter().any(|it| it.is_plain() && !it.is_old) {
+        all.retain(|it| !it.is_old);
     }
 }
 

@@ -91,7 +91,7 @@ impl Basis {
         }
         // Where no plain words give it, it may stand in the same place as it does elsewhere.
         if let Some(names) = naming.and_then(|naming| suite.words(&naming.words)) {
-            let texts = Vec::from_iter(samples.iter().map(|sample| sample.text));
+            let texts = Vec::from_iter(samples.iter().map(|sample| sample.text.as_str()));
             let known = if values.iter().any(Option::is_some) { &values } else { &right };
             for (at, value) in column(&texts, names, known).into_iter().enumerate() {
                 let is_open = value.is_some() && read(at).is_none_or(|(_, is_guess)| is_guess);

@@ -11,7 +11,8 @@ use super::Reading;
 use super::observed::Shown;
 use super::run::{Run, Step};
 use crate::model::ids::FactId;
-use crate::read::messages::{Messages, Reply, Said};
+use crate::model::transcript::Ending;
+use crate::read::messages::{Messages, Reply, Said, history};
 use crate::suite::Suite;
 use basis::Basis;
 
@@ -35,12 +36,30 @@ impl Saying {
 struct Sample<'a> {
     event: &'a Event,
     steps: &'a [Step],
-    text: &'a str,
+    /// What the last step says of its own round.
+    text: String,
+    /// How many lines its run had taken at the same prompt before, and the reply to the last of them.
+    round: usize,
+    previous: &'a str,
+}
+
+impl Sample<'_> {
+    fn is_cut_short(&self) -> bool {
+        self.steps.last().and_then(|step| step.ending).is_some_and(|it| !matches!(it, Ending::Exited(_)))
+    }
+
+    fn reply(&self) -> Reply<'_> {
+        Reply { text: &self.text, named: Vec::new(), round: self.round, previous: self.previous }
+    }
 }
 
 /// A fact's value, if the one that it follows from is `given`.
 pub fn if_given(event: &Event, fact: &str, given: i64) -> Option<i64> {
     event.value(&format!("{fact}-if-{given}"))
+}
+
+fn prompt(step: &Step) -> Option<&'static str> {
+    step.line.as_ref().map(|line| line.prompt)
 }
 
 /// Stands for the lines of a run up to a step, and that step's output.
@@ -63,22 +82,33 @@ impl Sayings {
         let mut samples: BTreeMap<FactId, BTreeMap<u64, Sample>> = BTreeMap::new();
         let mut taken = Vec::new();
         for (run, reading) in runs.filter(|_| suite.fact_ids().any(is_learnt)) {
+            let mut last = BTreeMap::new();
             for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched()) {
-                let (steps, text) = (&run.steps[..=at], run.steps[at].output.text.as_str());
-                taken.extend((!step.is_refusal(suite)).then_some(&steps[at]));
+                let (steps, text) = (&run.steps[..=at], &run.steps[at].output.text);
+                let asked = last.entry(prompt(&steps[at])).or_insert((0, ""));
+                let (round, previous) = *asked;
+                if !step.is_refusal(suite) {
+                    *asked = (round + 1, text);
+                    taken.push(&steps[at]);
+                }
                 for observed in &step.events {
                     for fact in suite.facts_of(observed.kind).filter(|&fact| is_learnt(fact)) {
-                        samples
-                            .entry(fact)
-                            .or_default()
-                            .insert(key(steps), Sample { event: &observed.event, steps, text });
+                        let sample =
+                            Sample { event: &observed.event, steps, text: text.clone(), round, previous };
+                        samples.entry(fact).or_default().insert(key(steps), sample);
                     }
                 }
             }
         }
         let (mut sayings, mut places) = (Self::default(), Vec::new());
         for (fact, samples) in samples {
-            let samples: Vec<Sample> = samples.into_values().collect();
+            let mut samples: Vec<Sample> = samples.into_values().collect();
+            // What the other replies all have would seem to vary, beside one that a crash cut short.
+            if !samples.iter().all(Sample::is_cut_short) {
+                samples.retain(|sample| !sample.is_cut_short());
+            }
+            let texts = history::without_old_rows(&Vec::from_iter(samples.iter().map(Sample::reply)));
+            samples.iter_mut().zip(texts.into_iter().flatten()).for_each(|(sample, text)| sample.text = text);
             match suite[fact].placed {
                 true => sayings.learn_place(suite, fact, &samples, &mut places),
                 false => sayings.learn_words(suite, fact, &samples, &taken),
@@ -138,9 +168,8 @@ impl Sayings {
         let name = &suite[fact].name;
         let given = suite[fact].given.as_ref().and_then(|name| suite.fact_id(name));
         let Some(mut first) = messages(suite, fact, samples, &[]) else { return };
-        let prompt = |step: &Step| step.line.as_ref().map(|line| line.prompt);
         let others = taken.iter().filter(|it| prompt(it) == samples[0].steps.last().and_then(prompt));
-        first.heed(suite, samples[0].text, others.map(|step| step.output.text.as_str()).collect());
+        first.heed(suite, &samples[0].text, others.map(|step| step.output.text.as_str()).collect());
         let basis = given.map(|given| Basis::of(suite, fact, given, samples, &first));
         let values: Vec<_> =
             basis.iter().flat_map(|basis| &basis.values).map(|value| given.zip(*value)).collect();
@@ -221,7 +250,7 @@ fn messages<'a>(
         let names = words.naming.iter().flat_map(|naming| &naming.values).chain([&suite[fact].name]);
         names.filter_map(|name| Some((name.as_str(), value(name)?.to_string()))).collect()
     };
-    let replies: Vec<_> =
-        samples.iter().enumerate().map(|it| Reply { text: it.1.text, named: reply(it) }).collect();
+    let replies =
+        Vec::from_iter(samples.iter().enumerate().map(|it| Reply { named: reply(it), ..it.1.reply() }));
     Some(Messages::new(suite, words, &replies))
 }
