@@ -115,8 +115,8 @@ pub fn answers(text: &str) -> Vec<String> {
             tokens(text).into_iter().filter(|token| !matches!(token.kind, Kind::Mark | Kind::LineEnd));
         let keys = words.map(|token| token.span).filter(|span| {
             let word = text[span.clone()].to_lowercase();
-            let is_range = text[span.end..].starts_with('-')
-                && text[span.end..].chars().nth(1).is_some_and(|c| c.is_ascii_digit());
+            let is_range = text[..span.start].ends_with('-')
+                || text[span.end..].starts_with('-') && text[span.end + 1..].starts_with(char::is_numeric);
             word.len() == 1 && !["a", "i"].contains(&&*word) && !is_range
                 || word == "yes"
                 || text[..span.start].ends_with(['\'', '"']) && text[span.end..].starts_with(['\'', '"'])

@@ -193,6 +193,11 @@ impl StepReading {
         self.events.iter().filter(|event| event.skipped.is_none())
     }
 
+    /// The tag of the question that it ends with.
+    pub fn asks(&self) -> Option<&'static str> {
+        self.after.prompt.as_ref().map(Event::tag)
+    }
+
     /// Whether the program refused the step's line, rightly or not.
     pub fn is_refusal(&self, suite: &Suite) -> bool {
         self.happened().next().is_some_and(|first| suite.is_refusal(first.kind))

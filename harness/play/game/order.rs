@@ -3,7 +3,6 @@
 //! Such a program is out of step in every run, so its order has to be known before any wording is learnt.
 
 use anyhow::Result;
-use reference::Event;
 
 use super::table::{Plan, Table};
 use crate::judge::referee::observed::{Mark, StepReading};
@@ -60,10 +59,9 @@ impl Fit {
 /// another question, or seems to refuse a line, or shows none of its running values.
 pub fn is_refuted(steps: &[Step], reading: &Reading) -> bool {
     let ([earlier @ .., last], [.., read]) = (steps, &reading[..]) else { return false };
-    let asks = |step: &StepReading| step.after.prompt.as_ref().map(Event::tag);
     let mut alike = earlier.iter().zip(reading).filter(|(step, _)| last.output.ends_as(&step.output));
     let mut running = read.marks().filter(|mark| mark.before.is_some()).peekable();
-    alike.any(|(_, other)| asks(other) != asks(read))
+    alike.any(|(_, other)| other.asks() != read.asks())
         || read.has_branched_at_once()
         || running.peek().is_some() && running.all(|mark| mark.number.is_none())
 }

@@ -34,21 +34,25 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// What a program should show at its start may come after a question that it asks only there, as for a name.
+    /// Where a game comes back to its first prompt and the program does not, that prompt is an extra question, as for
+    /// a name.
     pub(super) fn find_opening_question(&mut self) -> Result<()> {
-        let starts_well =
-            |reading: &Reading| !reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
-        let run = &self.runs[0];
-        let [first, later @ ..] = &run.steps[..] else { return Ok(()) };
-        let comes_again = later.iter().any(|step| step.output.tails.first() == first.output.tails.first());
-        if starts_well(&self.readings[0]) || later.is_empty() || comes_again || run.is_slow() {
+        let (run, reading) = (&self.runs[0], &self.readings[0]);
+        let mut rounds = (1..reading.len()).filter(|&at| reading[at].asks() == reading[0].asks());
+        let comes_again = |step: &Step| step.output.tails.first() == run.steps[0].output.tails.first();
+        let starts_badly =
+            |reading: &Reading| reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
+        if !starts_badly(reading)
+            || rounds.all(|at| reading[at].is_refusal(self.suite))
+            || run.steps[1..].iter().any(comes_again)
+            || run.is_slow()
+        {
             return Ok(());
         }
         for answer in opening_answers(&prompt(run, 0)) {
             let pauses = self.pauses_with(0, &answer);
             let (run, reading) = self.run(self.usual(0), &pauses)?;
-            if starts_well(&reading) && matches!(reach(&run, &reading), (None, proofs) if proofs >= SIGHTINGS)
-            {
+            if !starts_badly(&reading) && out_of_step(&run, &reading).is_none() {
                 (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
                 break;
             }
@@ -56,25 +60,30 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key.
-    pub(super) fn find_pauses(&mut self) -> Result<()> {
-        while let Some((pauses, (run, reading))) = self.with_another_pause()? {
+    /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key. With
+    /// `any_words`, keys are tried even where nothing in the prompt says that it is an extra question.
+    pub(super) fn find_pauses(&mut self, any_words: bool) -> Result<()> {
+        while let Some((pauses, (run, reading))) = self.with_another_pause(any_words)? {
             (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
         }
         Ok(())
     }
 
-    fn with_another_pause(&self) -> Result<Option<(Pauses, (Run, Reading))>> {
+    fn with_another_pause(&self, any_words: bool) -> Result<Option<(Pauses, (Run, Reading))>> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
         let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
-        let prompts = doubtful_prompts(run, reading, step);
+        let mut prompts = doubtful_prompts(run, reading, step);
+        let asked = match any_words {
+            // A key may as well answer a question of the game. Only numbers that follow from the lines show that it does not.
+            _ if !self.suite.fact_ids().any(|fact| self.suite[fact].is_plain_number()) => Vec::new(),
+            // A question that takes any line puts each later line one prompt early. To skip one of those would mend
+            // the run too, so the earliest goes first.
+            true => prompts.drain(..).rev().filter(|&at| !reading[at].is_refusal(self.suite)).collect(),
+            false => {
+                Vec::from_iter((0..=step).find(|&at| is_unheard(self.suite, &run.steps[at], &reading[at])))
+            }
+        };
         let with_enter = prompts.iter().filter(|_| out_of_step(run, reading).is_some());
-        // A question that takes any line puts each later line one prompt early. To skip one of those would mend the
-        // run too, so words go first, and then the earliest.
-        let unheard = (0..=step).filter(|&at| is_unheard(self.suite, &run.steps[at], &reading[at])).take(1);
-        let others = prompts.iter().rev().copied().filter(|&at| !reading[at].is_refusal(self.suite));
-        let mut asked = Vec::from_iter(unheard.chain(others));
-        asked.dedup();
         let with_keys =
             asked.iter().flat_map(|&at| answers(&prompt(run, at)).into_iter().map(move |it| (at, it)));
         for (at, answer) in with_enter.map(|&at| (at, String::new())).chain(with_keys) {

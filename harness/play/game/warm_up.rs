@@ -24,8 +24,9 @@ impl Table<'_> {
         self.replay_with_own_setting()?;
         self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
-        self.find_pauses()?;
+        self.find_pauses(false)?;
         self.find_order()?;
+        self.find_pauses(true)?;
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
@@ -104,7 +105,7 @@ impl Table<'_> {
     fn replay_if_ambiguous(&mut self) -> Result<()> {
         let (mut prompts, mut is_ambiguous) = (Prompts::default(), false);
         for (step, read) in self.runs[0].steps.iter().zip(&self.readings[0]) {
-            let Some(question) = read.after.prompt.as_ref().map(|prompt| prompt.tag()) else { break };
+            let Some(question) = read.asks() else { break };
             match prompts.cue(&step.output) {
                 Cue::Asks(first) => is_ambiguous |= first != question,
                 _ if is_ambiguous || read.is_refusal(self.suite) => {}
