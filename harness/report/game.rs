@@ -175,6 +175,10 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
         let size = |n: i64| if fact.unsigned && mark.before.is_none() { n.abs() } else { n };
         let expected = value(suite, mark, size(mark.expected));
         match (&mark.shown, mark.before) {
+            // It may have been printed before its change, or not changed at all.
+            (&Shown::Instead(shown), Some(before)) if is_change_known && shown == before => {
+                format!("{what} should be {expected}, but it is still {shown}.")
+            }
             (&Shown::Instead(shown), Some(before)) if is_change_known => {
                 format!(
                     "{what} should be {expected}, but it is {shown}: from {before}, your program {}.",
@@ -204,6 +208,9 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
                 format!("the harness cannot read \"{words}\". {}", question(suite, mark).unwrap_or_default())
             }
             _ if fact.matches.is_some() || mark.is_guessed() => format!("your program should show {what}."),
+            _ if fact.is_plain_number() => {
+                format!("{what} should be {expected}, but your program does not show that number for it.")
+            }
             _ => format!("your program should show {what} ({expected})."),
         }
     };
@@ -217,10 +224,9 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
 /// "adds 3, not 2".
 fn change(made: i64, right: i64) -> String {
     let verb = |n: i64| if n < 0 { "deducts" } else { "adds" };
-    match made {
-        0 => format!("{} nothing, not {}", verb(right), right.abs()),
-        _ if verb(made) == verb(right) => format!("{} {}, not {}", verb(made), made.abs(), right.abs()),
-        _ => format!("{} {}, where the rule {} {}", verb(made), made.abs(), verb(right), right.abs()),
+    match verb(made) == verb(right) {
+        true => format!("{} {}, not {}", verb(made), made.abs(), right.abs()),
+        false => format!("{} {}, where the rule {} {}", verb(made), made.abs(), verb(right), right.abs()),
     }
 }
 

@@ -64,6 +64,9 @@ fn a_question_before_the_menu_is_answered() {
     ] {
         let report = fails("rps/worded.c", &[("    do {\n", &format!("{question} do {{"))], &[]);
         assert_eq!(report["score"], 100.0, "{question}");
+        let changes =
+            [("    do {\n", &*format!("{question} do {{")), ("printf(\"? ", "printf(\"Your choice: ")];
+        assert_eq!(fails("rps/worded.c", &changes, &[])["score"], 100.0, "{question}");
     }
 }
 

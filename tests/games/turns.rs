@@ -47,7 +47,7 @@ fn a_wrong_start_is_kept_out_of_another_faults_evidence() {
         [("int me = 75;", "int me = 70;"), ("me += diff;", "me += h * 2 >= net && diff == 2 ? 0 : diff;")];
     let report = fails("gehntoo/b.c", &changes, &["player-under", "replay"]);
     let message = message(&report, "player-under");
-    assert!(message.contains("adds nothing, not 2"), "{message}");
+    assert!(message.contains("but it is still"), "{message}");
 }
 
 #[test]
@@ -377,7 +377,7 @@ fn a_total_that_has_not_moved_is_neither_missing_nor_the_other_sides() {
     let changes =
         [("points = points - bet;", ""), ("        points += 4;", ""), ("points += bet;", "points += 2;")];
     let report = fails("gehntoo/a.c", &changes, &["player-rethrow-over", "player-decline", "computer-under"]);
-    assert!(message(&report, "player-rethrow-over").contains("deducts nothing"), "{:#}", report["rules"]);
+    assert!(message(&report, "player-rethrow-over").contains("but it is still"), "{:#}", report["rules"]);
 }
 
 #[test]

@@ -72,6 +72,7 @@ pub fn are_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
             {
                 true
             }
+            (Problem::RefusedValidLine, Problem::RefusedValidLine) if mean_the_same(record, a, b) => true,
             (Problem::TookBadLine | Problem::RefusedValidLine | Problem::NoReply, _) => {
                 a.problem == b.problem && line(a) == line(b)
             }
@@ -80,6 +81,14 @@ pub fn are_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
             }
             _ => a.problem == b.problem,
         }
+}
+
+/// Whether the lines of two misses are two ways to write one value.
+fn mean_the_same(record: &Record, a: &Miss, b: &Miss) -> bool {
+    let (suite, [a, b]) = (record.referee.suite, [a, b].map(|miss| record.event(miss.run, miss.at)));
+    let mut facts = suite.facts_of(a.kind).map(|fact| &suite[fact]).peekable();
+    facts.peek().is_some()
+        && facts.all(|fact| a.event.value(&fact.name).is_some_and(|it| Some(it) == b.event.value(&fact.name)))
 }
 
 /// Whether two misses are in the same facts of the same kind of event, whatever their values.

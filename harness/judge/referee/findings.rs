@@ -2,7 +2,7 @@
 
 use super::alike::are_alike;
 use super::misses::{Miss, Problem};
-use super::observed::Shown;
+use super::observed::{Mark, Shown};
 use super::variants;
 use super::verdicts::Sheet;
 use crate::model::ids::{RuleId, VariantId};
@@ -46,10 +46,13 @@ impl Sheet<'_> {
         named.fold(readings, |all, id| variants::with(self.record, &all, id))
     }
 
-    /// The miss with the least of this shows a rule's fault best: no other failing rule has a part in it, and it
-    /// comes early.
-    pub(super) fn obscurity(&self, miss: &Miss, rule: RuleId) -> (bool, usize) {
-        (miss.suspects.iter().any(|&(_, other)| other != rule && self.fails(other)), miss.at.step)
+    /// The miss with the least of this shows a rule's fault best: no other failing rule has a part in it, nothing
+    /// else is wrong on its screen, and it comes early.
+    pub(super) fn obscurity(&self, miss: &Miss, rule: RuleId) -> (bool, bool, usize) {
+        let events = self.record.readings[miss.run][miss.at.step].events.iter().enumerate();
+        let mut others = events.filter(|&(at, _)| at != miss.at.event).flat_map(|(_, event)| &event.marks);
+        let is_shared = miss.suspects.iter().any(|&(_, other)| other != rule && self.fails(other));
+        (is_shared, others.any(Mark::is_miss), miss.at.step)
     }
 
     fn finding(&self, rule: RuleId, earlier: &[(RuleId, Finding)]) -> Finding {

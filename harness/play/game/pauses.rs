@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Mark, StepReading, all_proofs};
+use crate::judge::referee::observed::{Mark, Observed, StepReading, all_proofs};
 use crate::judge::referee::run::{Run, Step};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::echo;
@@ -38,12 +38,15 @@ impl Table<'_> {
     /// a name.
     pub(super) fn find_opening_question(&mut self) -> Result<()> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
-        let mut rounds = (1..reading.len()).filter(|&at| reading[at].asks() == reading[0].asks());
+        let comes_back = |[before, step]: &[StepReading; 2]| {
+            let is_first = |it: &Observed| Some(it.event.tag()) == reading[0].asks();
+            before.asks() != reading[0].asks() && step.events.iter().any(is_first)
+        };
         let comes_again = |step: &Step| step.output.tails.first() == run.steps[0].output.tails.first();
         let starts_badly =
             |reading: &Reading| reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
         if !starts_badly(reading)
-            || rounds.all(|at| reading[at].is_refusal(self.suite))
+            || !reading.array_windows().any(comes_back)
             || run.steps[1..].iter().any(comes_again)
             || run.is_slow()
         {
