@@ -39,6 +39,7 @@ const WORDINGS: &[[&str; 4]] = &[
     ["AI: C", "That is a loss for the AI", "A loss for you", "winner: -"],
     ["Opponent: C", "Round 7 goes to you", "+1 Computer", "Even. Nobody."],
     ["The dealer draws C", "Outcome .... P1 victory", "Outcome .... CPU victory", "Neither side prevails"],
+    ["Your opponent chose C", "Your opponent loses", "Your opponent wins", "Tie"],
     ["I threw C", "Ugh, you got me.", "You have been defeated, human.", "A tie, human."],
     ["CPU: C", "[x] You win [ ] CPU wins", "[ ] You win [x] CPU wins", "[ ] You win [ ] CPU wins [x] Tie"],
 ];

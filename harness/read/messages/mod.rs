@@ -227,8 +227,9 @@ impl<'a> Messages<'a> {
         let unread = values
             .iter()
             .filter(|&value| !(0..expected.len()).any(|at| expected[at] == *value && is_read(at)));
+        let unread = BTreeSet::from_iter(unread.copied());
         // A thing that is left over is known by elimination. So is a new way to say a thing that is known.
-        let is_left_over = unread.count() <= 1 && values.len() > 1;
+        let is_left_over = unread.len() <= 1 && values.len() > 1;
         let has_words = self.varying.iter().flatten().any(|phrase| goes_with(phrase).is_some());
         let mute = self.ambiguous_situations(expected);
 
@@ -253,15 +254,17 @@ impl<'a> Messages<'a> {
             if let Some((phrase, meaning)) = other.and_then(|phrase| Some((phrase, phrase.meaning?))) {
                 let is_verdict = self.is_verdict(at, phrase, expected);
                 // Beside the right thing, another is wrong only if it is the program's own way to say that thing.
+                let is_own_way = uses[phrase.form.as_str()].contains_key(&*meaning.value);
+                // Words that stand only for a thing which is never read, beside others for what they seem to say, may be misread.
+                let is_doubtful = !is_own_way && unread.contains(value) && !unread.contains(&*meaning.value);
                 return match is_read(at) {
+                    false if is_doubtful && values.contains(&*meaning.value) => {
+                        Said::Unknown(phrase.clause.key.clone())
+                    }
                     false if is_verdict || own.is_none_or(|own| own.form == phrase.form) => {
                         Said::Just(meaning.value.clone())
                     }
-                    true if !phrase.is_respelled
-                        && uses[phrase.form.as_str()].contains_key(&*meaning.value) =>
-                    {
-                        Said::Also(meaning.value.clone())
-                    }
+                    true if !phrase.is_respelled && is_own_way => Said::Also(meaning.value.clone()),
                     _ => Said::Unknown(phrase.clause.key.clone()),
                 };
             }
@@ -327,6 +330,12 @@ mod tests {
     fn a_word_that_only_looks_like_a_typo_is_no_wrong_verdict() {
         assert_eq!(read(["you win\n", "about time\n", "a tie\n"]), just([0, 1, 2]));
         assert_eq!(read(["this time, you win\n", "you lose\n", "this time, a tie\n"]), just([0, 1, 2]));
+    }
+
+    #[test]
+    fn words_that_seem_to_say_one_thing_in_a_second_way_are_a_question_where_another_is_never_said() {
+        assert_eq!(read(["you win\n", "user wins\n", "a tie\n"])[1], Said::Unknown("user wins".into()));
+        assert_eq!(read(["you win\n", "you win\n", "a tie\n"]), just([0, 0, 2]));
     }
 
     #[test]
