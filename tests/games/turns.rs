@@ -395,3 +395,12 @@ fn a_wrong_range_is_named_in_a_program_that_never_uses_its_seed() {
     let report = fails("gehntoo/b.c", &changes, &["seed-valid", "throw-range"]);
     assert_eq!(super::mistakes(&report), ["seed-unused", "throw-top=15"]);
 }
+
+#[test]
+fn a_turn_that_is_scored_twice_does_not_spoil_the_line_that_gives_each_total() {
+    let award = r#"
+        #define AWARD(n) (printf("CPU %s %d: %d -> %d\n", n < 0 ? "loses" : "gains", abs(n), cpu, cpu + n), cpu += n)
+        AWARD(diff); if (diff == -7) AWARD(6);"#;
+    let turn = "cpu += diff;\n        printf(\"%+d\\n\", diff);\n        printf(\"CPU: %d\\n\", cpu);";
+    fails("gehntoo/b.c", &[(turn, award)], &["computer-rethrow-over"]);
+}

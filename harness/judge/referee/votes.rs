@@ -43,18 +43,20 @@ pub fn votes(
         let totals = before.into_iter().flat_map(|it| &it.running).map(|it| it.value);
         let totals = totals.chain(step.marks().filter_map(Mark::implied_before));
         let late = before.map_or(&[][..], |it| &it.late);
+        let next = |mark: &Mark| {
+            let later = reading[at + 1..].iter().flat_map(|step| &step.events).take_while(|it| !it.resets);
+            later.flat_map(|event| &event.marks).find(|it| it.fact == mark.fact)
+        };
         // A wrong running value is the program's own if it follows from the change shown, or the next one from it.
         // Where the change is not kept, the next one follows from the same value as it does.
         let is_borne_out = |mark: &Mark| {
-            let later = reading[at + 1..].iter().flat_map(|step| &step.events).take_while(|it| !it.resets);
-            let later = later.flat_map(|event| &event.marks).find(|it| it.fact == mark.fact);
             let is_announced = step.events.iter().any(|it| it.marks.contains(mark) && it.announces(mark));
             let is_lost = |later: &Mark| {
                 later.number.is_some()
                     && later.value() != mark.value()
                     && later.implied_before() == mark.implied_before()
             };
-            later.map(|later| later.shown == Shown::Right || is_announced || is_lost(later))
+            next(mark).map(|later| later.shown == Shown::Right || is_announced || is_lost(later))
         };
         // Where the explanation had to stretch, a number that it left out may be a fact all the same.
         let is_stretched = |mark: &Mark| {
@@ -84,7 +86,14 @@ pub fn votes(
         let is_straight = !step.has_branched();
         let mut branched = step.events.iter().skip_while(|event| event.skipped.is_none());
         let has_branch_among_draws = branched.any(|event| event.marks.iter().any(|it| it.draw.is_some()));
-        let is_plain = !step.marks().any(|mark| is_stretched(mark) || is_doubtful(mark)) && is_straight;
+        // The game goes on from another of the step's numbers, as after a turn that is scored twice.
+        let is_overtaken = |mark: &Mark| {
+            let from =
+                mark.before.and_then(|_| next(mark)?.implied_before()).filter(|&it| it != mark.value());
+            from.is_some_and(|from| numbers.clone().any(|it| it.value == from))
+        };
+        let is_plain =
+            is_straight && !step.marks().any(|it| is_stretched(it) || is_doubtful(it) || is_overtaken(it));
         // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
         let renewal = |mark: &Mark| {
             let (old, change) = (mark.number?, mark.expected - mark.before?);
