@@ -78,6 +78,12 @@ fn a_question_of_the_game_is_no_extra_one() {
     let throw = "h = throw_ball(net);\n            printf(\"CPU redo";
     let asks = format!(r#"puts("Should I redo? (Y/N)"); scanf(" %c", &yn); flush(); if (yn == 'Y') {throw}"#);
     fails("gehntoo/b.c", &[(throw, &asks)], &["computer-half"]);
+    let report = grade(&changed("gehntoo/b.c", &[("s[i] >= 97", "s[i] <= 97")]), "gehntoo");
+    assert!(
+        rules_with(&report, "fail").iter().all(|rule| rule.starts_with("name-")),
+        "{:#}",
+        report["rules"]
+    );
 }
 
 #[test]

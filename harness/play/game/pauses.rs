@@ -97,7 +97,10 @@ impl Table<'_> {
             if first.is_none_or(|first| first > step)
                 && more > proofs
                 && all_proofs(&played.1) >= all_proofs(reading)
-                && (!answer.is_empty() || ignores_line(run, at, &played.0))
+                && match answer.is_empty() {
+                    true => ignores_line(run, at, &played.0),
+                    false => self.takes_line(first_asked(run, at) + 1, &pauses)?,
+                }
             {
                 return Ok(Some((pauses, played)));
             }
@@ -107,6 +110,17 @@ impl Table<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// A line that is refused gets the same reply when it is typed again. If a key has answered a question of the game,
+    /// that question's own line is used up in this way, and the run is back in step.
+    fn takes_line(&self, step: usize, pauses: &Pauses) -> Result<bool> {
+        let (run, _) =
+            self.run(Plan::Usual { attempt: self.first_attempt, lines: step, repeats: true }, pauses)?;
+        Ok(run
+            .second_reply
+            .zip(run.steps.last())
+            .is_some_and(|(second, first)| second.text != first.output.text))
     }
 
     /// The known ones, and the prompt at the end of a step of the first run.
@@ -121,6 +135,11 @@ fn prompt(run: &Run, step: usize) -> String {
     let exchanges = &run.transcript.exchanges[run.steps[step].exchanges.clone()];
     let mut texts = exchanges.iter().rev().map(|exchange| screen::text(&exchange.output));
     texts.find(|text| !text.trim().is_empty()).unwrap_or_default()
+}
+
+/// The first step that ends with the same prompt as this one.
+fn first_asked(run: &Run, step: usize) -> usize {
+    run.steps.iter().position(|it| it.output.ends_as(&run.steps[step].output)).unwrap_or(step)
 }
 
 /// The steps up to one that goes wrong whose prompts may be no questions of the game, the latest first.
