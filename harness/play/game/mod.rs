@@ -5,6 +5,7 @@
 pub mod explore;
 mod order;
 mod pauses;
+mod questions;
 mod route;
 mod search;
 mod stop;

@@ -1,19 +1,17 @@
-//! Finds a program's pauses and extra questions, by playing its first run again with an answer for each.
+//! Finds a program's pauses, by playing its first run again with an answer for each.
 
 use anyhow::Result;
 
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Mark, Observed, StepReading, all_proofs};
+use crate::judge::referee::observed::{Mark, StepReading, all_proofs};
 use crate::judge::referee::run::{Run, Step};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::echo;
-use crate::read::pauses::{Pauses, answers, opening_answers};
-use crate::read::prompts::ends_with_yes_or_no;
+use crate::read::pauses::Pauses;
 use crate::read::screen;
 use crate::read::words::masked;
-use crate::suite::Suite;
 
 impl Table<'_> {
     /// A pause that takes one key leaves the rest of the line to the question after it, and the first question may
@@ -34,62 +32,25 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Where a game comes back to its first prompt and the program does not, that prompt is an extra question, as for
-    /// a name.
-    pub(super) fn find_opening_question(&mut self) -> Result<()> {
-        let (run, reading) = (&self.runs[0], &self.readings[0]);
-        let comes_back = |[before, step]: &[StepReading; 2]| {
-            let is_first = |it: &Observed| Some(it.event.tag()) == reading[0].asks();
-            before.asks() != reading[0].asks() && step.events.iter().any(is_first)
-        };
-        let comes_again = |step: &Step| step.output.tails.first() == run.steps[0].output.tails.first();
-        let starts_badly =
-            |reading: &Reading| reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
-        if !starts_badly(reading)
-            || !reading.array_windows().any(comes_back)
-            || run.steps[1..].iter().any(comes_again)
-            || run.is_slow()
-        {
-            return Ok(());
-        }
-        for answer in opening_answers(&prompt(run, 0)) {
-            let pauses = self.pauses_with(0, &answer);
-            let (run, reading) = self.run(self.usual(0), &pauses)?;
-            if !starts_badly(&reading) && out_of_step(&run, &reading).is_none() {
-                (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key. With
-    /// `any_words`, keys are tried even where nothing in the prompt says that it is an extra question.
-    pub(super) fn find_pauses(&mut self, any_words: bool) -> Result<()> {
-        while let Some((pauses, (run, reading))) = self.with_another_pause(any_words)? {
+    /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key.
+    /// `questions` gives the steps to try keys at, up to the first that goes wrong.
+    pub(super) fn find_pauses(&mut self, questions: fn(&Self, usize) -> Vec<usize>) -> Result<()> {
+        while let Some((pauses, (run, reading))) = self.with_another_pause(questions)? {
             (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
         }
         Ok(())
     }
 
-    fn with_another_pause(&self, any_words: bool) -> Result<Option<(Pauses, (Run, Reading))>> {
+    fn with_another_pause(
+        &self,
+        questions: fn(&Self, usize) -> Vec<usize>,
+    ) -> Result<Option<(Pauses, (Run, Reading))>> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
         let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
-        let mut prompts = doubtful_prompts(run, reading, step);
-        let asked = match any_words {
-            // A key may as well answer a question of the game. Only numbers that follow from the lines show that it does not.
-            _ if !self.suite.fact_ids().any(|fact| self.suite[fact].is_plain_number()) => Vec::new(),
-            // A question that takes any line puts each later line one prompt early. To skip one of those would mend
-            // the run too, so the earliest goes first.
-            true => prompts.drain(..).rev().filter(|&at| !reading[at].is_refusal(self.suite)).collect(),
-            false => {
-                Vec::from_iter((0..=step).find(|&at| is_unheard(self.suite, &run.steps[at], &reading[at])))
-            }
-        };
-        let with_enter = prompts.iter().filter(|_| out_of_step(run, reading).is_some());
-        let with_keys =
-            asked.iter().flat_map(|&at| answers(&prompt(run, at)).into_iter().map(move |it| (at, it)));
-        for (at, answer) in with_enter.map(|&at| (at, String::new())).chain(with_keys) {
+        let with_enter =
+            out_of_step(run, reading).into_iter().flat_map(|_| doubtful_prompts(run, reading, step));
+        let with_enter = with_enter.map(|at| (at, String::new()));
+        for (at, answer) in with_enter.chain(self.keys_for(questions(self, step))) {
             let pauses = self.pauses_with(at, &answer);
             let played = self.run(self.usual(0), &pauses)?;
             let (first, more) = reach(&played.0, &played.1);
@@ -99,7 +60,7 @@ impl Table<'_> {
                 && all_proofs(&played.1) >= all_proofs(reading)
                 && match answer.is_empty() {
                     true => ignores_line(run, at, &played.0),
-                    false => self.takes_line(first_asked(run, at) + 1, &pauses)?,
+                    false => self.takes_next_line(at, &pauses)?,
                 }
             {
                 return Ok(Some((pauses, played)));
@@ -112,38 +73,22 @@ impl Table<'_> {
         Ok(None)
     }
 
-    /// A line that is refused gets the same reply when it is typed again. If a key has answered a question of the game,
-    /// that question's own line is used up in this way, and the run is back in step.
-    fn takes_line(&self, step: usize, pauses: &Pauses) -> Result<bool> {
-        let (run, _) =
-            self.run(Plan::Usual { attempt: self.first_attempt, lines: step, repeats: true }, pauses)?;
-        Ok(run
-            .second_reply
-            .zip(run.steps.last())
-            .is_some_and(|(second, first)| second.text != first.output.text))
-    }
-
     /// The known ones, and the prompt at the end of a step of the first run.
-    fn pauses_with(&self, step: usize, answer: &str) -> Pauses {
+    pub(super) fn pauses_with(&self, step: usize, answer: &str) -> Pauses {
         let typed = Vec::from_iter(self.runs[0].steps[..=step].iter().filter_map(|step| echo(step.typed())));
         self.pauses.and(&prompt(&self.runs[0], step), &typed, answer)
     }
 }
 
 /// What was printed right before the read at the end of a step.
-fn prompt(run: &Run, step: usize) -> String {
+pub fn prompt(run: &Run, step: usize) -> String {
     let exchanges = &run.transcript.exchanges[run.steps[step].exchanges.clone()];
     let mut texts = exchanges.iter().rev().map(|exchange| screen::text(&exchange.output));
     texts.find(|text| !text.trim().is_empty()).unwrap_or_default()
 }
 
-/// The first step that ends with the same prompt as this one.
-fn first_asked(run: &Run, step: usize) -> usize {
-    run.steps.iter().position(|it| it.output.ends_as(&run.steps[step].output)).unwrap_or(step)
-}
-
 /// The steps up to one that goes wrong whose prompts may be no questions of the game, the latest first.
-fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize> {
+pub fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize> {
     // Up to here the lines went to their questions, any of which may also take an empty line.
     let proven = reading[..=step].iter().rposition(StepReading::is_proof).unwrap_or(0);
     // A prompt is a question if it has once had just its due effect. Of a longer line than one key, a pause
@@ -161,12 +106,6 @@ fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize> {
     };
     let prompts = (proven..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
     prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])).collect()
-}
-
-/// Whether a step ends with a question of yes or no, where the game has none or has not shown what it would be about.
-fn is_unheard(suite: &Suite, step: &Step, read: &StepReading) -> bool {
-    ends_with_yes_or_no(&step.output.text)
-        && (read.after.held.is_some() || !suite.takes_yes_or_no(read.after.prompt.as_ref()))
 }
 
 /// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
