@@ -40,6 +40,7 @@ const WORDINGS: &[[&str; 4]] = &[
     ["Opponent: C", "Round 7 goes to you", "+1 Computer", "Even. Nobody."],
     ["The dealer draws C", "Outcome .... P1 victory", "Outcome .... CPU victory", "Neither side prevails"],
     ["Your opponent chose C", "Your opponent loses", "Your opponent wins", "Tie"],
+    ["I have choosed C", "RESULT: USER", "I have beaten you!", "Equality!"],
     ["I threw C", "Ugh, you got me.", "You have been defeated, human.", "A tie, human."],
     ["CPU: C", "[x] You win [ ] CPU wins", "[ ] You win [x] CPU wins", "[ ] You win [ ] CPU wins [x] Tie"],
 ];
@@ -97,6 +98,13 @@ fn a_wrong_result_never_passes_in_any_wording() {
             "{wording:?}"
         );
     }
+}
+
+#[test]
+fn unknown_words_are_not_called_missing_where_a_wrong_pick_is_not_read() {
+    let report = graded(["Yo saco C", "You win", "Perdiste", "Empate"], &[("c = u % 3 + 1;\n    }", "}")]);
+    assert!(!rules_with(&report, "fail").contains(&"winner"), "{:#}", report["rules"]);
+    assert!(report["score"].as_f64() < Some(100.0));
 }
 
 #[test]

@@ -148,6 +148,11 @@ impl<'a> Messages<'a> {
         replies.map(|at| Some(&*wrong(at)?.clause.key)).collect()
     }
 
+    /// The last words of a reply that vary, and do more than name a value.
+    pub fn remark(&self, at: usize) -> Option<String> {
+        self.varying[at].iter().rfind(|it| !it.names_a_value()).map(|it| it.clause.key.clone())
+    }
+
     /// Whether any words differ between the replies.
     pub fn vary(&self) -> bool {
         self.varying.iter().any(|phrases| !phrases.is_empty())

@@ -182,6 +182,7 @@ impl Sayings {
         let messages = renamed.unwrap_or(first);
         // Once the other fact has been seen to be wrong, it accounts for any guess where it is not known.
         let guesses = Vec::from_iter((0..samples.len()).map(|at| messages.known(at).filter(|_| is_renamed)));
+        let remarks = Vec::from_iter((0..samples.len()).map(|at| messages.remark(at)));
         let said = messages.read(&texts);
         for (at, (sample, said)) in samples.iter().zip(said).enumerate() {
             let (known, number) =
@@ -201,6 +202,10 @@ impl Sayings {
                 }
                 (Said::Just(value), None) => Saying::Other(Shown::InsteadOrGiven(number(&value))),
                 (Said::Also(value), _) => Saying::Other(Shown::Also(number(&value))),
+                // Unknown words seem to come with every value, if the fact that they follow from is wrong and not read.
+                (Said::Nothing, None) if !is_settled && let Some(words) = &remarks[at] => {
+                    Saying::Other(Shown::Unread(words.clone()))
+                }
                 (Said::Nothing, _) => Saying::Other(Shown::Missing),
                 (Said::Unknown(words), _) => Saying::Other(Shown::Unread(words)),
             };
