@@ -404,3 +404,16 @@ fn a_turn_that_is_scored_twice_does_not_spoil_the_line_that_gives_each_total() {
     let turn = "cpu += diff;\n        printf(\"%+d\\n\", diff);\n        printf(\"CPU: %d\\n\", cpu);";
     fails("gehntoo/b.c", &[(turn, award)], &["computer-rethrow-over"]);
 }
+
+#[test]
+fn a_height_and_points_in_each_others_place_cost_only_their_own_turn() {
+    let changes = [
+        (
+            "printf(\"%s threw %d\\\"\\n\", name, h);\n                diff",
+            "printf(\"%s threw %d\\\"\\n\", name, h > net ? (int)bet : h); swapped = h > net; diff",
+        ),
+        ("h = throw_ball(net);\n        printf(\"%s", "int swapped = 0; h = throw_ball(net); printf(\"%s"),
+        ("me += diff;", "me += diff; if (swapped) diff = -h;"),
+    ];
+    fails("gehntoo/b.c", &changes, &["player-rethrow-over"]);
+}

@@ -102,10 +102,13 @@ impl Umpire for Explanation<'_> {
                 + surprise * u32::from(value != foretold)
                 + DOUBT * u32::from(value != foretold && scene.state.late.contains(&(fact, value)))
                 + disorder.unwrap_or(DOUBT * u32::from(at < self.last_used));
-            // An old number may be printed in place of the draw that the game goes on from.
+            // An old number may be printed in place of the draw that the game goes on from, or that draw may have
+            // changed places with the next number.
             let is_again = last_draw == Some(value);
+            let is_swapped = scene.numbers.get(at + 1).is_some_and(|(next, _)| next.value.abs() == foretold);
             let misprint = |own: i64| (own, Shown::Instead(value), Some(at));
-            if shown == Shown::Right && is_trusted && value != foretold && (is_old || is_again) {
+            if shown == Shown::Right && is_trusted && value != foretold && (is_old || is_again || is_swapped)
+            {
                 options.push((2 * MINOR, misprint(foretold)));
             } else if shown == Shown::Right && !is_trusted && is_again {
                 options.extend(spread.clone().map(|own| (cost + 2 * MINOR, misprint(own))));
