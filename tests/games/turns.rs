@@ -417,3 +417,13 @@ fn a_height_and_points_in_each_others_place_cost_only_their_own_turn() {
     ];
     fails("gehntoo/b.c", &changes, &["player-rethrow-over"]);
 }
+
+#[test]
+fn a_total_before_its_throw_is_read_at_a_games_end_though_the_next_prompt_mostly_gives_it() {
+    let changes = [
+        (r#"printf("\nPlace a bet [1-11]:\n");"#, r#"printf("You %d / CPU %d. Your bet? ", me, cpu);"#),
+        (r#"printf("CPU threw %d\"\n", h);"#, r#"if (h <= net) printf("CPU threw %d\"\n", h);"#),
+        ("diff = -9;", r#"cpu -= 9; printf("CPU %dpts, %din, cleared, -9pts\n", cpu, h); continue;"#),
+    ];
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}

@@ -96,7 +96,8 @@ pub fn votes(
             is_straight && !step.marks().any(|it| is_stretched(it) || is_doubtful(it) || is_overtaken(it));
         // In "68 + 4 = 72", reading 68 as the running value would confirm itself whenever a change repeats.
         let renewal = |mark: &Mark| {
-            let (old, change) = (mark.number?, mark.expected - mark.before?);
+            // After a value of 0, the change itself would seem to be the new one.
+            let (old, change) = (mark.number.filter(|it| it.value != 0)?, mark.expected - mark.before?);
             let new =
                 numbers.clone().find(|it| it.slot.follows(old.slot) && it.value == old.value + change)?;
             let mut others = step.after.running.iter().filter(|it| it.fact != mark.fact);
