@@ -427,3 +427,19 @@ fn a_total_before_its_throw_is_read_at_a_games_end_though_the_next_prompt_mostly
     ];
     assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
 }
+
+#[test]
+fn an_old_total_in_a_line_with_words_of_its_own_is_a_question_though_a_scoreboard_has_the_new_one() {
+    let graded = |line: &str| {
+        let own =
+            format!(r#"if (diff == 2) printf({line}); else printf("%+d, so you have %d\n", diff, me);"#);
+        let turn = format!("printf(\"%+d\\n\", diff);\n        {PLAYER_TOTAL}");
+        let board = r#"printf("Score: you %d, CPU %d\n", me, cpu);"#;
+        fails("gehntoo/b.c", &[(&turn, &own), (r#"printf("CPU: %d\n", cpu);"#, board)], &[])
+    };
+    for total in ["me - 2", "cpu"] {
+        let report = graded(&format!(r#""Too low, add 2 to make %d\n", {total}"#));
+        assert_eq!(crate::common::rules_with(&report, "unclear"), ["player-under"], "{total}");
+    }
+    assert_eq!(graded(r#""Too low, add 2 to %d to make %d\n", me - 2, me"#)["score"], 100.0);
+}

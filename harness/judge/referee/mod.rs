@@ -18,6 +18,7 @@ pub mod learn;
 pub mod misses;
 pub mod observed;
 mod occurrences;
+mod own_lines;
 mod rare;
 mod restart;
 pub mod run;

@@ -12,7 +12,7 @@ use super::observed::{Shown, Slip};
 use super::occurrences::Occurrence;
 use super::run::Run;
 use super::suspects::misses;
-use super::{Record, expected, labels, restart, stale};
+use super::{Record, expected, labels, own_lines, restart, stale};
 use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
@@ -235,8 +235,11 @@ impl<'a> Sheet<'a> {
         let mut verdicts: Vec<_> = suite.case_ids().map(verdict).collect();
         blocked::waive(suite, &barred, &mut verdicts);
         blocked::share_causes(suite, &mut verdicts);
-        let swapped = || labels::swapped(record).and_then(|miss| Some((miss.rule()?, miss)));
-        if let Some((rule, miss)) = self.stray_miss().or_else(swapped).filter(|it| !self.fails(it.0))
+        let misplaced = || {
+            let miss = labels::swapped(record).or_else(|| own_lines::without_new_value(record))?;
+            Some((miss.rule()?, miss))
+        };
+        if let Some((rule, miss)) = self.stray_miss().or_else(misplaced).filter(|it| !self.fails(it.0))
             && let Some(case) = suite.usual_cases(rule).min_by_key(|&id| &suite[id].name)
         {
             verdicts[case.0] = Verdict::Unclear(Finding::plain(miss));
