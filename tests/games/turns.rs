@@ -441,5 +441,11 @@ fn an_old_total_in_a_line_with_words_of_its_own_is_a_question_though_a_scoreboar
         let report = graded(&format!(r#""Too low, add 2 to make %d\n", {total}"#));
         assert_eq!(crate::common::rules_with(&report, "unclear"), ["player-under"], "{total}");
     }
-    assert_eq!(graded(r#""Too low, add 2 to %d to make %d\n", me - 2, me"#)["score"], 100.0);
+    for rest in [" to make %d", ".\\nThat makes %d"] {
+        assert_eq!(
+            graded(&format!(r#""Too low, add 2 to %d{rest}\n", me - 2, me"#))["score"],
+            100.0,
+            "{rest}"
+        );
+    }
 }

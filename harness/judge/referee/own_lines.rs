@@ -5,17 +5,21 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::Record;
 use super::misses::{At, Miss, Problem, events, own};
 use super::observed::{Mark, Shown};
 use crate::model::thresholds::{NEARLY_ALL, SIGHTINGS};
-use crate::read::output::Printed;
+use crate::read::output::{Printed, Slot};
 
-/// What stands on the lines that have a turn's other facts.
 struct Turn<'a> {
     run: usize,
     at: At,
     mark: &'a Mark,
+    /// Wherever its step has the new value.
+    slots: Vec<Slot>,
+    /// What stands on the lines that have its other facts: the new value, or else another running value.
     has_new: bool,
     other: Option<Printed>,
 }
@@ -23,43 +27,57 @@ struct Turn<'a> {
 pub fn without_new_value(record: &Record) -> Option<Miss> {
     let mut kinds = BTreeMap::<_, Vec<Turn>>::new();
     for (run, reading) in record.readings.iter().enumerate() {
-        for (at, event) in
-            events(reading).filter(|(_, event)| event.marks.iter().all(|it| it.shown == Shown::Right))
-        {
-            let Some(mark) = event.marks.iter().find(|mark| mark.before.is_some()) else { continue };
-            let (step, output) = (&reading[at.step], &record.runs[run].steps[at.step].output);
-            let facts = event.marks.iter().filter(|it| it.before.is_none()).filter_map(|it| it.number);
-            let is_beside = |it: &Printed| facts.clone().any(|fact| fact.slot.is_beside(it.slot));
-            let mut rest = output
-                .numbers
-                .iter()
-                .copied()
-                .filter(|it| is_beside(it) && facts.clone().all(|fact| fact != *it));
-            let running =
-                step.after.running.iter().map(|it| it.value).chain(step.marks().filter_map(|it| it.before));
-            let has_new =
-                rest.clone().any(|it| record.referee.suite[mark.fact].is_shown_as(mark.expected, it.value));
-            let other = rest.find(|it| !has_new && running.clone().any(|value| value == it.value));
-            kinds.entry((mark.fact, event.kind)).or_default().push(Turn { run, at, mark, has_new, other });
+        for (at, event) in events(reading) {
+            if let Some(turn) = turn(record, run, at) {
+                kinds.entry((turn.mark.fact, event.kind)).or_default().push(turn);
+            }
         }
     }
-    let nearly_all = |all: &[Turn], is_it: fn(&Turn) -> bool| {
-        all.len() >= SIGHTINGS
-            && all.iter().filter(|it| is_it(it)).count() as f64 >= NEARLY_ALL * all.len() as f64
-    };
+    // A scoreboard gives the new value even after a turn that has it. Any other line is the turn's own.
+    let whole = kinds.values().filter(|all| nearly_all(all, |it| it.has_new));
+    let boards = FxHashSet::from_iter(
+        whole.flatten().flat_map(|it| it.slots.iter().map(|&slot| (it.mark.fact, slot))),
+    );
+    let is_odd =
+        |it: &Turn| it.other.is_some() && it.slots.iter().all(|&slot| boards.contains(&(it.mark.fact, slot)));
     let is_exception = |fact| {
-        let all = kinds
-            .iter()
-            .filter(|((own, _), _)| *own == fact)
-            .map(|(_, all)| nearly_all(all, |it| it.has_new));
-        2 * all.clone().filter(|&has_new| has_new).count() > all.count()
+        let own = kinds.iter().filter(|((own, _), _)| *own == fact);
+        2 * own.clone().filter(|(_, all)| nearly_all(all, |it| it.has_new)).count() > own.count()
     };
-    let odd = kinds
-        .iter()
-        .filter(|((fact, _), all)| nearly_all(all, |it| it.other.is_some()) && is_exception(*fact));
-    let turns = odd.flat_map(|(_, all)| all).filter(|it| it.other.is_some());
-    let &Turn { run, at, mark, other, .. } = turns.min_by_key(|it| it.at)?;
+    let odd = kinds.iter().filter(|((fact, _), all)| nearly_all(all, is_odd) && is_exception(*fact));
+    let &Turn { run, at, mark, other, .. } =
+        odd.flat_map(|(_, all)| all).filter(|it| is_odd(it)).min_by_key(|it| it.at)?;
     let shown = Shown::Unread(record.runs[run].steps[at.step].output.line(other?).into());
     let suspects = Vec::from_iter(own(&record.referee, (at, record.event(run, at))));
     Some(Miss { run, at, problem: Problem::Facts(vec![Mark { shown, ..mark.clone() }]), suspects })
+}
+
+fn nearly_all(all: &[Turn], is_it: impl Fn(&Turn) -> bool) -> bool {
+    all.len() >= SIGHTINGS
+        && all.iter().filter(|it| is_it(it)).count() as f64 >= NEARLY_ALL * all.len() as f64
+}
+
+/// `None` unless the event has a running value, and all of its facts are right.
+fn turn<'a>(record: &Record<'a>, run: usize, at: At) -> Option<Turn<'a>> {
+    let (step, numbers) = (&record.readings[run][at.step], &record.runs[run].steps[at.step].output.numbers);
+    let marks =
+        Some(&step.events[at.event].marks).filter(|all| all.iter().all(|it| it.shown == Shown::Right))?;
+    let mark = marks.iter().find(|mark| mark.before.is_some())?;
+    let facts = marks.iter().filter(|it| it.before.is_none()).filter_map(|it| it.number);
+    let is_beside = |it: &&Printed| {
+        facts.clone().any(|fact| fact.slot.is_beside(it.slot)) && facts.clone().all(|fact| fact != **it)
+    };
+    let is_new = |it: &&Printed| record.referee.suite[mark.fact].is_shown_as(mark.expected, it.value);
+    let running = step.after.running.iter().map(|it| it.value).chain(step.marks().filter_map(|it| it.before));
+    let mut beside = numbers.iter().filter(is_beside);
+    let has_new = beside.clone().any(|it| is_new(&it));
+    let other = beside.find(|it| !has_new && running.clone().any(|value| value == it.value)).copied();
+    Some(Turn {
+        run,
+        at,
+        mark,
+        slots: numbers.iter().filter(is_new).map(|it| it.slot).collect(),
+        has_new,
+        other,
+    })
 }
