@@ -89,7 +89,7 @@ impl<'a> Messages<'a> {
     }
 }
 
-/// Each clause is dropped only as often as all replies have it, since a word of a table's heading may come again in a cell.
+/// A clause is dropped only as often as all replies have it, since a table's heading may come again in a cell.
 fn drop_routine(all: &mut Vec<Phrase>, mut counts: BTreeMap<String, usize>) {
     all.retain(|it| {
         counts.get_mut(&it.clause.key).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
