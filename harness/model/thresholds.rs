@@ -30,6 +30,11 @@ pub const SIGHTINGS: usize = 3;
 /// the points lost in about six turns of ten, and stays below this.
 pub const NEARLY_ALL: f64 = 0.8;
 
+/// Whether a thing has been seen often enough, and on nearly all occasions.
+pub fn is_usual(sightings: usize, occasions: usize) -> bool {
+    sightings >= SIGHTINGS && sightings as f64 >= NEARLY_ALL * occasions as f64
+}
+
 /// Words go with a result when more than this share of their uses do. Three right pairs and one wrong make
 /// three quarters, and words that two results share make half.
 pub const MOST: f64 = 0.7;

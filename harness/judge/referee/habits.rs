@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::observed::{Shown, StepReading};
 use crate::model::ids::{EventId, FactId};
-use crate::model::thresholds::{NEARLY_ALL, SIGHTINGS};
+use crate::model::thresholds::is_usual;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lapse {
@@ -38,9 +38,7 @@ impl Habits {
                 }
             }
         }
-        lapses.retain(|&(fact, _, kind), &mut count| {
-            count >= SIGHTINGS && count as f64 >= NEARLY_ALL * all[&(fact, kind)] as f64
-        });
+        lapses.retain(|&(fact, _, kind), &mut count| is_usual(count, all[&(fact, kind)]));
         Self(lapses.into_keys().collect())
     }
 

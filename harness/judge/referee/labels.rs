@@ -8,7 +8,7 @@ use super::Record;
 use super::misses::{At, Miss, Problem, events, own};
 use super::observed::{Mark, Shown};
 use crate::model::ids::FactId;
-use crate::model::thresholds::{NEARLY_ALL, SIGHTINGS};
+use crate::model::thresholds::is_usual;
 use crate::read::output::Printed;
 
 /// A fact, and another number on its line.
@@ -39,9 +39,7 @@ pub fn swapped(record: &Record) -> Option<Miss> {
             }
         }
     }
-    let usual = slots
-        .values()
-        .filter(|(all, it)| it.len() >= SIGHTINGS && it.len() as f64 >= NEARLY_ALL * *all as f64);
+    let usual = slots.values().filter(|(all, it)| is_usual(it.len(), *all));
     let earliest = usual.filter_map(|(_, pairs)| pairs.iter().min_by_key(|pair| pair.at));
     earliest.filter_map(|pair| miss(record, pair)).min_by_key(|miss| miss.at)
 }
@@ -54,9 +52,13 @@ fn miss(record: &Record, &Pair { run, at, mark, numbers }: &Pair) -> Option<Miss
         };
         event.marks.iter().map(|mark| mark.fact).filter(is_named).collect()
     };
-    (named(numbers[1]) == [mark.fact] && !named(numbers[0]).contains(&mark.fact)).then(|| {
-        let shown = Shown::Unread(output.line(numbers[0]).into());
-        let suspects = Vec::from_iter(own(&record.referee, (at, event)));
-        Miss { run, at, problem: Problem::Facts(vec![Mark { shown, ..mark.clone() }]), suspects }
-    })
+    (named(numbers[1]) == [mark.fact] && !named(numbers[0]).contains(&mark.fact))
+        .then(|| question(record, run, at, mark, numbers[0]))
+}
+
+/// Asks whether the line that has a number gives a mark's fact.
+pub fn question(record: &Record, run: usize, at: At, mark: &Mark, number: Printed) -> Miss {
+    let shown = Shown::Unread(record.runs[run].steps[at.step].output.line(number).into());
+    let suspects = Vec::from_iter(own(&record.referee, (at, record.event(run, at))));
+    Miss { run, at, problem: Problem::Facts(vec![Mark { shown, ..mark.clone() }]), suspects }
 }

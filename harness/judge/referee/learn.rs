@@ -171,7 +171,7 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
             // A bad line may have been taken, and then the valid line after it goes to another prompt.
             let was_taken = reading.get(at + 1).is_some_and(StepReading::is_blank);
             let is_open = match prompts.cue(&own.output) {
-                Cue::Asks(tag) => is_bad_line && own.line.as_ref().is_some_and(|line| line.prompt == tag),
+                Cue::Asks(tag) => is_bad_line && own.prompt() == Some(tag),
                 _ => true,
             };
             if (is_stuck || is_bad_line && !was_taken) && is_open {

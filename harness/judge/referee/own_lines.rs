@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Record;
-use super::misses::{At, Miss, Problem, events, own};
+use super::labels::question;
+use super::misses::{At, Miss, events};
 use super::observed::{Mark, Shown};
-use crate::model::thresholds::{NEARLY_ALL, SIGHTINGS};
+use crate::model::thresholds::is_usual;
 use crate::read::output::{Printed, Slot};
 
 struct Turn<'a> {
@@ -47,14 +48,11 @@ pub fn without_new_value(record: &Record) -> Option<Miss> {
     let odd = kinds.iter().filter(|((fact, _), all)| nearly_all(all, is_odd) && is_exception(*fact));
     let &Turn { run, at, mark, other, .. } =
         odd.flat_map(|(_, all)| all).filter(|it| is_odd(it)).min_by_key(|it| it.at)?;
-    let shown = Shown::Unread(record.runs[run].steps[at.step].output.line(other?).into());
-    let suspects = Vec::from_iter(own(&record.referee, (at, record.event(run, at))));
-    Some(Miss { run, at, problem: Problem::Facts(vec![Mark { shown, ..mark.clone() }]), suspects })
+    Some(question(record, run, at, mark, other?))
 }
 
 fn nearly_all(all: &[Turn], is_it: impl Fn(&Turn) -> bool) -> bool {
-    all.len() >= SIGHTINGS
-        && all.iter().filter(|it| is_it(it)).count() as f64 >= NEARLY_ALL * all.len() as f64
+    is_usual(all.iter().filter(|it| is_it(it)).count(), all.len())
 }
 
 /// `None` unless the event has a running value, and all of its facts are right.

@@ -55,6 +55,11 @@ impl Step {
         self.line.as_ref().map_or("", |line| &line.text)
     }
 
+    /// The tag of the prompt that its line was typed at.
+    pub fn prompt(&self) -> Option<&'static str> {
+        self.line.as_ref().map(|line| line.prompt)
+    }
+
     pub fn is_own(&self) -> bool {
         self.line.as_ref().is_some_and(|line| line.is_own)
     }

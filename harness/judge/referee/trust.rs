@@ -9,7 +9,7 @@ use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::{Reading, Record, Referee};
 use crate::model::ids::{EventId, FactId};
-use crate::model::thresholds::{FEW, NEARLY_ALL, SIGHTINGS, WARM_UP_LINES};
+use crate::model::thresholds::{FEW, SIGHTINGS, WARM_UP_LINES, is_usual};
 use crate::read::output::{Printed, Slot};
 use crate::read::tokens::tokens;
 
@@ -213,7 +213,7 @@ fn hides_a_draw(readings: &[Reading]) -> bool {
             (*hidden, *all) = (*hidden + usize::from(mark.number.is_none()), *all + 1);
         }
     }
-    kinds.into_values().any(|(hidden, all)| hidden >= SIGHTINGS && hidden as f64 >= NEARLY_ALL * all as f64)
+    kinds.into_values().any(|(hidden, all)| is_usual(hidden, all))
 }
 
 /// How many different things go wrong, and how often.

@@ -56,11 +56,6 @@ fn differences<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> usize {
     steps.into_iter().map(count).sum()
 }
 
-/// The tag of the prompt that a step's line was typed at.
-fn prompt(record: &Record, run: usize, step: usize) -> Option<&'static str> {
-    record.runs[run].steps[step].line.as_ref().map(|line| line.prompt)
-}
-
 /// The steps whose lines were typed at one of these prompts, and those that end a run.
 fn steps_at<'a>(
     record: &'a Record,
@@ -72,7 +67,7 @@ fn steps_at<'a>(
         .enumerate()
         .flat_map(|(run, reading)| (0..reading.len()).map(move |at| (run, at)));
     let ends = |run: usize, at: usize| record.readings[run][at].after.session.is_over();
-    all.filter(move |&(run, at)| prompts.contains(&prompt(record, run, at)) || ends(run, at))
+    all.filter(move |&(run, at)| prompts.contains(&record.runs[run].steps[at].prompt()) || ends(run, at))
 }
 
 /// The first mistake against a rule that explains every one of its misses, and spoils no step that was right.
@@ -85,7 +80,7 @@ pub fn name(
     named: &[VariantId],
 ) -> Option<VariantId> {
     let suite = record.referee.suite;
-    let prompts = misses.iter().map(|miss| prompt(record, miss.run, miss.at.step)).collect();
+    let prompts = misses.iter().map(|miss| record.runs[miss.run].steps[miss.at.step].prompt()).collect();
     let others: Vec<_> = steps_at(record, &prompts).collect();
     let rights = |steps: &[StepReading]| {
         steps.iter().flat_map(StepReading::marks).filter(|mark| mark.shown == Shown::Right).count()
@@ -182,12 +177,12 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
         let kinds: BTreeSet<_> = all
             .clone()
             .filter(|(.., step)| is_about(step))
-            .filter_map(|(run, at, _)| prompt(record, run, at))
+            .filter_map(|(run, at, _)| record.runs[run].steps[at].prompt())
             .collect();
         let steps = all.filter(|&(run, at, step)| {
             is_about(step)
                 || step.marks().next().is_none()
-                    && prompt(record, run, at).is_some_and(|it| kinds.contains(it))
+                    && record.runs[run].steps[at].prompt().is_some_and(|it| kinds.contains(it))
         });
         let gains = steps.map(|(run, at, _)| {
             let new = Vec::from_iter(again(record, &game, run, at..=at));

@@ -12,7 +12,6 @@ use super::Reading;
 use super::observed::Shown;
 use super::run::{Run, Step};
 use crate::model::ids::FactId;
-use crate::model::transcript::Ending;
 use crate::read::messages::{Messages, Reply, Said, history};
 use crate::suite::Suite;
 use basis::Basis;
@@ -46,7 +45,7 @@ struct Sample<'a> {
 
 impl Sample<'_> {
     fn is_cut_short(&self) -> bool {
-        self.steps.last().and_then(|step| step.ending).is_some_and(|it| !matches!(it, Ending::Exited(_)))
+        self.steps.last().and_then(|step| step.ending).is_some_and(|it| !it.is_sound())
     }
 
     fn reply(&self) -> Reply<'_> {
@@ -57,10 +56,6 @@ impl Sample<'_> {
 /// A fact's value, if the one that it follows from is `given`.
 pub fn if_given(event: &Event, fact: &str, given: i64) -> Option<i64> {
     event.value(&format!("{fact}-if-{given}"))
-}
-
-fn prompt(step: &Step) -> Option<&'static str> {
-    step.line.as_ref().map(|line| line.prompt)
 }
 
 /// Stands for the lines of a run up to a step, and that step's output.
@@ -86,7 +81,7 @@ impl Sayings {
             let mut last = BTreeMap::new();
             for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched()) {
                 let (steps, text) = (&run.steps[..=at], &run.steps[at].output.text);
-                let asked = last.entry(prompt(&steps[at])).or_insert((0, ""));
+                let asked = last.entry(steps[at].prompt()).or_insert((0, ""));
                 let (round, previous) = *asked;
                 if !step.is_refusal(suite) {
                     *asked = (round + 1, text);
@@ -123,7 +118,7 @@ impl Sayings {
         let name = &suite[fact].name;
         let given = suite[fact].given.as_ref().and_then(|name| suite.fact_id(name));
         let Some(mut first) = messages(suite, fact, samples, &[]) else { return };
-        let others = taken.iter().filter(|it| prompt(it) == samples[0].steps.last().and_then(prompt));
+        let others = taken.iter().filter(|it| it.prompt() == samples[0].steps.last().and_then(Step::prompt));
         first.heed(suite, &samples[0].text, others.map(|step| step.output.text.as_str()).collect());
         let basis = given.map(|given| Basis::of(suite, fact, given, samples, &first));
         let values: Vec<_> =
