@@ -33,10 +33,16 @@ impl Table<'_> {
     }
 
     /// A prompt is no part of the game if the run gets further when it is answered with Enter, or with a key.
-    /// `questions` gives the steps to try keys at, up to the first that goes wrong.
-    pub(super) fn find_pauses(&mut self, questions: fn(&Self, usize) -> Vec<usize>) -> Result<()> {
-        while let Some((pauses, (run, reading))) = self.with_another_pause(questions)? {
+    /// `questions` gives the steps to try keys at, up to the first that goes wrong. Enter is tried only on a first
+    /// run that `is_new`, and has not been searched yet.
+    pub(super) fn find_pauses(
+        &mut self,
+        questions: fn(&Self, usize) -> Vec<usize>,
+        mut is_new: bool,
+    ) -> Result<()> {
+        while let Some((pauses, (run, reading))) = self.with_another_pause(questions, is_new)? {
             (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
+            is_new = true;
         }
         Ok(())
     }
@@ -44,12 +50,13 @@ impl Table<'_> {
     fn with_another_pause(
         &self,
         questions: fn(&Self, usize) -> Vec<usize>,
+        is_new: bool,
     ) -> Result<Option<(Pauses, (Run, Reading))>> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
         let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
-        let with_enter =
-            out_of_step(run, reading).into_iter().flat_map(|_| doubtful_prompts(run, reading, step));
-        let with_enter = with_enter.map(|at| (at, String::new()));
+        let may_pause = is_new && out_of_step(run, reading).is_some();
+        let prompts = if may_pause { doubtful_prompts(run, reading, step) } else { Vec::new() };
+        let with_enter = prompts.into_iter().map(|at| (at, String::new()));
         for (at, answer) in with_enter.chain(self.keys_for(questions(self, step))) {
             let pauses = self.pauses_with(at, &answer);
             let played = self.run(self.usual(0), &pauses)?;

@@ -24,10 +24,11 @@ impl Table<'_> {
         self.replay_with_own_setting()?;
         self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
-        self.find_pauses(Self::unheard_question)?;
+        self.find_pauses(Self::unheard_question, true)?;
+        let order = self.variants.clone();
         self.find_order()?;
         // Any other question that seems extra may be one of the game's that has moved, so the order comes first.
-        self.find_pauses(Self::possible_questions)?;
+        self.find_pauses(Self::possible_questions, self.variants != order)?;
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
