@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::pattern::Pattern;
 use super::problem::Origin;
+use crate::model::ids::{FactId, RuleId};
 
 /// Something that happens in the reference.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -35,6 +36,10 @@ pub struct Event {
     /// The assignment does not say what happens here, so nothing from here on is judged.
     #[serde(default)]
     pub ungraded: bool,
+    #[serde(skip)]
+    pub(super) fact_ids: Vec<FactId>,
+    #[serde(skip)]
+    pub(super) rule_id: Option<RuleId>,
     #[serde(skip)]
     pub origin: Origin,
 }

@@ -52,6 +52,16 @@ pub struct RandomCase {
 }
 
 impl Suite {
+    /// Looks up each event's facts and rule once, as the referee asks for them at every step.
+    pub(super) fn link_events(&mut self) {
+        for at in 0..self.events.len() {
+            let Event { facts, rule, .. } = &self.events[at];
+            let facts = facts.iter().filter_map(|name| self.fact_id(name)).collect();
+            let rule = rule.as_ref().and_then(|id| self.rule_id(id));
+            (self.events[at].fact_ids, self.events[at].rule_id) = (facts, rule);
+        }
+    }
+
     pub fn random_cases(&self) -> impl Iterator<Item = RandomCase> {
         self.case_ids().filter_map(|case| {
             let random = self[case].random.as_ref()?;
@@ -77,12 +87,12 @@ impl Suite {
     }
 
     pub fn facts_of(&self, event: Option<EventId>) -> impl Iterator<Item = FactId> {
-        event.into_iter().flat_map(|event| &self[event].facts).filter_map(|name| self.fact_id(name))
+        event.map_or(&[][..], |event| &self[event].fact_ids).iter().copied()
     }
 
     /// The rule that pays for a fault in an event.
     pub fn event_rule(&self, event: Option<EventId>) -> Option<RuleId> {
-        self.rule_id(self[event?].rule.as_ref()?)
+        self[event?].rule_id
     }
 
     /// The rule that pays for a fact, if that is not its event's.

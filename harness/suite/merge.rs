@@ -176,6 +176,7 @@ impl Merger {
             facts.retain(|name| !event.facts.contains(name));
             event.facts.splice(0..0, facts);
         }
+        suite.link_events();
         let variants = std::mem::take(&mut suite.variants).into_iter().map(family);
         suite.variants = variants.collect::<Result<Vec<_>>>()?.concat();
         Ok(suite)

@@ -10,6 +10,7 @@ use super::occurrences::{Occurrence, in_own_run, is_shown_by, occurrence};
 use super::run::Run;
 use crate::model::ids::{CaseId, EventId, RuleId};
 use crate::model::thresholds::{BENEFIT_OF_DOUBT, FEW, REPEATS, SIGHTINGS};
+use crate::parallel;
 use crate::suite::case::Case;
 use crate::suite::selector::Selector;
 
@@ -53,12 +54,8 @@ impl Situation {
 }
 
 impl Blame {
-    pub fn new(record: &Record, mut misses: Vec<Miss>) -> Self {
+    pub fn new(record: &Record, misses: Vec<Miss>) -> Self {
         let suite = record.referee.suite;
-        // A bad line that no case gave was only typed to get past a prompt that takes no valid one.
-        misses.retain(|miss| {
-            miss.problem != Problem::TookBadLine || record.runs[miss.run].steps[miss.at.step].is_own()
-        });
         let mut suspected: HashMap<(usize, At, RuleId), Vec<usize>> = HashMap::new();
         for (id, miss) in misses.iter().enumerate() {
             miss.suspects
@@ -112,7 +109,7 @@ impl Blame {
             };
             record.runs.iter().zip(record.readings).enumerate().filter_map(of_run).collect()
         };
-        let occurrences: Vec<_> = suite.case_ids().map(of_case).collect();
+        let occurrences = parallel::map(&Vec::from_iter(suite.case_ids()), record.jobs, |&id| of_case(id));
 
         // Beside a rule's own cases, its situations are each kind of event that it is suspected in, and the other
         // rules' cases about that kind.

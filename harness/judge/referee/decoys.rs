@@ -58,7 +58,7 @@ fn uses(record: &Record, wording: &Wording) -> BTreeMap<Slot, Uses> {
     let mut all = BTreeMap::<Slot, Uses>::new();
     for (run, reading) in record.readings.iter().enumerate() {
         for (at, step) in reading.iter().enumerate().skip(1).filter(|(_, step)| step.slip.is_none()) {
-            let has_miss = step.has_branched() || step.marks().any(Mark::is_miss);
+            let has_miss = step.has_miss();
             for &number in &record.runs[run].steps[at].output.numbers {
                 let uses = all.entry(number.slot).or_default();
                 if is_for_draws(wording, number.slot) {

@@ -85,10 +85,9 @@ impl<'a> Draws<'a> {
             return Fairness::Unfair(self.miss(even[0][DRAWS_ALIKE], Problem::DrawsDoNotVary(self.fact)));
         }
         // A stretch of draws that comes again, as after the same seed, is no new evidence.
-        let stretches = self.by_run.iter().flat_map(|run| run.windows(SIGHTINGS + 1));
-        let key = |stretch: &[Seen]| {
-            (stretch.iter().map(|seen| seen.value).collect::<Vec<_>>(), *stretch[0].draw.range.end())
-        };
+        let stretches = self.by_run.iter().flat_map(|run| run.array_windows());
+        let key =
+            |stretch: &[Seen; SIGHTINGS + 1]| (stretch.map(|seen| seen.value), *stretch[0].draw.range.end());
         let fresh: BTreeMap<_, Seen> = stretches.map(|stretch| (key(stretch), stretch[SIGHTINGS])).collect();
         let fresh = Vec::from_iter(fresh.into_values());
         let sides = shortfalls(all(), &fresh, |seen| seen.draw.side);

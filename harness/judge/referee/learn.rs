@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Reading;
 use super::habits::Habits;
 use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::{Run, Step};
 use super::sample::Sample;
 use super::sayings::Sayings;
 use super::votes::{showing_draws, votes};
+use super::{Reading, Record, Referee};
 use crate::model::ids::FactId;
 use crate::model::thresholds::{LONGEST_ROW, NEARLY_ALL};
+use crate::parallel;
 use crate::read::output::{Output, Slot};
 use crate::read::prompts::{Cue, Prompts};
 use crate::read::slots::Slots;
@@ -40,12 +41,10 @@ pub struct Wording {
 }
 
 impl Wording {
-    /// What the readings teach. The settings and misprints are kept.
-    pub fn learn<'a>(
-        &self,
-        suite: &Suite,
-        runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone,
-    ) -> Self {
+    /// What a record's readings teach. Its settings and misprints are kept.
+    pub fn learn(record: &Record) -> Self {
+        let Referee { suite, wording: known, .. } = record.referee;
+        let runs = record.runs.iter().zip(record.readings);
         let marks = runs.clone().flat_map(|(_, reading)| reading).flat_map(StepReading::marks);
         let draws: Vec<&Mark> =
             marks.filter(|mark| mark.draw.is_some() && mark.shown == Shown::Right).collect();
@@ -54,22 +53,22 @@ impl Wording {
         let orders: Vec<bool> =
             steps.clone().flat_map(|step| &step.events).filter_map(is_draw_first).collect();
         let showing = showing_draws(steps.clone());
+        let votes = || record.each_run(|_, run, reading| votes(suite, &known.slots, &showing, run, reading));
+        let slots = || Slots::learn(votes().into_iter().flatten()).and(&known.sample.slots);
+        let (slots, prompts) = parallel::both(record.jobs, slots, || prompts(suite, runs.clone()));
         Self {
-            sample: self.sample.clone(),
-            slots: Slots::learn(
-                runs.clone().flat_map(|(run, reading)| votes(suite, &self.slots, &showing, run, reading)),
-            )
-            .and(&self.sample.slots),
-            prompts: prompts(suite, runs.clone()),
+            sample: known.sample.clone(),
+            slots,
+            prompts,
             sayings: Sayings::learn(suite, runs),
-            has_long_steps: self.has_long_steps || steps.clone().any(is_long),
+            has_long_steps: known.has_long_steps || steps.clone().any(is_long),
             habits: Habits::learn(steps),
             draws: draws.iter().map(|mark| mark.fact).collect(),
             is_foretold: 2 * foretold.count() >= draws.len(),
             draws_come_first: orders.iter().filter(|&&it| it).count() as f64
                 > NEARLY_ALL * orders.len() as f64,
-            settings: self.settings.clone(),
-            misprinted: self.misprinted.clone(),
+            settings: known.settings.clone(),
+            misprinted: known.misprinted.clone(),
         }
     }
 

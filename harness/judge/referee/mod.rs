@@ -42,6 +42,7 @@ use crate::model::thresholds::cost::MISS;
 use crate::model::thresholds::{MOST_NUMBERS, SIGHTINGS};
 use crate::model::transcript::Ending;
 use crate::oracle::Reference;
+use crate::parallel;
 use crate::read::output::Printed;
 use crate::read::slots::Role;
 use crate::suite::Suite;
@@ -71,9 +72,17 @@ pub struct Record<'a> {
     pub readings: &'a [Reading],
     /// In place of the suite's comparison.
     pub compare: Option<Compare>,
+    /// How many threads may work on it. No result depends on that.
+    pub jobs: usize,
 }
 
 impl Record<'_> {
+    /// What `work` makes of each run, from its number, itself and its reading.
+    pub fn each_run<T: Send>(&self, work: impl Fn(usize, &Run, &Reading) -> T + Sync) -> Vec<T> {
+        let numbers = Vec::from_iter(0..self.runs.len());
+        parallel::map(&numbers, self.jobs, |&run| work(run, &self.runs[run], &self.readings[run]))
+    }
+
     pub fn event(&self, run: usize, at: At) -> &Observed {
         &self.readings[run][at.step].events[at.event]
     }
@@ -81,6 +90,12 @@ impl Record<'_> {
     pub fn compare(&self, case: CaseId) -> Compare {
         let suite = self.referee.suite;
         suite.rule(&suite[case].rule).and_then(|rule| rule.compare).or(self.compare).unwrap_or(suite.compare)
+    }
+
+    /// A case about wording is left out, unless its rule is worth points.
+    pub fn is_played(&self, case: CaseId) -> bool {
+        let suite = self.referee.suite;
+        suite.rules.iter().any(|rule| rule.id == suite[case].rule) || self.compare(case) == Compare::Behaviour
     }
 
     /// Whether a case is just one event, which counts in whatever run it comes up.

@@ -213,6 +213,11 @@ impl StepReading {
         self.events.first().is_some_and(|first| first.skipped.is_some())
     }
 
+    /// Whether it took another branch, or has a fact that is wrong or missing.
+    pub fn has_miss(&self) -> bool {
+        self.has_branched() || self.marks().any(Mark::is_miss)
+    }
+
     /// Whether an event stands in place of another branch, and so says nothing about its own situation.
     pub fn is_instead(&self, event: usize) -> bool {
         self.events[..event].last().is_some_and(|before| before.skipped.is_some())

@@ -54,11 +54,19 @@ fn read<T>(runs: &[Run], look: impl FnOnce(&Record) -> T) -> T {
         round(7, [21, 2, 71], [47, -9, 61]),
     ];
     let (tidy, blank) = (run(&(rounds.concat() + &round(3, [33, 2, 73], [28, 4, 65]))), Wording::default());
-    let first = Referee { suite: &suite, game: &game, wording: &blank }.read(&tidy);
-    let wording = blank.learn(&suite, [(&tidy, &first)].into_iter());
+    let referee = Referee { suite: &suite, game: &game, wording: &blank };
+    let first = Record {
+        referee,
+        reference,
+        readings: &[referee.read(&tidy)],
+        runs: &[tidy],
+        compare: None,
+        jobs: 1,
+    };
+    let wording = Wording::learn(&first);
     let referee = Referee { suite: &suite, game: &game, wording: &wording };
     let readings: Vec<Reading> = runs.iter().map(|run| referee.read(run)).collect();
-    look(&Record { referee, reference, runs, readings: &readings, compare: None })
+    look(&Record { referee, runs, readings: &readings, ..first })
 }
 
 /// Each miss, as its step, the rule that is suspected first, and its problem.

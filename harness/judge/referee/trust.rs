@@ -107,12 +107,13 @@ fn with_slot(record: &Record, known: &Wording) -> Option<Wording> {
     let &fact = known.draws.first()?;
     let is_given_up = |slot| known.slots.role(slot).is_some_and(|role| role.varies && role.facts.is_empty());
     let (slot, runs) = commonest_slot(record, |step, own, number| {
-        let is_old = step.after.is_fixed(number.value)
-            || own.typed().parse() == Ok(number.value)
-            || step.marks().any(|it| it.before == Some(number.value));
-        let has_miss = || step.has_branched() || step.marks().any(Mark::is_miss);
+        let is_old = || {
+            step.after.is_fixed(number.value)
+                || own.typed().parse() == Ok(number.value)
+                || step.marks().any(|it| it.before == Some(number.value))
+        };
         step.marks().any(|it| it.fact == fact && it.number == Some(number) && it.shown == Shown::Missing)
-            || is_given_up(number.slot) && !is_old && is_left_over(step, number) && has_miss()
+            || is_given_up(number.slot) && !is_old() && is_left_over(step, number)
     })
     .filter(|(_, runs)| runs.len() == SIGHTINGS)?;
     let mut other = known.clone();
@@ -134,14 +135,14 @@ pub(super) fn is_left_over(step: &StepReading, number: Printed) -> bool {
     step.after.held.is_none() && step.marks().all(|mark| mark.value() != number.value)
 }
 
-/// The slot with the most numbers that pass `is_counted`, and some of the runs that have them.
+/// The slot with the most numbers that pass `is_counted` in steps with a miss, and some of the runs that have them.
 fn commonest_slot<'a>(
     record: &Record<'a>,
     is_counted: impl Fn(&StepReading, &Step, Printed) -> bool,
 ) -> Option<(Slot, Vec<&'a Run>)> {
     let mut slots = BTreeMap::<Slot, Vec<&Run>>::new();
     for (run, reading) in record.runs.iter().zip(record.readings) {
-        for (step, own) in reading.iter().zip(&run.steps) {
+        for (step, own) in reading.iter().zip(&run.steps).filter(|(step, _)| step.has_miss()) {
             for number in own.output.numbers.iter().filter(|&&number| is_counted(step, own, number)) {
                 slots.entry(number.slot).or_default().push(run);
             }

@@ -17,6 +17,7 @@ use crate::model::ids::{CaseId, RuleId, VariantId};
 use crate::model::thresholds::REPEATS;
 use crate::model::transcript::Ending;
 use crate::model::verdict::Verdict;
+use crate::parallel;
 
 /// What the runs so far say about a case.
 #[derive(Debug, Clone)]
@@ -47,9 +48,8 @@ impl<'a> Sheet<'a> {
         let suite = record.referee.suite;
         let mut draws =
             BTreeMap::from_iter(suite.random_cases().map(|it| (it.fact, Draws::new(record, it.fact))));
-        let all = record.runs.iter().zip(record.readings).enumerate();
-        let mut found: Vec<Miss> =
-            all.flat_map(|(id, (run, reading))| misses(&record.referee, id, run, reading)).collect();
+        let mut found =
+            record.each_run(|id, run, reading| misses(&record.referee, id, run, reading)).concat();
         // Other draws say that a line was misread only where nothing else has gone wrong before, a setting aside.
         let is_setting = |miss: &Miss| {
             let mut settings = record.referee.wording.settings.iter();
@@ -66,7 +66,13 @@ impl<'a> Sheet<'a> {
         if restart::suspect(record, &mut found) {
             draws.values_mut().for_each(Draws::end_at_restart);
         }
-        let blame = Blame::new(record, found);
+        // A bad line that no case gave was only typed to get past a prompt that takes no valid one.
+        found.retain(|miss| {
+            miss.problem != Problem::TookBadLine || record.runs[miss.run].steps[miss.at.step].is_own()
+        });
+        let has_misses = !found.is_empty();
+        let fairness = || Vec::from_iter(suite.random_cases().map(|it| draws[&it.fact].fairness(has_misses)));
+        let (blame, fairness) = parallel::both(record.jobs, || Blame::new(record, found), fairness);
         let mut sheet = Self {
             record,
             variants,
@@ -75,9 +81,9 @@ impl<'a> Sheet<'a> {
             blame,
         };
 
-        for random in suite.random_cases() {
+        for (random, fairness) in suite.random_cases().zip(fairness) {
             let (id, draws) = (random.case, &draws[&random.fact]);
-            sheet.standings[id.0] = match draws.fairness(!sheet.blame.misses.is_empty()) {
+            sheet.standings[id.0] = match fairness {
                 Fairness::Fair => Standing::Right(
                     record.runs.iter().position(|run| run.case == Some(id)).unwrap_or(0),
                     usize::MAX,
@@ -197,6 +203,7 @@ impl<'a> Sheet<'a> {
             let not_reached =
                 Miss { run: 0, at: At::default(), problem: Problem::NotReached, suspects: Vec::new() };
             match &self.standings[id.0] {
+                _ if !record.is_played(id) => Verdict::Moot,
                 Standing::Right(..) | Standing::Unread(_) | Standing::NotReached if suite[id].extra => {
                     Verdict::Moot
                 }

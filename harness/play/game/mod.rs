@@ -28,7 +28,6 @@ use crate::model::transcript::Input;
 use crate::model::verdict::{CaseVerdict, Examination, Verdict};
 use crate::oracle::with_defaults;
 use crate::suite::case::Case;
-use crate::suite::format::Compare;
 pub use search::Searches;
 use table::Plan;
 pub use table::Table;
@@ -45,10 +44,7 @@ pub fn examine<'a>(
 ) -> Result<(Table<'a>, Examination<Finding>)> {
     let (suite, mut table) = (examiner.suite, Table::new(examiner, executor, searches)?);
     table.warm_up()?;
-    let is_played = |&id: &CaseId| {
-        suite.graded_rule(&suite[id].rule).is_ok() || table.record().compare(id) == Compare::Behaviour
-    };
-    let mut cases: Vec<CaseId> = suite.case_ids().filter(is_played).collect();
+    let mut cases = Vec::from_iter(suite.case_ids().filter(|&id| table.record().is_played(id)));
     cases.sort_by_key(|&id| &suite[id].name);
     let mut wave = first_wave(&table, &cases);
     let mut attempts = vec![0; suite.cases.len()];

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::misses::breaking_point;
-use crate::judge::referee::observed::{Mark, StepReading, all_proofs};
+use crate::judge::referee::observed::{StepReading, all_proofs};
 use crate::judge::referee::run::{Run, Step};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
 use crate::read::output::echo;
@@ -103,8 +103,7 @@ pub fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize>
     let is_question = |asked: &Step| {
         let is_answer = |at: usize| {
             let step = &reading[at];
-            step.is_proof() && !step.has_branched() && !step.marks().any(Mark::is_miss)
-                || at <= proven && run.steps[at].typed().len() == 1
+            step.is_proof() && !step.has_miss() || at <= proven && run.steps[at].typed().len() == 1
         };
         let is_alike = |own: &Step| {
             own.output.tails.first().is_some_and(|tail| asked.output.tails.first() == Some(tail))

@@ -140,9 +140,11 @@ fn walk(suite: &Suite, [plain, game]: Games, case: &Case, draw: Draw, most_lines
 /// If none does, long ones are tried, with any of the variables' values and only some of the case's answers.
 pub fn search(suite: &Suite, games: Games, case: &Case, attempt: usize, avoid: &BTreeSet<&str>) -> Vec<Walk> {
     let find = |within: usize, turn: Option<usize>| {
+        // A case that gives many lines needs room for those after them.
+        let most_lines = if case.stdin.len() > within { case.stdin.len() + within } else { within };
         let (mut played, mut found, mut has_met_kind) = (0, Vec::new(), false);
         for draw in (0..).map(|number| Draw { turn, ..route::draw(case, attempt, number) }) {
-            let walk = walk(suite, games, case, draw, within.max(case.stdin.len()));
+            let walk = walk(suite, games, case, draw, most_lines);
             played += walk.steps.len();
             has_met_kind = has_met_kind
                 || tags(&walk.steps).any(|tag| case.until.as_ref().is_none_or(|it| it.names(tag)));

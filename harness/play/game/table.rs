@@ -117,15 +117,22 @@ impl<'a> Table<'a> {
             self.readings.push(reading);
         }
         if self.wording.sayings != Default::default() {
-            self.wording = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+            self.wording = Wording::learn(&self.record());
             let again: Vec<Reading> = self.runs[first..].iter().map(|run| self.referee().read(run)).collect();
             self.readings.splice(first.., again);
         }
     }
 
     pub fn record(&self) -> Record<'_> {
-        let Self { reference, compare, .. } = *self;
-        Record { referee: self.referee(), reference, runs: &self.runs, readings: &self.readings, compare }
+        let Self { reference, compare, jobs, .. } = *self;
+        Record {
+            referee: self.referee(),
+            reference,
+            runs: &self.runs,
+            readings: &self.readings,
+            compare,
+            jobs,
+        }
     }
 
     pub fn play(&mut self, plans: &[Plan]) -> Result<()> {
@@ -170,16 +177,18 @@ impl<'a> Table<'a> {
 
     /// Says whether any run had to be read again.
     pub(super) fn learn_wording(&mut self) -> bool {
-        let learnt = self.wording.learn(self.suite, self.runs.iter().zip(&self.readings));
+        let learnt = Wording::learn(&self.record());
         let record = self.record();
         let wording =
             trust::decide(&Record { referee: Referee { wording: &learnt, ..record.referee }, ..record });
-        let stale: Vec<usize> =
-            (0..self.runs.len()).filter(|&run| !wording.agrees_on(&self.wording, &self.runs[run])).collect();
-        self.wording = wording;
-        let readings = parallel::map(&stale, self.jobs, |&run| self.referee().read(&self.runs[run]));
-        stale.iter().zip(readings).for_each(|(&run, reading)| self.readings[run] = reading);
-        !stale.is_empty()
+        let old = std::mem::replace(&mut self.wording, wording);
+        let again = |run: &Run| (!self.wording.agrees_on(&old, run)).then(|| self.referee().read(run));
+        let mut was_stale = false;
+        for (new, reading) in parallel::map(&self.runs, self.jobs, again).into_iter().zip(&mut self.readings)
+        {
+            new.into_iter().for_each(|new| (*reading, was_stale) = (new, true));
+        }
+        was_stale
     }
 
     fn switch_to(&mut self, variants: Vec<VariantId>) -> Result<()> {

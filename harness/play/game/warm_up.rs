@@ -7,9 +7,10 @@ use anyhow::Result;
 
 use super::pauses::out_of_step;
 use super::table::{Plan, Table};
+use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{StepReading, all_proofs};
 use crate::judge::referee::run::Run;
-use crate::judge::referee::{Reading, trust};
+use crate::judge::referee::{Reading, Record, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
 use crate::read::prompts::{Cue, Prompts};
@@ -135,7 +136,8 @@ impl Table<'_> {
             }
             let other = (attempt > 0).then(|| self.run(self.usual(attempt), &self.pauses)).transpose()?;
             let teacher = other.as_ref().map_or((&self.runs[0], &self.readings[0]), |it| (&it.0, &it.1));
-            let prompts = self.wording.learn(self.suite, [teacher].into_iter()).prompts;
+            let (runs, readings) = (from_ref(teacher.0), from_ref(teacher.1));
+            let prompts = Wording::learn(&Record { runs, readings, ..self.record() }).prompts;
             let (run, reading) = self.replay_with(prompts)?;
             if out_of_step(&run, &reading).is_none() {
                 (self.runs[0], self.readings[0]) = (run, reading);
