@@ -107,13 +107,10 @@ impl Slots {
         Self(tallies.into_iter().filter_map(|(slot, tally)| Some((slot, role(tally)?))).collect())
     }
 
-    /// These, with the facts that the same slots carry among the others.
+    /// These, but a slot that carries facts among the others carries just those.
     pub fn and(mut self, others: &Self) -> Self {
         for (&slot, other) in others.0.iter().filter(|(_, role)| !role.facts.is_empty()) {
-            let facts = &mut self.0.entry(slot).or_insert_with(|| other.clone()).facts;
-            facts.extend(&other.facts);
-            facts.sort_unstable();
-            facts.dedup();
+            self.0.entry(slot).or_insert_with(|| other.clone()).facts.clone_from(&other.facts);
         }
         self
     }

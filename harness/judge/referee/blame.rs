@@ -29,27 +29,56 @@ struct Situation {
     occurrences: Vec<Occurrence>,
 }
 
+/// How a miss bears on an event that it is suspected of.
+#[derive(Clone, Copy, PartialEq)]
+enum Bearing {
+    /// The event's own facts or branch.
+    Own,
+    /// Its running value alone, which may as well have been wrong before.
+    Running,
+    /// A running value that is not its own, or a step that is cut short after it.
+    Beside,
+}
+
 impl Situation {
-    /// An event may be suspected of changing a running value that is not its own, or of cutting its step short. That is
-    /// weighed apart, so that an event which always goes wrong does not take the blame for whatever happens beside it.
-    fn both(record: &Record, misses: &[Miss], rule: RuleId, mut own: Vec<Occurrence>) -> [Self; 2] {
-        let mut others = own.clone();
-        for (own, other) in own.iter_mut().zip(&mut others) {
-            let event = record.event(own.run, *own.span.start());
-            let is_own = |&id: &usize| {
-                let mut moved = misses[id].marks().iter().filter(|mark| mark.moves_wrongly());
-                let is_cut =
-                    matches!(misses[id].problem, Problem::Branch { .. }) && misses[id].rule() != Some(rule);
-                !event.has_running_value()
-                    || !is_cut && moved.all(|mark| event.marks.iter().any(|it| it.fact == mark.fact))
+    /// One for each bearing, so that an event which always goes wrong in one way does not take the blame for whatever
+    /// else happens there.
+    fn each(record: &Record, misses: &[Miss], rule: RuleId, all: &[Occurrence]) -> [Self; 3] {
+        let bearing = |event: &Observed, miss: &Miss| {
+            let mut moved = miss.marks().iter().filter(|mark| mark.moves_wrongly());
+            let is_cut = matches!(miss.problem, Problem::Branch { .. }) && miss.rule() != Some(rule);
+            match miss.marks() {
+                _ if !event.has_running_value() => Bearing::Own,
+                _ if is_cut || moved.any(|mark| event.marks.iter().all(|it| it.fact != mark.fact)) => {
+                    Bearing::Beside
+                }
+                [mark] if mark.moves_wrongly() && !event.announces(mark) => Bearing::Running,
+                _ => Bearing::Own,
+            }
+        };
+        [Bearing::Own, Bearing::Running, Bearing::Beside].map(|wanted| {
+            let part = |it: &Occurrence| {
+                let event = record.event(it.run, *it.span.start());
+                let of = |&id: &usize| bearing(event, &misses[id]);
+                // An event's wrong facts are nothing to another rule, which only decides what comes after it.
+                let is_foreign =
+                    event.has_running_value() && record.referee.suite.event_rule(event.kind) != Some(rule);
+                let is_right = it.is_right
+                    || if wanted == Bearing::Beside {
+                        it.misses.iter().any(|id| of(id) != wanted)
+                    } else {
+                        is_foreign
+                            || wanted == Bearing::Running && it.misses.iter().any(|id| of(id) == Bearing::Own)
+                    };
+                Occurrence {
+                    is_right,
+                    misses: it.misses.iter().copied().filter(|id| of(id) == wanted).collect(),
+                    span: it.span.clone(),
+                    ..*it
+                }
             };
-            (own.misses, other.misses) = own.misses.iter().partition(|id| is_own(id));
-            other.is_right |= !own.misses.is_empty();
-            // An event's wrong facts are nothing to another rule, which only decides what comes after it.
-            own.is_right |=
-                event.has_running_value() && record.referee.suite.event_rule(event.kind) != Some(rule);
-        }
-        [own, others].map(|occurrences| Self { rule, occurrences })
+            Self { rule, occurrences: all.iter().map(part).collect() }
+        })
     }
 }
 
@@ -120,14 +149,13 @@ impl Blame {
                 suite.case_ids().filter(|&id| suite[id].rule != suite[rule].id && is_about(id, kind));
             let cases = [&any].into_iter().chain(others.map(|id| &suite[id]));
             situations.extend(
-                cases.flat_map(|case| Situation::both(record, &misses, rule, pooled(case, rule, kind))),
+                cases.flat_map(|case| Situation::each(record, &misses, rule, &pooled(case, rule, kind))),
             );
         }
         for id in suite.case_ids().filter(|&id| record.is_pooled(id)) {
             let own = suite.rule_id(&suite[id].rule);
             situations.extend(
-                own.into_iter()
-                    .flat_map(|rule| Situation::both(record, &misses, rule, occurrences[id.0].clone())),
+                own.into_iter().flat_map(|rule| Situation::each(record, &misses, rule, &occurrences[id.0])),
             );
         }
         // Most have no miss, and the rest are weighed many times.

@@ -68,11 +68,16 @@ pub fn branch(
             it.is_doubted && (it.value != it.shown || reading[at.step - 1].cue == Cue::Unknown)
                 || problem == Problem::RefusedValidLine && step.after.has_drawn && is_belied(it)
         });
-    // When a run ends may depend on the counts for each side.
+    // When a run ends may depend on the counts for each side. Each game that is in dispute can put it off by one.
     let ends = step.events[at.event..].iter().find(|it| suite.declared(it.kind).ends);
-    let is_miscounted = ends.is_some_and(|it| {
-        let is_own = suite.event_rule(it.kind) == skipped.rule;
-        (is_own || it.skipped.is_none()) && is_disputed(suite, &reading[..at.step + usize::from(is_own)])
+    let is_miscounted = ends.is_some_and(|end| {
+        let is_own = suite.event_rule(end.kind) == skipped.rule;
+        let games = reading[..at.step + usize::from(is_own)]
+            .split_inclusive(|it| it.events.iter().any(|it| it.resets));
+        let overdue =
+            events(&reading[..at.step]).filter(|(_, it)| it.skipped.is_some() && it.kind == end.kind);
+        (is_own || end.skipped.is_none())
+            && games.filter(|game| is_disputed(suite, game)).count() > overdue.count()
     });
     // Those counts depend on the running values in turn, unless the one just shown calls for this event.
     let is_due = skipped.rule == suite.event_rule(event.kind)
@@ -88,13 +93,13 @@ pub fn branch(
     (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
 }
 
-/// The last event that set the running values anew, if one of them has not been shown since.
+/// The last event that set the running values anew, if one of them has not been due since.
 fn unshown_reset(reading: &[StepReading]) -> Option<(At, &Observed)> {
     let mut unshown = Vec::from_iter(reading.last()?.after.running.iter().map(|it| it.fact));
     events(reading)
         .rev()
         .find_map(|(at, event)| {
-            unshown.retain(|&fact| event.marks.iter().all(|it| it.fact != fact || it.number.is_none()));
+            unshown.retain(|&fact| event.marks.iter().all(|it| it.fact != fact));
             (event.resets || unshown.is_empty()).then_some((at, event))
         })
         .filter(|_| !unshown.is_empty())

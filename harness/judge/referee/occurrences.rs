@@ -44,7 +44,7 @@ pub fn occurrence(
     };
     let is_seen_through = (last == 0 || reading[last..].iter().any(|step| step.is_in_step()))
         && breaking_point(reading).is_none_or(|end| *span.end() < end)
-        && (!inside.clone().any(|(_, event)| event.resets)
+        && (!reading[last].events[span.end().event].resets
             || reading[last].after.running.iter().all(|it| is_shown(it.fact)));
     let is_unmarked = |(_, event): (At, &Observed)| {
         suite.facts_of(event.kind).any(|fact| {
