@@ -6,7 +6,7 @@ use super::screens::excerpt;
 use crate::judge::compare::Comparison;
 use crate::judge::referee::findings::Finding;
 use crate::judge::referee::misses::{Miss, Problem};
-use crate::judge::referee::observed::{Mark, Shown};
+use crate::judge::referee::observed::{Mark, Shown, StepReading};
 use crate::judge::referee::{Record, expected};
 use crate::model::ids::{CaseId, EventId};
 use crate::model::report::Evidence;
@@ -101,6 +101,10 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
         Problem::RefusedValidLine => format!("\"{line}\" is valid, but your program did not go on from it."),
         Problem::NoReply => format!("\"{line}\" should be refused with some words, but your program printed nothing."),
         Problem::NoMessage => format!("\"{line}\" should get an error message, but your program only repeated its prompt."),
+        Problem::Branch { .. } if let Some(mark) = repeated_change(&reading[at], miss.at.event) => format!(
+            "{after}, your program gives {} twice, and changes it each time. An `else` may be missing.",
+            suite[mark.fact].what()
+        ),
         Problem::Branch { expected, observed } => match (what(*expected), what(*observed)) {
             (Some(expected), _) if steps[at].ending.is_some() && observed.is_none_or(|it| suite[it].ends) => {
                 format!("{after}, the rules call for {expected}, but your program ended without reading another line.")
@@ -139,6 +143,15 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
         Problem::SeedIgnored(_, other) => format!("This seed and the seed {other} gave the same random numbers."),
         Problem::Follows(_) | Problem::NotReached => String::new(),
     }
+}
+
+/// The running value that changes both right before a branch and right after it.
+fn repeated_change(step: &StepReading, branch: usize) -> Option<&Mark> {
+    let (before, after) = step.events.split_at(branch);
+    let next = after.iter().find(|it| it.skipped.is_none())?;
+    let is_changed = |mark: &&Mark| mark.before.is_some() && mark.number.is_some();
+    let first = before.last()?.marks.iter().find(is_changed)?;
+    next.marks.iter().filter(is_changed).find(|mark| mark.fact == first.fact)
 }
 
 /// Where a wrong running value is put down to the event that set it anew, what it has to start from.

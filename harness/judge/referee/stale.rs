@@ -1,4 +1,4 @@
-//! Finds draws that are not made: they only repeat the one before them, or always lead to the same event.
+//! Finds draws that are not made: they only repeat an earlier one, or always lead to the same event.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,16 +8,21 @@ use super::observed::{Draw, Mark, Shown};
 use crate::model::ids::{EventId, RuleId};
 use crate::model::thresholds::{DRAWS_ALIKE, FEW, NEARLY_ALL, SIGHTINGS};
 
-/// A draw, beside the one before it.
+/// A draw, beside an earlier one.
 struct Pair<'a> {
     run: usize,
     at: At,
     kind: Option<EventId>,
     mark: &'a Mark,
+    source: Source,
     /// That one is the other side's, in the same step.
     is_reply: bool,
     is_equal: bool,
 }
+
+/// Which earlier draw that is: the one right before, or else the last first or second draw of a side, as when a variable
+/// is not set again.
+type Source = Option<(usize, bool)>;
 
 /// If both sides mostly play the same draw, as after seeding from the clock before each, the rule about draws pays.
 /// If not, each kind of event does that nearly always repeats one.
@@ -27,16 +32,26 @@ pub fn misses(record: &Record) -> Vec<Miss> {
     let nearly_all = |pairs: &[&Pair], is_it: fn(&Pair) -> bool| {
         pairs.iter().filter(|it| is_it(it)).count() as f64 >= NEARLY_ALL * pairs.len() as f64
     };
-    let (replies, others): (Vec<_>, Vec<_>) = pairs.iter().partition(|it| it.is_reply);
+    let (replies, others): (Vec<_>, Vec<_>) =
+        pairs.iter().filter(|it| it.source.is_none()).partition(|it| it.is_reply);
     // A draw that is only printed again is not played again.
     if !are_new(&replies) && are_new(&others) && nearly_all(&replies, |it| it.mark.shown == Shown::Right) {
         return repeats(&replies, suite.random_cases().find_map(|it| it.rule));
     }
     let mut all = Vec::from_iter(&pairs);
-    all.sort_by_key(|it| it.kind);
-    let kinds = all.chunk_by(|a, b| a.kind == b.kind);
-    let stale = kinds.filter(|own| nearly_all(own, |it| it.is_equal) && are_new(&all));
-    stale.flat_map(|own| repeats(own, suite.event_rule(own[0].kind))).collect()
+    all.sort_by_key(|it| (it.kind, it.source));
+    let is_varied = are_new(&[replies, others].concat());
+    let stale = |own: &[&Pair]| {
+        let mut sources = own.chunk_by(|a, b| a.source == b.source);
+        let copies = sources.find(|own| is_varied && nearly_all(own, |it| it.is_equal));
+        repeats(copies.unwrap_or_default(), suite.event_rule(own[0].kind))
+    };
+    let (begun, finished): (Vec<_>, Vec<_>) = all
+        .chunk_by(|a, b| a.kind == b.kind)
+        .flat_map(stale)
+        .partition(|miss| suite.declared(record.event(miss.run, miss.at).kind).late);
+    // The draw that only begins a turn is made by the same line of the program as those that finish one.
+    if finished.is_empty() { begun } else { finished }
 }
 
 /// Where a turn should go on with another draw, but no new one is shown and it always ends alike, none was made. The event
@@ -69,19 +84,26 @@ pub fn suspect_unmade(record: &Record, misses: &mut [Miss]) {
 }
 
 fn pairs<'a>(record: &Record<'a>) -> Vec<Pair<'a>> {
-    let (side, mut pairs) = (|mark: &Mark| mark.draw.as_ref().map(|draw| draw.side), Vec::new());
+    let mut pairs = Vec::new();
     for (run, reading) in record.readings.iter().enumerate() {
-        let marks = events(reading)
-            .flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, event.kind, mark)));
-        let draws = Vec::from_iter(marks.filter(|(.., mark)| mark.draw.is_some() && mark.number.is_some()));
-        pairs.extend(draws.array_windows().map(|&[(earlier, _, before), (at, kind, mark)]| Pair {
-            run,
-            at,
-            kind,
-            mark,
-            is_reply: earlier.step == at.step && side(before) != side(mark),
-            is_equal: mark.value() == before.value(),
-        }));
+        // The step, the side and the value of each.
+        let mut sources = BTreeMap::<Source, (usize, usize, i64)>::new();
+        for (at, event) in events(reading) {
+            let shown = event.marks.iter().filter(|mark| mark.number.is_some());
+            for (mark, side) in shown.filter_map(|mark| Some((mark, mark.draw.as_ref()?.side))) {
+                pairs.extend(sources.iter().map(|(&source, &(step, other, value))| Pair {
+                    run,
+                    at,
+                    kind: event.kind,
+                    mark,
+                    source,
+                    is_reply: step == at.step && other != side,
+                    is_equal: mark.value() == value,
+                }));
+                let is_second = sources.get(&None).is_some_and(|last| last.1 == side);
+                sources.extend([None, Some((side, is_second))].map(|it| (it, (at.step, side, mark.value()))));
+            }
+        }
     }
     pairs
 }

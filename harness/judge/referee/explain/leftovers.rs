@@ -1,6 +1,6 @@
 //! Accounts for the numbers of a step that are left when its draws and running values have been read.
 
-use super::{Explanation, omission_beside};
+use super::Explanation;
 use crate::judge::referee::habits::Lapse;
 use crate::judge::referee::observed::{Mark, Observed, Shown};
 use crate::model::ids::FactId;
@@ -60,8 +60,11 @@ impl Explanation<'_> {
         }
         for (event, fact, expected) in wanted {
             if self.events[event].marks.iter().all(|mark| mark.fact != fact) {
-                let omission =
-                    if scene.is_cut_short { 0 } else { omission_beside(&self.events[event].marks) };
+                let omission = if scene.is_cut_short {
+                    0
+                } else {
+                    self.omission_beside(event, &self.events[event].marks)
+                };
                 self.cost += self.price(event, fact, Lapse::Missing, omission);
                 self.events[event].marks.push(Mark::new(fact, expected, Shown::Missing));
             }
@@ -82,8 +85,13 @@ impl Explanation<'_> {
             let mut known = known.filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
             known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
         };
-        let is_unread =
-            |fact: FactId| scene.referee.suite[fact].carried && marks.clone().all(|mark| mark.fact != fact);
+        // A running value that has not been read, or has moved on since by a change that is left over too.
+        let is_unread = |fact: FactId, value: i64| {
+            let is_moved =
+                |last: &Mark| self.free().any(|(_, change)| change.abs() == (value - last.value()).abs());
+            scene.referee.suite[fact].carried
+                && marks.clone().rfind(|mark| mark.fact == fact).is_none_or(is_moved)
+        };
         let cost = |(at, value): (usize, i64)| match scene.numbers[at].1.map(|role| &role.facts[..]) {
             // It may as well be another draw of the same size.
             Some([fact]) if scene.referee.wording.draws.contains(fact) && is_known(at, value) => MINOR,
@@ -91,7 +99,9 @@ impl Explanation<'_> {
             Some([]) => 0,
             None if scene.is_typed(value) || state.is_fixed(value) => 0,
             None if scene.is_unchanged[at] => DOUBT,
-            Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact) => EXTRA_DRAW,
+            Some([fact]) if scene.referee.wording.draws.contains(fact) || is_unread(*fact, value) => {
+                EXTRA_DRAW
+            }
             _ => MINOR,
         };
         // Where the slots are not known yet, numbers that are just as the rules have them say most about the step.

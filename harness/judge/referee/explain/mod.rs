@@ -272,7 +272,14 @@ impl Explanation<'_> {
     }
 
     fn omission(&self) -> u32 {
-        if self.has_broken_off { 0 } else { omission_beside(&self.pending) }
+        if self.has_broken_off { 0 } else { self.omission_beside(self.events.len(), &self.pending) }
+    }
+
+    /// A turn that is left out whole is one omission, and not four. It may have begun with the event before.
+    fn omission_beside(&self, event: usize, marks: &[Mark]) -> u32 {
+        let begun = self.events[..event].last().filter(|it| self.scene.referee.suite.declared(it.kind).late);
+        let mut all = begun.iter().flat_map(|it| &it.marks).chain(marks);
+        if all.any(|mark| mark.shown == Shown::Missing) { 2 * MINOR } else { OMISSION }
     }
 
     fn note(&mut self, mut mark: Mark, number: Option<usize>) {
@@ -282,9 +289,4 @@ impl Explanation<'_> {
         self.has_broken_off |= self.scene.is_cut_short && mark.shown == Shown::Missing;
         self.pending.push(mark);
     }
-}
-
-/// An event that is left out whole is one omission, and not three.
-fn omission_beside(marks: &[Mark]) -> u32 {
-    if marks.iter().any(|mark| mark.shown == Shown::Missing) { 2 * MINOR } else { OMISSION }
 }
