@@ -20,6 +20,18 @@ struct Seen<'a> {
     is_second: bool,
 }
 
+impl Seen<'_> {
+    /// How far it is from the low end of its range, and from the high end.
+    fn distances(&self) -> [i64; 2] {
+        [self.value - self.draw.range.start(), self.draw.range.end() - self.value]
+    }
+
+    /// The share of its range that so many values make.
+    fn share(&self, values: i64) -> f64 {
+        values as f64 / (self.draw.range.end() - self.draw.range.start() + 1).max(1) as f64
+    }
+}
+
 pub enum Fairness {
     Fair,
     /// An end of the range has not come yet, and that may still be chance.
@@ -31,26 +43,30 @@ pub struct Draws<'a> {
     record: &'a Record<'a>,
     fact: FactId,
     by_run: Vec<Vec<Seen<'a>>>,
+    /// The draws that it did not show, each with a value that leads to the same event.
+    hidden: Vec<Seen<'a>>,
 }
 
 impl<'a> Draws<'a> {
     pub fn new(record: &'a Record<'a>, fact: FactId) -> Self {
+        let mut hidden = Vec::new();
         let of_run = |(run, reading): (usize, &'a Reading)| {
             let end = breaking_point(reading);
             let marks = events(reading).take_while(|(at, _)| end.is_none_or(|end| *at <= end));
             // The rules do not say what follows from a bad line that is taken.
             let marks = marks.filter(|(at, _)| !reading[at.step].has_branched_at_once());
             let marks = marks.flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, mark)));
-            let shown = marks.filter(|(_, mark)| mark.fact == fact && mark.shown == Shown::Right);
-            let mut last_side = None;
-            let seen = shown.filter_map(|(at, mark)| {
-                let draw = mark.draw.as_ref()?;
+            let (mut last_side, mut shown) = (None, Vec::new());
+            for (at, mark) in marks.filter(|(_, mark)| mark.fact == fact) {
+                let Some(draw) = &mark.draw else { continue };
                 let is_second = last_side.replace(draw.side) == Some(draw.side);
-                Some(Seen { run, at, value: mark.expected, draw, is_second })
-            });
-            seen.collect()
+                let all = if mark.shown == Shown::Right { &mut shown } else { &mut hidden };
+                all.push(Seen { run, at, value: mark.expected, draw, is_second });
+            }
+            shown
         };
-        Self { record, fact, by_run: record.readings.iter().enumerate().map(of_run).collect() }
+        let by_run = record.readings.iter().enumerate().map(of_run).collect();
+        Self { record, fact, by_run, hidden }
     }
 
     /// Leaves out the draws after a restart, which may have changed their range.
@@ -90,10 +106,10 @@ impl<'a> Draws<'a> {
             |stretch: &[Seen; SIGHTINGS + 1]| (stretch.map(|seen| seen.value), *stretch[0].draw.range.end());
         let fresh: BTreeMap<_, Seen> = stretches.map(|stretch| (key(stretch), stretch[SIGHTINGS])).collect();
         let fresh = Vec::from_iter(fresh.into_values());
-        let sides = shortfalls(all(), &fresh, |seen| seen.draw.side);
-        let ranges = shortfalls(all(), &fresh, |seen| *seen.draw.range.end());
+        let sides = self.shortfalls(&fresh, |seen| seen.draw.side);
+        let ranges = self.shortfalls(&fresh, |seen| *seen.draw.range.end());
         let place = |seen: &Seen| (*seen.draw.range.end(), seen.draw.side, seen.is_second);
-        let places = if has_misses { Vec::new() } else { shortfalls(all(), &fresh, place) };
+        let places = if has_misses { Vec::new() } else { self.shortfalls(&fresh, place) };
         match sides.iter().chain(&ranges).chain(&places).find(|it| it.chance < BY_CHANCE) {
             Some(it) => {
                 Fairness::Unfair(self.miss(it.first, Problem::ShortOfRange(self.fact, it.gaps, it.count)))
@@ -101,6 +117,33 @@ impl<'a> Draws<'a> {
             _ if sides.is_empty() || sides.iter().any(|it| it.gaps != [0, 0]) => Fairness::NotYetKnown,
             _ => Fairness::Fair,
         }
+    }
+
+    /// One for each group of draws with the same key. Any draw can reach an end, but only `fresh` ones count against it.
+    fn shortfalls<K: Ord>(&self, fresh: &[Seen<'a>], key: impl Fn(&Seen) -> K) -> Vec<Shortfall<'a>> {
+        let (mut gaps, mut groups) = (BTreeMap::new(), BTreeMap::new());
+        for seen in self.by_run.iter().flatten() {
+            let ends = gaps.entry(key(seen)).or_insert([i64::MAX; 2]).iter_mut();
+            ends.zip(seen.distances()).for_each(|(gap, own)| *gap = own.clamp(0, *gap));
+        }
+        // A wide gap may be no more than a kind of event that hides its draw.
+        let mut inside = BTreeMap::<_, usize>::new();
+        for seen in &self.hidden {
+            for (end, gap) in gaps.get_mut(&key(seen)).into_iter().flatten().enumerate() {
+                let count = inside.entry((key(seen), end)).or_default();
+                *count += usize::from(seen.distances()[end] < *gap && seen.share(*gap) >= FEW);
+                *gap = if *count >= SIGHTINGS * DRAWS_ALIKE { 0 } else { *gap };
+            }
+        }
+        for &seen in fresh {
+            let gaps = gaps[&key(&seen)];
+            let group =
+                groups.entry(key(&seen)).or_insert(Shortfall { gaps, chance: 1.0, first: seen, count: 0 });
+            group.chance *= (1.0 - seen.share(gaps[0] + gaps[1])).max(0.0);
+            group.first = std::cmp::min_by_key(group.first, seen, |it| it.at);
+            group.count += 1;
+        }
+        groups.into_values().collect()
     }
 
     /// Whether the range that was drawn from most often lacks more than a few of its values.
@@ -167,30 +210,6 @@ struct Shortfall<'a> {
     chance: f64,
     first: Seen<'a>,
     count: usize,
-}
-
-/// One for each group of draws with the same key. Any draw can reach an end, but only `fresh` ones count against it.
-fn shortfalls<'a, K: Ord>(
-    all: impl Iterator<Item = Seen<'a>>,
-    fresh: &[Seen<'a>],
-    key: impl Fn(&Seen) -> K,
-) -> Vec<Shortfall<'a>> {
-    let (mut gaps, mut groups) = (BTreeMap::new(), BTreeMap::new());
-    for seen in all {
-        let [low, high] = gaps.entry(key(&seen)).or_insert([i64::MAX; 2]);
-        *low = (seen.value - seen.draw.range.start()).clamp(0, *low);
-        *high = (seen.draw.range.end() - seen.value).clamp(0, *high);
-    }
-    for &seen in fresh {
-        let (gaps, range) = (gaps[&key(&seen)], &seen.draw.range);
-        let group =
-            groups.entry(key(&seen)).or_insert(Shortfall { gaps, chance: 1.0, first: seen, count: 0 });
-        group.chance *=
-            (1.0 - (gaps[0] + gaps[1]) as f64 / (range.end() - range.start() + 1).max(1) as f64).max(0.0);
-        group.first = std::cmp::min_by_key(group.first, seen, |it| it.at);
-        group.count += 1;
-    }
-    groups.into_values().collect()
 }
 
 /// Whether draws have no more values than one round has draws.

@@ -16,6 +16,8 @@ pub struct Basis {
     pub values: Vec<Option<i64>>,
     /// No value of it would make the samples with this history right.
     pub is_ruled_out: Vec<bool>,
+    /// In a program that gets it wrong, it is not even the value that it is called, as when a 0 gets the name of the last case.
+    pub is_misnamed: Vec<bool>,
     /// Plain words that the rest does not follow from may be misprinted or misread. These are the samples that have
     /// some, and the others with the same value, which then prove nothing.
     pub doubts: BTreeMap<usize, Option<String>>,
@@ -100,6 +102,20 @@ impl Basis {
                 }
             }
         }
+        // That shows where it has the same name as another of the event's values, and is not treated as equal to it.
+        let is_twin = |&at: &usize| {
+            let mut others = naming.iter().flat_map(|it| &it.values);
+            said(at).is_some()
+                && others.any(|it| values[at].is_some() && samples[at].event.value(it) == values[at])
+        };
+        let (equal, unequal): (Vec<_>, Vec<_>) = (0..samples.len())
+            .filter(is_twin)
+            .partition(|&at| values[at].is_some_and(|it| follows_from(at, it)));
+        let is_misnamed = |at: usize| {
+            let is_alike = |&it: &usize| (right[it], values[it]) == (right[at], values[at]);
+            (has_fault || values[at] != right[at]) && !equal.is_empty() && unequal.iter().any(is_alike)
+        };
+        let is_misnamed = (0..samples.len()).map(is_misnamed).collect();
         let due = |at: usize| values[at].or(right[at]).unwrap_or(0);
         let due = Vec::from_iter((0..samples.len()).map(|at| due(at).to_string()));
         let mut at_odds = own.as_ref().map_or(Vec::new(), |own| own.contradictions(&due));
@@ -108,7 +124,7 @@ impl Basis {
             BTreeSet::from_iter(at_odds.iter().zip(&due).filter_map(|(it, due)| it.and(Some(due))));
         let doubts = at_odds.iter().zip(&due).enumerate().filter(|(_, (_, due))| misnamed.contains(due));
         let doubts = doubts.map(|(at, (words, _))| (at, words.map(String::from))).collect();
-        Self { values, is_ruled_out, doubts }
+        Self { values, is_ruled_out, is_misnamed, doubts }
     }
 }
 

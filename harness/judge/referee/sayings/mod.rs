@@ -138,9 +138,10 @@ impl Sayings {
             let (known, number) =
                 (values.get(at).copied().flatten(), |value: &str| value.parse().unwrap_or(0));
             let is_settled = basis.as_ref().is_none_or(|basis| basis.is_ruled_out[at]);
+            let is_misnamed = basis.as_ref().is_some_and(|basis| basis.is_misnamed[at]);
             let saying = match (said, known) {
                 // The rules do not say what follows from a value that the other fact cannot have.
-                (_, Some((_, given))) if if_given(sample.event, name, given).is_none() => {
+                (_, Some((_, given))) if is_misnamed || if_given(sample.event, name, given).is_none() => {
                     Saying::Other(Shown::Excused(given))
                 }
                 (Said::Unknown(_), None) if !is_settled && let Some((guess, _)) = guesses[at] => {
