@@ -187,6 +187,14 @@ mod tests {
     }
 
     #[test]
+    fn a_slot_of_the_sample_keeps_its_meaning() {
+        let number = Output::new(b"ball height: 7", &[]).numbers[0];
+        let [own, sample] =
+            [1, 0].map(|fact| Slots::learn([(number, Vote::For(FactId(fact), None)); 3].into_iter()));
+        assert_eq!(own.and(&sample).role(number.slot).unwrap().facts, [FactId(0)]);
+    }
+
+    #[test]
     fn a_slot_is_one_sides_only_if_the_other_does_not_use_it() {
         let number = Output::new(b"you threw 7", &[]).numbers[0];
         let side = |sides: [usize; 3]| {

@@ -64,3 +64,25 @@ fn a_situation_that_another_fault_always_leaves_out_is_no_question() {
     let changes = [OWN_THROWS, ("else if (2 * h < net)", "else if (h < net)")];
     assert_eq!(rule(&fails("gehntoo/b.c", &changes, &["computer-half"]), "computer-under")["status"], "pass");
 }
+
+/// With this, each game of a run has other throws.
+const SEEDED_ONCE: (&str, &str) = ("srand(atoi(seed)); //", "if (!myWins && !cpuWins) srand(atoi(seed)); //");
+
+#[test]
+fn the_chances_are_judged_where_the_player_cannot_win_every_game() {
+    let four_wins = ("myWins == 3 || cpuWins == 3", "myWins == 4 || cpuWins == 4");
+    let changes = [OWN_THROWS, SEEDED_ONCE, four_wins, ("diff = -9;", "diff = -14;")];
+    assert!(is_decided(&fails("gehntoo/b.c", &changes, &["computer-over"])));
+}
+
+#[test]
+fn a_run_that_goes_on_for_longer_than_its_disputed_games_account_for_has_no_limit() {
+    let changes = [
+        OWN_THROWS,
+        SEEDED_ONCE,
+        ("diff = -9;", "diff = -11;"),
+        ("me > 0 && cpu > 0", "me > 0 && cpu != 0"),
+        ("myWins == 3 || cpuWins == 3", "0"),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-over", "computer-wins", "chances"]);
+}

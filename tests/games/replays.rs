@@ -99,3 +99,24 @@ fn a_game_that_goes_on_after_a_win_with_few_totals_shown_is_no_wrong_new_game() 
     ];
     fails("gehntoo/b.c", &changes, &["player-over", "player-rethrow-over", "computer-over", "computer-wins"]);
 }
+
+#[test]
+fn a_wrong_start_is_found_beside_wrong_points_in_every_turn() {
+    let changes = [
+        ("int cpu = 75;", "static int cpu; if (cpu <= 0) cpu = 75;"),
+        ("diff = -9;", "diff = -8;"),
+        ("diff = 4;", "diff = 3;"),
+        ("-7 : 6", "-6 : 5"),
+    ];
+    let turns = ["computer-over", "computer-under", "computer-rethrow-over", "computer-rethrow-under"];
+    fails("gehntoo/b.c", &changes, &[&turns[..], &["replay"]].concat());
+}
+
+#[test]
+fn a_total_that_is_never_shown_does_not_make_a_wrong_win_the_new_games_fault() {
+    let changes = [(r#"printf("%s: %d\n", name, me);"#, ""), ("me > 0 && cpu > 0", "me > 0 && cpu >= 0")];
+    let turns =
+        ["player-over", "player-under", "player-rethrow-over", "player-rethrow-under", "player-decline"];
+    let report = fails("gehntoo/b.c", &changes, &[&turns[..], &["computer-wins"]].concat());
+    assert_eq!(report["undecided"], 0.0);
+}

@@ -449,3 +449,52 @@ fn an_old_total_in_a_line_with_words_of_its_own_is_a_question_though_a_scoreboar
         );
     }
 }
+
+#[test]
+fn a_second_throw_that_is_the_computers_last_one_is_no_new_throw() {
+    let changes = [
+        ("int h, diff;", "int h, diff, second = 0;"),
+        ("h = throw_ball(net);\n                printf(\"%s threw", "h = second; printf(\"%s threw"),
+        (
+            "h = throw_ball(net);\n            printf(\"CPU redo",
+            "h = second = throw_ball(net); printf(\"CPU redo",
+        ),
+    ];
+    let report = fails("gehntoo/b.c", &changes, &["player-rethrow-over", "player-rethrow-under"]);
+    assert!(message(&report, "player-rethrow-over").contains("where a new one is due"));
+}
+
+const COMPUTERS_POINTS: &str = "printf(\"%+d\\n\", diff);\n        printf(\"CPU: %d\\n\", cpu);";
+
+#[test]
+fn a_missing_else_beside_a_scoreboard_costs_the_turn_that_falls_through() {
+    let turn = r#"if (diff != 4) printf("With %d the CPU gets %+d, so %d\n", h, diff, cpu);
+                  if (diff == -9) cpu += 4;
+                  if (diff == -9 || diff == 4) printf("CPU is short at %d: +4 makes %d\n", h, cpu);
+                  printf("Score: %d to %d\n", me, cpu);"#;
+    let report = fails("gehntoo/b.c", &[(COMPUTERS_POINTS, turn)], &["computer-over"]);
+    assert!(message(&report, "computer-over").contains("gives the computer's new total twice"));
+}
+
+#[test]
+fn a_turn_of_two_throws_that_shows_only_its_total_is_still_a_turn() {
+    let turn = r#"if (diff == 6) printf("CPU threw %d, then %d: +6\n", first, h);
+                  else if (diff != -7) printf("CPU threw %d: %+d\n", h, diff);
+                  printf("CPU: %d\n", cpu);"#;
+    let changes = [
+        (r#"printf("CPU threw %d\"\n", h);"#, "int first = h;"),
+        (r#"printf("CPU redo, threw %d\"\n", h);"#, ""),
+        (COMPUTERS_POINTS, turn),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-rethrow-over"]);
+}
+
+#[test]
+fn high_throws_that_are_not_shown_do_not_make_the_range_short() {
+    let changes = [
+        OWN_THROWS,
+        ("\n        printf(\"%s threw", "\n if (h <= net) printf(\"%s threw"),
+        ("\n                printf(\"%s threw", "\n if (h <= net) printf(\"%s threw"),
+    ];
+    fails("gehntoo/b.c", &changes, &["player-over", "player-rethrow-over"]);
+}

@@ -409,3 +409,9 @@ fn an_answer_that_is_read_at_the_same_prompt_and_then_dropped_is_no_pause() {
     ];
     fails("rps/worded.c", &changes, &["again-yes"]);
 }
+
+#[test]
+fn a_pick_of_0_that_is_printed_as_a_hand_costs_only_the_rule_about_picks() {
+    let changes = [(r#"{ "", "Rock""#, r#"{ "Scissors", "Rock""#), ("c = u % 3 + 1;\n", "c = u % 3;\n")];
+    fails("rps/worded.c", &changes, &["hannah"]);
+}

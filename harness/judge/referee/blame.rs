@@ -52,7 +52,9 @@ impl Situation {
                 _ if is_cut || moved.any(|mark| event.marks.iter().all(|it| it.fact != mark.fact)) => {
                     Bearing::Beside
                 }
-                [mark] if mark.moves_wrongly() && !event.announces(mark) => Bearing::Running,
+                [mark] if mark.moves_wrongly() && !record.event(miss.run, miss.at).announces(mark) => {
+                    Bearing::Running
+                }
                 _ => Bearing::Own,
             }
         };
@@ -259,19 +261,22 @@ impl Blame {
         }
     }
 
-    /// A rule pays for nothing if each of its misses has a likelier suspect that also pays for one without it.
+    /// A rule pays for nothing if each of its misses has a likelier suspect that also pays for one in the same facts
+    /// without it.
     fn spare_bystanders(&mut self) {
         let charged = self.misses.iter().zip(&self.charges).filter_map(|(miss, rule)| Some((miss, (*rule)?)));
-        let pays_alone = |first: RuleId, rule: RuleId| {
+        let facts = |miss: &Miss| Vec::from_iter(miss.marks().iter().map(|mark| mark.fact));
+        let pays_alone = |(first, rule, wrong): &(RuleId, RuleId, Vec<_>)| {
             let mut own =
-                charged.clone().filter(|(miss, paying)| *paying == first && miss.rule() == Some(first));
-            own.any(|(miss, _)| miss.suspects.iter().all(|&(_, suspect)| suspect != rule))
+                charged.clone().filter(|(miss, paying)| paying == first && miss.rule() == Some(*first));
+            own.any(|(miss, _)| {
+                miss.suspects.iter().all(|(_, suspect)| suspect != rule) && facts(miss) == *wrong
+            })
         };
-        let pairs =
-            BTreeSet::from_iter(charged.clone().filter_map(|(miss, rule)| Some((miss.rule()?, rule))));
-        let needed = Vec::from_iter(
-            pairs.into_iter().filter(|&(first, rule)| !pays_alone(first, rule)).map(|it| it.1),
+        let kinds = BTreeSet::from_iter(
+            charged.clone().filter_map(|(miss, rule)| Some((miss.rule()?, rule, facts(miss)))),
         );
+        let needed = Vec::from_iter(kinds.into_iter().filter(|it| !pays_alone(it)).map(|it| it.1));
         for &id in &self.established {
             if self.charges[id].is_some_and(|rule| !needed.contains(&rule)) {
                 self.charges[id] = self.misses[id].rule();

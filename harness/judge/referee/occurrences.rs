@@ -39,13 +39,12 @@ pub fn occurrence(
     let inside = later.clone().take_while(|(at, _)| at <= span.end());
     let marks = inside.clone().flat_map(|(at, event)| event.marks.iter().map(move |mark| (at, mark)));
     let wanted = marks.clone().filter(|(_, mark)| case.is_about(&suite[mark.fact].name));
-    let is_shown = |fact| {
-        later.clone().flat_map(|(_, it)| &it.marks).any(|mark| mark.fact == fact && mark.number.is_some())
-    };
+    // A new start is judged by what each running value is when it is next due.
+    let was_due = |fact| later.clone().flat_map(|(_, it)| &it.marks).any(|mark| mark.fact == fact);
     let is_seen_through = (last == 0 || reading[last..].iter().any(|step| step.is_in_step()))
         && breaking_point(reading).is_none_or(|end| *span.end() < end)
         && (!reading[last].events[span.end().event].resets
-            || reading[last].after.running.iter().all(|it| is_shown(it.fact)));
+            || reading[last].after.running.iter().all(|it| was_due(it.fact)));
     let is_unmarked = |(_, event): (At, &Observed)| {
         suite.facts_of(event.kind).any(|fact| {
             suite[fact].optional
@@ -57,7 +56,10 @@ pub fn occurrence(
     let is_instead = span.start() == span.end() && reading[last].is_instead(end);
     let is_own_branch =
         |skipped: Skipped| skipped.is_first || skipped.rule == suite.event_rule(step[end].kind);
+    // A branch of the case's own rule may be too doubtful to be a miss, but is not right.
+    let is_by_rule = |skipped: Skipped| skipped.rule.is_some_and(|rule| suite[rule].id == case.rule);
     let is_skipped = step[end].skipped.is_some()
+        || step.get(end + 1).and_then(|next| next.skipped).is_some_and(is_by_rule)
         || step.iter().any(|it| it.kind == step[end].kind && it.skipped.is_some_and(is_own_branch));
     // The draws on the way from the first event to the last do not make the situation.
     let is_guessed =

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use reference::Game;
 
 use super::draws::{Draws, Fairness};
-use super::misses::Miss;
+use super::misses::{Miss, is_disputed};
 use super::observed::{Shown, StepReading};
 use super::{Record, Referee, expected};
 use crate::model::ids::{RuleId, VariantId};
@@ -184,6 +184,8 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
                 || step.marks().next().is_none()
                     && record.runs[run].steps[at].prompt().is_some_and(|it| kinds.contains(it))
         });
+        // Where the counts are in dispute, an ending may fit any reading.
+        let steps = steps.filter(|&(run, at, _)| !is_disputed(suite, &record.readings[run][..=at]));
         let gains = steps.map(|(run, at, _)| {
             let new = Vec::from_iter(again(record, &game, run, at..=at));
             differences([&record.readings[run][at]]) as i64 - differences(&new) as i64
