@@ -13,6 +13,7 @@ import json
 import os
 import platform
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# Two builds take turns this often, because a shared machine's speed drifts by a tenth from minute to minute.
+TURNS = 3
 
 # Faults that can be planted in each program. One in d.c is an endless loop.
 FAULTS = {
@@ -122,6 +126,13 @@ def measure(command: list[str]) -> Cost:
     return Cost(seconds, megabytes)
 
 
+def ratio(command: list[str], other: Path, out: Path) -> float:
+    """A command's time against that of another build. Each grades afresh, into a folder of its own."""
+    builds = {"own": command[0], "other": str(other)}
+    own, theirs = (measure([build, *command[1:-1], f"{out}-{name}"]).seconds for name, build in builds.items())
+    return own / theirs
+
+
 def time_review(harness: Path, out: Path) -> list[float]:
     """The seconds to start, to show the class, to show a student, and to decide for one and for the largest group."""
     results = json.loads((out / "results.json").read_bytes())
@@ -165,7 +176,8 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}\n")
     print("| Students | Full marks | To review | Time | Against the first | Peak memory | Again, unchanged |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: | ---: |")
-    first, other, reviews = 0.0, 0.0, []
+    first, reviews = 0.0, []
+    ratios: list[float] = []
     for size in args.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             download, out = Path(scratch, "class.zip"), Path(scratch, "out")
@@ -173,7 +185,7 @@ def main() -> None:
             command = [str(args.harness), "grade", str(download), "--suite", "gehntoo", "--out", str(out)]
             fresh, again = measure(command), measure(command)
             if args.other and not first:
-                other = measure([str(args.other), *command[1:-1], str(Path(scratch, "other"))]).seconds
+                ratios = [ratio(command, args.other, Path(scratch, str(turn))) for turn in range(TURNS)]
             students = json.loads((out / "results.json").read_bytes())["students"]
             cells = (f"{it * 1000:.0f} ms, {it / again.seconds:.1%}" for it in time_review(args.harness, out))
             reviews.append(f"| {size} | {' | '.join(cells)} |")
@@ -187,8 +199,9 @@ def main() -> None:
             f"| {max(fresh.megabytes, again.megabytes):.0f} MB | {again.seconds / fresh.seconds:.1%} of the time |",
             flush=True,
         )
-    if other:
-        print(f"\nThe other build takes {other:.1f} s for the first class, and this one {first / other:.2f} of that.")
+    if ratios:
+        each = ", ".join(f"{it:.2f}" for it in ratios)
+        print(f"\nThe first class takes {statistics.median(ratios):.2f} of the other build's time (the median of {each}).")
     print("\n`harness review`, and each time as a share of grading again with nothing changed:\n")
     print("| Students | Start | The class's page | A student's page | Save for one | Save for the largest group |")
     print("| ---: | ---: | ---: | ---: | ---: | ---: |", *reviews, sep="\n")

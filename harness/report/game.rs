@@ -224,6 +224,11 @@ fn facts(suite: &Suite, marks: &[Mark], is_at_fault: bool) -> String {
             _ if fact.is_plain_number() => {
                 format!("{what} should be {expected}, but your program does not show that number for it.")
             }
+            _ if fact.words.is_some() => {
+                format!(
+                    "{what} should be {expected}, but your program prints no words that are just for that."
+                )
+            }
             _ => format!("your program should show {what} ({expected})."),
         }
     };

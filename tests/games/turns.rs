@@ -1,6 +1,6 @@
 //! Faults in a turn of Gehntoo that are easily taken for others.
 
-use super::{OWN_THROWS, fails, message};
+use super::{OWN_THROWS, fails, message, mistakes};
 use crate::common::rule;
 
 const OFFER: &str = "printf(\"Weak throw! Redo? (Y/N)\\n\");";
@@ -497,4 +497,34 @@ fn high_throws_that_are_not_shown_do_not_make_the_range_short() {
         ("\n                printf(\"%s threw", "\n if (h <= net) printf(\"%s threw"),
     ];
     fails("gehntoo/b.c", &changes, &["player-over", "player-rethrow-over"]);
+}
+
+#[test]
+fn a_turn_that_shows_only_its_throw_is_still_a_turn() {
+    let changes = [
+        (
+            r#"printf("CPU threw %d\"\n", h);"#,
+            r#"printf(h > net || 2 * h < net ? "CPU threw %d\"\n" : "CPU hit the net at %d\n", h);"#,
+        ),
+        (COMPUTERS_POINTS, r#"if (diff != 4) printf("%+d\nCPU: %d\n", diff, cpu);"#),
+    ];
+    fails("gehntoo/b.c", &changes, &["computer-under"]);
+}
+
+#[test]
+fn a_second_throw_that_is_held_against_a_lower_net_is_not_called_wrong_only_at_the_net() {
+    let report = fails(
+        "gehntoo/b.c",
+        &[("h > net ? -7 : 6", "5 * h > 4 * net ? -7 : 6")],
+        &["computer-rethrow-under"],
+    );
+    assert!(!message(&report, "computer-rethrow-under").contains("exactly"), "{:#}", report["mistakes"]);
+}
+
+#[test]
+fn points_that_the_two_sides_have_swapped_are_not_read_from_each_others_turn() {
+    let changes =
+        [("diff = 2;", "diff = 4;"), ("{\n            diff = 4;\n        }\n        cpu", "diff = 2;\n cpu")];
+    let report = fails("gehntoo/b.c", &changes, &["player-under", "computer-under"]);
+    assert_eq!(mistakes(&report), ["player-under-points=4", "computer-under-points=2"]);
 }

@@ -1,6 +1,6 @@
 //! What is known of each failing rule's fault: its name, and whether an earlier rule has the same one.
 
-use super::alike::are_alike;
+use super::alike::{are_about_the_same, are_alike};
 use super::misses::{Miss, Problem};
 use super::observed::{Mark, Shown};
 use super::variants;
@@ -67,9 +67,11 @@ impl Sheet<'_> {
         let is_new = |miss: &Miss| {
             !misses.iter().any(|it| (it.run, it.at, &it.problem) == (miss.run, miss.at, &miss.problem))
         };
-        let like = self
-            .charged()
-            .filter(|&(miss, own)| own == rule && are_alike(record, misses[0], miss) && is_new(miss));
+        let is_like = |miss: &Miss| {
+            are_alike(record, misses[0], miss)
+                || are_about_the_same(record, misses[0], miss) && !miss.is_either()
+        };
+        let like = self.charged().filter(|&(miss, own)| own == rule && is_like(miss) && is_new(miss));
         let all = Vec::from_iter(misses.iter().copied().chain(like.map(|(miss, _)| miss)));
         let mistake = adopted
             .or_else(|| (!is_cut_short).then(|| variants::name(record, variants, rule, &all, &named))?);

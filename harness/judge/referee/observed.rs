@@ -140,11 +140,12 @@ impl Observed {
         self.marks.iter().any(|mark| mark.before.is_some())
     }
 
-    /// Whether it shows the change that one of its running values has made.
+    /// Whether it shows the change that one of its running values has made. One below 0 may be shown as 0.
     pub fn announces(&self, running: &Mark) -> bool {
         let moved = (running.value() - running.before.unwrap_or(0)).abs();
         let mut others = self.marks.iter().filter(|it| it.draw.is_none() && it.before.is_none());
-        others.any(|other| other.number.is_some() && other.value().abs() == moved)
+        let fits = |change: i64| change == moved || running.value() == 0 && change > moved;
+        others.any(|other| other.number.is_some() && fits(other.value().abs()))
     }
 }
 

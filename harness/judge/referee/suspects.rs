@@ -158,11 +158,12 @@ fn follows_from_branch(referee: &Referee, reading: &Reading, at: At, mark: &Mark
         return true;
     }
     if fact.side.is_none() {
-        // That the program played this event instead is only a guess, if it shows nothing of it. Nor does it owe
+        // That the program played this event instead is only a guess, if its facts do not fit either. Nor does it owe
         // facts for the answer to a question that it asks instead.
-        let mut earlier = events(&reading[..=at.step]).rev().skip_while(|(other, _)| *other >= at);
-        return earlier.nth(usize::from(at.event == 0)).is_some_and(|(_, before)| before.skipped.is_some())
-            && step.events[at.event].marks.iter().all(|mark| mark.shown == Shown::Missing);
+        let asked_instead =
+            events(&reading[..at.step]).nth_back(1).is_some_and(|(_, it)| it.skipped.is_some());
+        let is_blank = step.events[at.event].marks.iter().all(|mark| mark.shown == Shown::Missing);
+        return step.is_instead(at.event) || at.event == 0 && asked_instead && is_blank;
     }
     // A count for each side is due at the end.
     mark.shown == Shown::Missing && step.slip == Some(Slip::Waits)

@@ -321,3 +321,9 @@ fn a_branch_that_goes_wrong_only_in_another_rules_rare_case_is_charged() {
     screens.extend([just_over.to_owned(), just_over.to_owned()]);
     assert_eq!(charged(&screens), ["computer-half"]);
 }
+
+#[test]
+fn the_facts_of_an_event_in_place_of_another_branch_are_no_second_miss() {
+    // The computer's throw of 5 is low, and it takes 3 points without another.
+    assert_eq!(rules(&round(4, [30, 2, 77], [5, 3, 78])).len(), 1);
+}

@@ -2,7 +2,7 @@
 
 use super::Explanation;
 use crate::judge::referee::habits::Lapse;
-use crate::judge::referee::observed::{Mark, Observed, Shown};
+use crate::judge::referee::observed::{Mark, Observed, Running, Shown};
 use crate::model::ids::FactId;
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS};
 
@@ -26,7 +26,12 @@ impl Explanation<'_> {
                 let own = self.events[event].marks.iter().filter_map(|mark| mark.number);
                 let own = own.filter_map(|own| scene.numbers.iter().position(|(number, _)| *number == own));
                 let distance = |at: usize| own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX);
-                for (at, value) in self.free() {
+                // A right change that stands further off than the one which was made is another event's.
+                let made = self.free().filter(|&(at, it)| {
+                    moved.map(i64::abs) == Some(it.abs()) && scene.slot_cost(at, fact) == Some(0)
+                });
+                let reach = made.map(|(at, _)| distance(at)).min().filter(|_| moved != Some(expected));
+                for (at, value) in self.free().filter(|&(at, _)| reach.is_none_or(|it| distance(at) <= it)) {
                     // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
                     let is_made = moved.map(i64::abs) == Some(value.abs());
                     let may_be_wrong =
@@ -112,6 +117,12 @@ impl Explanation<'_> {
         for cost in self.free().map(cost) {
             *if cost < EXTRA_DRAW { &mut minor } else { &mut extra } += cost;
         }
+        // Once the wording is known, a number that is left over is a sign of the turn that a branch leaves out.
+        let has_turn =
+            |it: &Running| self.events.iter().flat_map(|event| &event.marks).any(|mark| mark.fact == it.fact);
+        let skips_turn = !self.branches.is_empty() && !self.running.iter().all(has_turn);
+        let is_sign = |it| cost(it) >= MINOR && !scene.referee.wording.draws.is_empty();
+        extra += MINOR * u32::from(skips_turn && self.free().any(is_sign));
         let unknown = Vec::from_iter(self.free().filter(|&(at, it)| !is_known(at, it)).map(|(at, _)| at));
         (self.leftovers, self.cost) = (minor, self.cost + minor + extra);
         unknown.into_iter().for_each(|at| self.hold_against_running_value(at));
