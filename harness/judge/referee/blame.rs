@@ -65,15 +65,13 @@ impl Situation {
                 // An event's wrong facts are nothing to another rule, which only decides what comes after it.
                 let is_foreign =
                     event.has_running_value() && record.referee.suite.event_rule(event.kind) != Some(rule);
-                let is_right = it.is_right
-                    || if wanted == Bearing::Beside {
-                        it.misses.iter().any(|id| of(id) != wanted)
-                    } else {
-                        is_foreign
-                            || wanted == Bearing::Running && it.misses.iter().any(|id| of(id) == Bearing::Own)
-                    };
+                let is_cleared = match wanted {
+                    Bearing::Own => is_foreign,
+                    Bearing::Running => is_foreign || it.misses.iter().any(|id| of(id) == Bearing::Own),
+                    Bearing::Beside => it.misses.iter().any(|id| of(id) != wanted),
+                };
                 Occurrence {
-                    is_right,
+                    is_right: it.is_right || is_cleared,
                     misses: it.misses.iter().copied().filter(|id| of(id) == wanted).collect(),
                     span: it.span.clone(),
                     ..*it

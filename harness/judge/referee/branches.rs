@@ -48,9 +48,9 @@ pub fn branch(
     let earlier = events(&reading[..at.step]).rev().filter(|(_, it)| may_be_reset && it.skipped.is_none());
     let mut earlier = earlier.filter(|(_, it)| it.resets || it.has_running_value());
     let reset = earlier.next().filter(|(_, it)| it.resets && earlier.next().is_some()).and_then(own);
-    // The same goes for a win that comes before each of them has been shown.
+    // The same goes for a win that comes before each of them has been due.
     let is_win = is_disputed(suite, &reading[at.step..=at.step]);
-    let unshown = is_win.then(|| unshown_reset(&reading[..=at.step])).flatten().and_then(own);
+    let untried = is_win.then(|| untried_reset(&reading[..=at.step])).flatten().and_then(own);
     // Which lines are valid may depend on a running value, and one that changed unseen can't be gone by.
     // Nor can one that is neither what was last shown nor what is due, or that its next showing belies.
     let is_belied = |running: &Running| {
@@ -89,20 +89,20 @@ pub fn branch(
         && (step.marks().any(|it| it.before.is_some() && it.shown != Shown::Right)
             || reading[at.step - 1].after.running.iter().any(|it| it.is_doubted))
         && step.after.running.iter().any(|it| it.is_doubted);
-    let suspects = reset.into_iter().chain(unshown).chain(suspects).chain(before).collect();
+    let suspects = reset.into_iter().chain(untried).chain(suspects).chain(before).collect();
     (!is_in_doubt && !is_miscounted && !is_unknown).then_some((problem, suspects))
 }
 
 /// The last event that set the running values anew, if one of them has not been due since.
-fn unshown_reset(reading: &[StepReading]) -> Option<(At, &Observed)> {
-    let mut unshown = Vec::from_iter(reading.last()?.after.running.iter().map(|it| it.fact));
+fn untried_reset(reading: &[StepReading]) -> Option<(At, &Observed)> {
+    let mut untried = Vec::from_iter(reading.last()?.after.running.iter().map(|it| it.fact));
     events(reading)
         .rev()
         .find_map(|(at, event)| {
-            unshown.retain(|&fact| event.marks.iter().all(|it| it.fact != fact));
-            (event.resets || unshown.is_empty()).then_some((at, event))
+            untried.retain(|&fact| event.marks.iter().all(|it| it.fact != fact));
+            (event.resets || untried.is_empty()).then_some((at, event))
         })
-        .filter(|_| !unshown.is_empty())
+        .filter(|_| !untried.is_empty())
 }
 
 /// A question of yes or no that is printed after the last draw shows that a branch which seems to be left out

@@ -186,7 +186,9 @@ impl<'a> Table<'a> {
         let mut was_stale = false;
         for (new, reading) in parallel::map(&self.runs, self.jobs, again).into_iter().zip(&mut self.readings)
         {
-            new.into_iter().for_each(|new| (*reading, was_stale) = (new, true));
+            if let Some(new) = new {
+                (*reading, was_stale) = (new, true);
+            }
         }
         was_stale
     }

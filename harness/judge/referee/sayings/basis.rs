@@ -16,7 +16,7 @@ pub struct Basis {
     pub values: Vec<Option<i64>>,
     /// No value of it would make the samples with this history right.
     pub is_ruled_out: Vec<bool>,
-    /// In a program that gets it wrong, it is not even the value that it is called, as when a 0 gets the name of the last case.
+    /// The value is wrong, and is printed under another's name, as when a 0 gets the name of the last case.
     pub is_misnamed: Vec<bool>,
     /// Plain words that the rest does not follow from may be misprinted or misread. These are the samples that have
     /// some, and the others with the same value, which then prove nothing.
@@ -120,9 +120,8 @@ impl Basis {
         let due = Vec::from_iter((0..samples.len()).map(|at| due(at).to_string()));
         let mut at_odds = own.as_ref().map_or(Vec::new(), |own| own.contradictions(&due));
         at_odds.iter_mut().enumerate().for_each(|(at, words)| *words = words.filter(|_| cancels(at)));
-        let misnamed =
-            BTreeSet::from_iter(at_odds.iter().zip(&due).filter_map(|(it, due)| it.and(Some(due))));
-        let doubts = at_odds.iter().zip(&due).enumerate().filter(|(_, (_, due))| misnamed.contains(due));
+        let doubted = BTreeSet::from_iter(at_odds.iter().zip(&due).filter_map(|(it, due)| it.and(Some(due))));
+        let doubts = at_odds.iter().zip(&due).enumerate().filter(|(_, (_, due))| doubted.contains(due));
         let doubts = doubts.map(|(at, (words, _))| (at, words.map(String::from))).collect();
         Self { values, is_ruled_out, is_misnamed, doubts }
     }
