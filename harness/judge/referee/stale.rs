@@ -17,6 +17,8 @@ struct Pair<'a> {
     source: Source,
     /// That one is the other side's, in the same step.
     is_reply: bool,
+    /// Both begin a turn of the same side.
+    is_next_turn: bool,
     is_equal: bool,
 }
 
@@ -38,7 +40,9 @@ pub fn misses(record: &Record) -> Vec<Miss> {
     if !are_new(&replies) && are_new(&others) && nearly_all(&replies, |it| it.mark.shown == Shown::Right) {
         return repeats(&replies, suite.random_cases().find_map(|it| it.rule));
     }
-    let mut all = Vec::from_iter(&pairs);
+    // If whole rounds repeat, the generator is at fault, and no event is for giving the last round's draw.
+    let rounds_vary = are_new(&Vec::from_iter(pairs.iter().filter(|it| it.is_next_turn)));
+    let mut all = Vec::from_iter(pairs.iter().filter(|it| rounds_vary || it.source.is_none()));
     all.sort_by_key(|it| (it.kind, it.source));
     let is_varied = are_new(&[replies, others].concat());
     let stale = |own: &[&Pair]| {
@@ -91,6 +95,7 @@ fn pairs<'a>(record: &Record<'a>) -> Vec<Pair<'a>> {
         for (at, event) in events(reading) {
             let shown = event.marks.iter().filter(|mark| mark.number.is_some());
             for (mark, side) in shown.filter_map(|mark| Some((mark, mark.draw.as_ref()?.side))) {
+                let is_second = sources.get(&None).is_some_and(|last| last.1 == side);
                 pairs.extend(sources.iter().map(|(&source, &(step, other, value))| Pair {
                     run,
                     at,
@@ -98,9 +103,9 @@ fn pairs<'a>(record: &Record<'a>) -> Vec<Pair<'a>> {
                     mark,
                     source,
                     is_reply: step == at.step && other != side,
+                    is_next_turn: !is_second && source == Some((side, false)),
                     is_equal: mark.value() == value,
                 }));
-                let is_second = sources.get(&None).is_some_and(|last| last.1 == side);
                 sources.extend([None, Some((side, is_second))].map(|it| (it, (at.step, side, mark.value()))));
             }
         }
