@@ -40,14 +40,16 @@ pub fn misses(record: &Record) -> Vec<Miss> {
     if !are_new(&replies) && are_new(&others) && nearly_all(&replies, |it| it.mark.shown == Shown::Right) {
         return repeats(&replies, suite.random_cases().find_map(|it| it.rule));
     }
+    if !are_new(&[replies, others].concat()) {
+        return Vec::new();
+    }
     // If whole rounds repeat, the generator is at fault, and no event is for giving the last round's draw.
     let rounds_vary = are_new(&Vec::from_iter(pairs.iter().filter(|it| it.is_next_turn)));
     let mut all = Vec::from_iter(pairs.iter().filter(|it| rounds_vary || it.source.is_none()));
     all.sort_by_key(|it| (it.kind, it.source));
-    let is_varied = are_new(&[replies, others].concat());
     let stale = |own: &[&Pair]| {
         let mut sources = own.chunk_by(|a, b| a.source == b.source);
-        let copies = sources.find(|own| is_varied && nearly_all(own, |it| it.is_equal));
+        let copies = sources.find(|own| nearly_all(own, |it| it.is_equal));
         repeats(copies.unwrap_or_default(), suite.event_rule(own[0].kind))
     };
     let (begun, finished): (Vec<_>, Vec<_>) = all
