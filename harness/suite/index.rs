@@ -100,10 +100,9 @@ impl Suite {
         self.rule_id(self[fact].rule.as_ref()?)
     }
 
-    /// Whether an event is a question with the answers Y and N. With `None`, whether any is.
-    pub fn takes_yes_or_no(&self, prompt: Option<&reference::Event>) -> bool {
-        let answers =
-            self.answers.iter().filter(|(selector, _)| prompt.is_none_or(|it| selector.matches(it)));
+    /// Whether the event with this tag is a question with the answers Y and N. With `None`, whether any is.
+    pub fn takes_yes_or_no(&self, prompt: Option<&str>) -> bool {
+        let answers = self.answers.iter().filter(|(selector, _)| prompt.is_none_or(|it| selector.names(it)));
         answers.flat_map(|(_, lines)| lines.iter()).any(|line| ["y", "n"].contains(&&*line.to_lowercase()))
     }
 

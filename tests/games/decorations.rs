@@ -1,6 +1,6 @@
 //! Correct games that print more numbers than the rules ask for, with throws that the seed does not foretell.
 
-use super::fails;
+use super::{fails, fails_with_any_throws};
 
 const OWN_THROW: &str = "int h = rand() / 7 % (max + 1);";
 
@@ -76,4 +76,12 @@ fn a_first_throw_that_is_shown_again_before_the_second_is_not_the_second() {
         ("h = throw_ball(net);\n        printf(\"CPU threw", "h = b; printf(\"CPU threw"),
     ];
     assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}
+
+#[test]
+fn the_same_words_for_both_questions_of_yes_or_no() {
+    let changes = [("Weak throw! Redo? (Y/N)", "Again? (Y/N)"), ("Rematch? (Y/N)", "Again? (Y/N)")];
+    for report in fails_with_any_throws(&changes, &[]) {
+        assert_eq!(report["score"], 100.0);
+    }
 }

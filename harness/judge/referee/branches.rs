@@ -113,7 +113,7 @@ fn unanswered<'a>(
     step: &StepReading,
     [expected, observed]: [&'a [Observed]; 2],
 ) -> Option<(Problem, &'a Observed)> {
-    let is_question = |event: &Observed| suite.takes_yes_or_no(Some(&event.event));
+    let is_question = |event: &Observed| suite.takes_yes_or_no(Some(event.event.tag()));
     let mut silent = expected.iter().take_while(|event| suite.facts_of(event.kind).next().is_none());
     let stop = silent.find(|event| is_question(event) || suite.declared(event.kind).ends)?;
     let last_draw = step.marks().filter(|mark| mark.draw.is_some()).last()?.number?;

@@ -6,52 +6,40 @@ use anyhow::Result;
 
 use super::table::{Plan, Table};
 use crate::judge::referee::observed::{Mark, StepReading};
-use crate::judge::referee::run::{Run, Step};
+use crate::judge::referee::run::Step;
 use crate::judge::referee::{Reading, trust, variants};
-use crate::model::thresholds::{MOST, NEARLY_ALL, REPEATS, WARM_UP_LINES};
-use crate::read::prompts::ends_with_yes_or_no;
+use crate::model::thresholds::{MOST, NEARLY_ALL, WARM_UP_LINES};
+
 use crate::suite::Suite;
 
 /// How well a first run goes by one order of play.
 struct Fit {
     /// How many facts are just as the rules have them.
     exact: usize,
-    steps: usize,
-    /// The steps that end with a question of yes or no, and are taken to ask another.
-    misheard: usize,
-    /// The steps with a running value.
-    turns: usize,
+
     /// The first step in which a number is due, and the first with a running value. Each says if one is right there.
     firsts: [Option<(usize, bool)>; 2],
 }
 
 impl Fit {
-    fn of(suite: &Suite, run: &Run, reading: &Reading) -> Self {
-        let misheard = run.steps.iter().zip(reading).filter(|(step, read)| {
-            ends_with_yes_or_no(&step.output.text)
-                && read.after.prompt.as_ref().is_some_and(|it| !suite.takes_yes_or_no(Some(it)))
-        });
+    fn of(suite: &Suite, reading: &Reading) -> Self {
         let first = |is_it: &dyn Fn(&Mark) -> bool| {
             let at = reading.iter().position(|step| step.marks().any(is_it))?;
             Some((at, reading[at].marks().any(|mark| is_it(mark) && mark.is_exact())))
         };
         Self {
             exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
-            steps: reading.len(),
-            misheard: misheard.count(),
-            turns: reading.iter().filter(|step| step.marks().any(|mark| mark.before.is_some())).count(),
+
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
     }
 
-    /// It explains far more, or gets somewhere with fewer lines and explains about as much, or answers the questions
-    /// that the rival mostly mishears.
+    /// It explains far more, or gets somewhere with fewer lines and explains about as much.
     fn beats(&self, rival: &Self) -> bool {
         let mut firsts = self.firsts.iter().zip(rival.firsts).filter_map(|(own, other)| own.zip(other));
         let is_sooner = firsts.any(|((own, is_right), (other, _))| is_right && own < other);
         let [own, other] = [self.exact, rival.exact].map(|it| it as f64);
         self.exact >= WARM_UP_LINES && if is_sooner { own >= NEARLY_ALL * other } else { MOST * own >= other }
-            || self.misheard == 0 && 2 * rival.misheard > rival.steps && self.turns >= REPEATS
     }
 }
 
@@ -70,19 +58,23 @@ impl Table<'_> {
     /// Plays the first run again under each variant that reorders the game, unless all went well in it.
     pub(super) fn find_order(&mut self) -> Result<()> {
         let (suite, run, usual) = (self.suite, &self.runs[0], self.variants.clone());
-        let mut best = Fit::of(suite, run, &self.readings[0]);
-        // A question that is asked twice may have refused a line that was meant for another.
-        let opening = &run.steps[..best.firsts[0].map_or(0, |(at, _)| at)];
+        let mut best = Fit::of(suite, &self.readings[0]);
+        // A question that is asked twice, before any number is due, may have got a line that was meant for another.
+        let opening = &run.steps[..best.firsts[0].map_or(run.steps.len(), |(at, _)| at)];
         let asks_twice = opening.array_windows().any(|[a, b]| b.output.ends_as(&a.output));
         let has_slipped = self.readings[0].iter().any(|step| step.slip.is_some());
-        if run.is_slow() || !asks_twice && !has_slipped && trust::count(&self.readings).1 == 0 {
+        let says_the_same = run.steps[1..].array_windows().all(|[a, b]| a.output.text == b.output.text);
+        if run.is_slow()
+            || says_the_same && run.steps.len() > WARM_UP_LINES
+            || !asks_twice && !has_slipped && trust::count(&self.readings).1 == 0
+        {
             return Ok(());
         }
         for id in suite.variant_ids().filter(|&id| suite[id].reorders) {
             let other = variants::with(&self.record(), &usual, id);
             let kept = std::mem::replace(&mut self.game, self.reference.game(&other)?);
             let (run, reading) = self.run(Plan::Trial, &self.pauses)?;
-            let (fit, is_slow) = (Fit::of(suite, &run, &reading), run.is_slow());
+            let (fit, is_slow) = (Fit::of(suite, &reading), run.is_slow());
             if fit.beats(&best) {
                 (best, self.variants, self.runs[0], self.readings[0]) = (fit, other, run, reading);
             } else {

@@ -45,7 +45,7 @@ impl Table<'_> {
         let is_unheard = |&at: &usize| {
             let state = &self.readings[0][at].after;
             ends_with_yes_or_no(&self.runs[0].steps[at].output.text)
-                && (state.held.is_some() || !self.suite.takes_yes_or_no(state.prompt.as_ref()))
+                && (state.held.is_some() || !self.suite.takes_yes_or_no(self.readings[0][at].asks()))
         };
         Vec::from_iter((0..=last).find(is_unheard))
     }

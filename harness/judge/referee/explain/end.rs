@@ -6,7 +6,7 @@ use reference::Event;
 
 use super::Explanation;
 use crate::judge::referee::Referee;
-use crate::judge::referee::observed::{Mark, Observed, Shown, Slip};
+use crate::judge::referee::observed::{Mark, Shown, Slip};
 use crate::judge::referee::run::Step;
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
 use crate::model::transcript::Ending;
@@ -72,11 +72,15 @@ impl Explanation<'_> {
         let is_known = prompt.is_none_or(|it| scene.referee.wording.prompts.questions.contains(it));
         let is_new =
             asking.is_partial && !is_known && self.events.iter().flat_map(|it| &it.marks).any(Mark::is_exact);
+        // One function may ask all questions of yes or no, in the same words.
+        let is_alike = |tag| suite.takes_yes_or_no(Some(tag)) && suite.takes_yes_or_no(prompt);
         self.slip = match (scene.ending, asking.cue) {
             (Some(Ending::Exited(_)), _) if is_over => None,
             (Some(ending), _) => Some(Slip::Ended(ending)),
             (None, _) if is_over => Some(Slip::Waits),
-            (None, Cue::Asks(tag)) if prompt != Some(tag) && !is_new => Some(Slip::Asks(tag)),
+            (None, Cue::Asks(tag)) if prompt != Some(tag) && !is_new && !is_alike(tag) => {
+                Some(Slip::Asks(tag))
+            }
             (None, Cue::Refuses) if !is_refusal => Some(Slip::Asks("")),
             (None, _) => None,
         };
@@ -94,8 +98,12 @@ impl Explanation<'_> {
             None => 0,
         };
         // A new question of yes or no is not a known question that takes other answers.
-        let is_other = |last: &Observed| !is_refusal && !suite.takes_yes_or_no(Some(&last.event));
-        if asking.is_yes_or_no && is_known && self.slip.is_none() && self.events.last().is_some_and(is_other)
+
+        if asking.is_yes_or_no
+            && is_known
+            && self.slip.is_none()
+            && !is_refusal
+            && !suite.takes_yes_or_no(prompt)
         {
             self.cost += EXTRA_DRAW;
         }
@@ -112,9 +120,11 @@ impl Explanation<'_> {
                 MINOR
             };
         }
-        // A refused line shows nothing of running values that would have been set anew before it.
-        let mut anew = self.events.iter().skip_while(|event| !event.resets);
-        self.cost += MISS * u32::from(anew.any(|event| suite.is_refusal(event.kind)));
+        // Running values are taken to be set anew only if what follows shows that.
+        let anew = self.events.iter().skip_while(|event| !event.resets);
+        let goes_on = anew.clone().any(|it| suite.is_refusal(it.kind) || it.has_running_value());
+        let shows_it = |it: &Mark| it.before.is_some() && it.is_exact() && !it.has_jumped;
+        self.cost += MISS * u32::from(goes_on && !anew.flat_map(|it| &it.marks).any(shows_it));
         if let [.., last, _] = &self.events[..] {
             // The game goes on from the last showing of a running value. After an event with none, such as a win,
             // the same words may stand for something else.
