@@ -415,3 +415,9 @@ fn a_pick_of_0_that_is_printed_as_a_hand_costs_only_the_rule_about_picks() {
     let changes = [(r#"{ "", "Rock""#, r#"{ "Scissors", "Rock""#), ("c = u % 3 + 1;\n", "c = u % 3;\n")];
     fails("rps/worded.c", &changes, &["hannah"]);
 }
+
+#[test]
+fn a_pick_that_is_always_printed_as_one_hand_does_not_get_full_marks() {
+    let report = fails("rps/b.c", &[("word(me), word", "word(ROCK), word")], &[]);
+    assert_eq!(rules_with(&report, "unclear"), ["hannah"]);
+}

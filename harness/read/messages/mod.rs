@@ -82,7 +82,7 @@ pub struct Messages<'a> {
     /// For each reply, the clauses that are not in every reply.
     varying: Vec<Vec<Phrase<'a>>>,
     /// The one thing that those which are say plainly.
-    constant: Option<&'a Meaning>,
+    constant: Option<Phrase<'a>>,
     /// For each reply, what it is about, and its whole text but for the words that name values. The text of the reply
     /// before it comes first, since a score can be the same after other rounds.
     whole: Vec<(String, String)>,
@@ -106,7 +106,12 @@ impl<'a> Messages<'a> {
     /// The one thing that a reply says in known words, and whether that is only a guess.
     pub fn known(&self, at: usize) -> Option<(&'a str, bool)> {
         let mut meanings = self.meanings(at);
-        if let Some(constant) = self.constant.filter(|_| meanings.iter().all(|meaning| meaning.guess)) {
+        if let Some(constant) = self
+            .constant
+            .as_ref()
+            .and_then(|it| it.meaning)
+            .filter(|_| meanings.iter().all(|meaning| meaning.guess))
+        {
             meanings = vec![constant];
         }
         let first = meanings.first()?;
@@ -140,7 +145,10 @@ impl<'a> Messages<'a> {
     pub fn contradictions(&self, expected: &[String]) -> Vec<Option<&str>> {
         let plain = |at: usize, is_right: bool| {
             let says = move |it: &Meaning| !it.guess && (it.value == expected[at]) == is_right;
-            self.varying[at].iter().filter(move |phrase| !phrase.is_old && phrase.meaning.is_some_and(says))
+            self.varying[at]
+                .iter()
+                .chain(&self.constant)
+                .filter(move |phrase| !phrase.is_old && phrase.meaning.is_some_and(says))
         };
         let replies = 0..expected.len();
         let erring = BTreeSet::from_iter(replies.clone().flat_map(|at| plain(at, false)).map(|it| &it.form));

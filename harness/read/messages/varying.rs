@@ -49,7 +49,7 @@ impl<'a> Messages<'a> {
                 texts.len() > situations.len() && alike().any(|(_, other)| other.meaning.is_none())
             };
             if is_constant || !phrase.clause.key.contains('#') || is_score() {
-                constant.extend(phrase.meaning.filter(|meaning| is_constant && !meaning.guess));
+                constant.extend((is_constant && phrase.is_plain()).then(|| phrase.clone()));
                 let count = |all: &Vec<Phrase>| {
                     all.iter().filter(|other| other.clause.key == phrase.clause.key).count()
                 };
@@ -84,7 +84,7 @@ impl<'a> Messages<'a> {
         let texts = texts.map(|(reply, text)| [reply.previous, &unnamed(&text)].concat());
         let whole = replies.iter().map(|reply| format!("{:?}", reply.named)).zip(texts).collect();
         let constant =
-            constant.first().copied().filter(|first| constant.iter().all(|it| it.value == first.value));
+            constant.first().filter(|first| constant.iter().all(|it| it.value() == first.value())).cloned();
         Self { words, varying, constant, whole }
     }
 }
