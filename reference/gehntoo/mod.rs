@@ -302,6 +302,10 @@ impl Session {
 
     fn end_player_turn(&mut self, outcome: Outcome, height: Option<i64>, out: Emit) {
         self.end_turn(Side::Player, outcome, height, out);
+        // Another program that has played on after the computer's win may notice it now.
+        if self.has_won(Side::Computer) && out.allow(false) {
+            return self.win(Side::Computer, out);
+        }
         if out.decide(Some("won-by-player"), self.has_won(Side::Player)) {
             let is_known = self.flags.on(F::ComputerThrowsAfterWin);
             if out.decide(Some("won-by-player"), is_known) {

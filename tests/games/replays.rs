@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{fails, message};
+use super::{fails, fails_with_any_throws, message};
 use crate::common::{REFERENCE, report_in, rule, rules_with};
 
 #[test]
@@ -119,4 +119,35 @@ fn a_total_that_is_never_shown_does_not_make_a_wrong_win_the_new_games_fault() {
         ["player-over", "player-under", "player-rethrow-over", "player-rethrow-under", "player-decline"];
     let report = fails("gehntoo/b.c", &changes, &[&turns[..], &["computer-wins"]].concat());
     assert_eq!(report["undecided"], 0.0);
+}
+
+#[test]
+fn a_win_of_the_computer_that_is_noticed_a_turn_late_costs_only_that_win() {
+    let changes =
+        [("while (me > 0 && cpu > 0)", "while (me > 0)"), ("if (me <= 0)\n", "if (me <= 0 || cpu <= 0)\n")];
+    fails_with_any_throws(&changes, &["computer-wins"]);
+}
+
+#[test]
+fn a_total_just_below_0_is_not_taken_for_the_one_just_above() {
+    let changes = [
+        ("while (me > 0 && cpu > 0)", "while (me > 0)"),
+        ("if (me <= 0)\n", "if (me <= 0 || cpu <= 0)\n"),
+        ("cpu += diff;", "cpu += diff; if (diff == -9) diff = -7;"),
+        ("CPU redo, threw", "CPU threw"),
+    ];
+    fails_with_any_throws(&changes, &["computer-over", "computer-wins"]);
+}
+
+#[test]
+fn a_wrong_start_is_not_charged_to_a_turn_beside_one_that_hides_its_points() {
+    let changes = [
+        ("int me = 75;", "int me = 50;"),
+        ("int cpu = 75;", "int cpu = 50;"),
+        ("rand() % (max + 1)", "rand() % (max - 16) + 16"),
+        ("diff = -bet;", "diff = -bet; yn = 0;"),
+        ("me += diff;\n", "me += diff; if (yn == 0) yn = 'N'; else\n"),
+    ];
+    let report = fails("gehntoo/b.c", &changes, &["throw-range", "player-over", "replay"]);
+    assert!(!message(&report, "player-over").contains("from 75"));
 }

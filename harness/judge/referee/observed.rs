@@ -44,7 +44,7 @@ pub struct Running {
     /// be a misprint or the program's own, so the next is right if it follows from either.
     pub due: i64,
     pub shown: i64,
-    /// Where it was last shown while it was not below 0.
+    /// Where it was last shown with no minus, while it was not below 0.
     pub slot: Option<Slot>,
     /// A miss may have changed it, so it is read and not judged until it has been shown again.
     pub is_doubted: bool,

@@ -39,10 +39,8 @@ pub fn misses(referee: &Referee, id: usize, run: &Run, reading: &Reading) -> Vec
             wrong.splice(0..0, owed.drain(..));
         }
         let rule = |mark: &Mark| suite.fact_rule(mark.fact).or(suite.event_rule(event.kind));
-        // A running value that does not follow from the wrong change beside it has a cause of its own.
-        let has_wrong_change =
-            wrong.iter().any(|it| it.draw.is_none() && it.before.is_none() && it.number.is_some());
-        let is_apart = |mark: &Mark| has_wrong_change && mark.moves_wrongly() && !event.announces(mark);
+        // A running value that does not follow from the change beside it may have a cause of its own.
+        let is_apart = |mark: &Mark| mark.moves_wrongly() && !event.announces(mark);
         for marks in wrong.chunk_by(|a, b| rule(a) == rule(b) && is_apart(a) == is_apart(b)) {
             let mut suspects = Vec::from_iter(rule(&marks[0]).map(|rule| (at, rule)));
             match marks {

@@ -11,6 +11,7 @@ use super::misses::{Miss, is_disputed};
 use super::observed::{Shown, StepReading};
 use super::{Record, Referee, expected};
 use crate::model::ids::{RuleId, VariantId};
+use crate::model::thresholds::cost::MINOR;
 use crate::model::thresholds::{DRAWS_ALIKE, MOST_NUMBERS, SIGHTINGS};
 
 /// `variants`, with one more in place of any of its group.
@@ -149,7 +150,7 @@ pub fn is_disproved(record: &Record, variant: VariantId) -> bool {
         && broken.any(|it| matches!(Draws::new(record, it.fact).fairness(true), Fairness::Fair))
 }
 
-/// Another reading, if one leaves fewer differences in the steps of its rule.
+/// Another reading, if the steps of its rule need fewer assumptions under one. Mere doubts do not count.
 pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<VariantId>> {
     let suite = record.referee.suite;
     let branches = record
@@ -169,11 +170,11 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
                 .iter()
                 .any(|it| it.skipped.is_some_and(|it| it.rule == Some(rule)) || suite.declared(it.kind).ends)
         };
-        let all = record
-            .readings
-            .iter()
-            .enumerate()
-            .flat_map(|(run, reading)| reading.iter().enumerate().map(move |(at, step)| (run, at, step)));
+        // Once the counts are in dispute, an ending may fit any reading.
+        let all = record.readings.iter().enumerate().flat_map(|(run, reading)| {
+            let undisputed = reading.chunks(1).take_while(|step| !is_disputed(suite, step)).flatten();
+            undisputed.enumerate().map(move |(at, step)| (run, at, step))
+        });
         let kinds: BTreeSet<_> = all
             .clone()
             .filter(|(.., step)| is_about(step))
@@ -184,11 +185,10 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
                 || step.marks().next().is_none()
                     && record.runs[run].steps[at].prompt().is_some_and(|it| kinds.contains(it))
         });
-        // Where the counts are in dispute, an ending may fit any reading.
-        let steps = steps.filter(|&(run, at, _)| !is_disputed(suite, &record.readings[run][..=at]));
-        let gains = steps.map(|(run, at, _)| {
-            let new = Vec::from_iter(again(record, &game, run, at..=at));
-            differences([&record.readings[run][at]]) as i64 - differences(&new) as i64
+
+        let gains = steps.filter_map(|(run, at, old)| {
+            let new = again(record, &game, run, at..=at).next()?;
+            Some((i64::from(old.cost) - i64::from(new.cost)) / i64::from(MINOR))
         });
         Some((gains.sum::<i64>(), variants))
     };

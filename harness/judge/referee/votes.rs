@@ -144,6 +144,8 @@ pub fn votes(
                 Some(mark) if mark.draw.is_some() && has_branch_among_draws => Vote::Unread,
                 Some(mark) if is_doubtful(mark) || is_old && mark.draw.is_some() => Vote::Neither,
                 Some(mark) => Vote::For(mark.fact, mark.draw.as_ref().map(|draw| draw.side)),
+                // Of two columns, such as a gain and a loss, one is 0. So is a count, beside a value below 0.
+                None if number.value == 0 => Vote::Neither,
                 None if let Some(mark) = repeated => match is_old || is_doubtful(mark) {
                     true => Vote::Neither,
                     false => Vote::Again(mark.fact),
@@ -151,8 +153,7 @@ pub fn votes(
                 None if !is_plain || may_be_missing(number) => Vote::Unread,
                 // It may be a running value as it was set, rightly or not.
                 None if step.events.iter().any(|event| event.resets) => Vote::Neither,
-                // Of two columns, such as a gain and a loss, one is 0.
-                None if number.value == 0 => Vote::Neither,
+
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
                 None if could_be_drawn(number) => Vote::Neither,
                 None if !step.after.late.is_empty() && run.steps[at].typed().parse() != Ok(number.value) => {

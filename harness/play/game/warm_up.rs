@@ -23,7 +23,7 @@ impl Table<'_> {
         self.find_opening_question()?;
         self.find_way_in()?;
         self.replay_with_own_setting()?;
-        self.replay_if_ambiguous()?;
+
         self.replay_if_misread()?;
         self.find_pauses(Self::unheard_question, true)?;
         let order = self.variants.clone();
@@ -103,30 +103,6 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Where the first run takes one last line for two questions, it is played again with each line held to its first
-    /// meaning. The new run is kept if it gets as far, and assumes less in a step.
-    fn replay_if_ambiguous(&mut self) -> Result<()> {
-        let (mut prompts, mut is_ambiguous) = (Prompts::default(), false);
-        for (step, read) in self.runs[0].steps.iter().zip(&self.readings[0]) {
-            let Some(question) = read.asks() else { break };
-            match prompts.cue(&step.output) {
-                Cue::Asks(first) => is_ambiguous |= first != question,
-                _ if is_ambiguous || read.is_refusal(self.suite) => {}
-                _ => prompts.add_last_line(&step.output, question),
-            }
-        }
-        if is_ambiguous && !self.runs[0].is_slow() {
-            let (run, reading) = self.replay_with(prompts)?;
-            let cost = |reading: &Reading| {
-                reading.iter().map(|step| step.cost as usize).sum::<usize>() / reading.len().max(1)
-            };
-            if reading.len() >= self.readings[0].len() && cost(&reading) < cost(&self.readings[0]) {
-                (self.runs[0], self.readings[0]) = (run, reading);
-            }
-        }
-        Ok(())
-    }
-
     /// The first run may be out of step only because its prompts were not known yet. It is played again with those
     /// that it teaches, and else with those of another run.
     fn replay_if_misread(&mut self) -> Result<()> {
@@ -137,20 +113,13 @@ impl Table<'_> {
             let other = (attempt > 0).then(|| self.run(self.usual(attempt), &self.pauses)).transpose()?;
             let teacher = other.as_ref().map_or((&self.runs[0], &self.readings[0]), |it| (&it.0, &it.1));
             let (runs, readings) = (from_ref(teacher.0), from_ref(teacher.1));
-            let prompts = Wording::learn(&Record { runs, readings, ..self.record() }).prompts;
-            let (run, reading) = self.replay_with(prompts)?;
+            self.wording.prompts = Wording::learn(&Record { runs, readings, ..self.record() }).prompts;
+            let (run, reading) = self.run(self.usual(0), &self.pauses)?;
+            self.wording.prompts = Prompts::default();
             if out_of_step(&run, &reading).is_none() {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
         Ok(())
-    }
-
-    /// Plays the first run again, with prompts that hold for that run alone.
-    fn replay_with(&mut self, prompts: Prompts) -> Result<(Run, Reading)> {
-        self.wording.prompts = prompts;
-        let played = self.run(self.usual(0), &self.pauses);
-        self.wording.prompts = Prompts::default();
-        played
     }
 }

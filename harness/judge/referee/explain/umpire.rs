@@ -159,15 +159,16 @@ impl Umpire for Explanation<'_> {
             let is_setting = scene.referee.wording.settings.contains(&(fact, scene.numbers[at].0.slot));
             let Some(cost) = is_setting.then_some(0).or(scene.slot_cost(at, fact)) else { continue };
             let cost = cost + u32::from(at < self.last_used) * if follows_draw { MISS } else { 1 };
-            // In other words than before, as in "4 below zero", it needs none.
-            let lacks_minus = |right: i64| {
+            // In other words than before, as in "4 below zero", the sign may be in the words.
+            let has_other_sign = |right: i64| {
                 let is_as_before = running.is_some_and(|it| it.slot == Some(slot(at)));
-                right < 0 && value > 0 && !scene.numbers[at].0.has_dash && is_as_before
+                is_as_before
+                    && (right < 0 && value > 0 && !scene.numbers[at].0.has_dash || right > 0 && value < 0)
             };
             if let Some(right) = [expected]
                 .into_iter()
                 .chain(others.into_iter().flatten())
-                .find(|&it| suite[fact].is_shown_as(it, value) && !lacks_minus(it))
+                .find(|&it| suite[fact].is_shown_as(it, value) && !has_other_sign(it))
             {
                 // A minus before the right number may be a dash, but is likelier to be meant.
                 let is_exact = right == expected && value.abs() == right.abs();
@@ -179,8 +180,10 @@ impl Umpire for Explanation<'_> {
             let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
             if let Some(running) = running.filter(|_| is_wrong) {
                 let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
-                let wrong = if running.is_doubted { 2 * MINOR } else { MISS }
-                    + MINOR * u32::from(scene.is_unchanged[at]);
+                // Until a value has been shown, it may have started from another.
+                let is_open = running.is_doubted || running.slot.is_none() && scene.numbers[at].1.is_none();
+                let wrong =
+                    if is_open { 2 * MINOR } else { MISS } + MINOR * u32::from(scene.is_unchanged[at]);
                 // Of an old value and a new one side by side, the new one is meant.
                 let old = value - (expected - running.value);
                 let is_new = self.free().take_while(|it| it.0 < at).any(|it| it.1 == old);
@@ -209,7 +212,8 @@ impl Umpire for Explanation<'_> {
         };
         for running in self.running.iter_mut().filter(|it| it.fact == fact) {
             let due = running.due + expected - running.value;
-            running.slot = number.map(slot).filter(|_| right >= 0).or(running.slot);
+            running.slot =
+                number.filter(|&at| right >= 0 && scene.numbers[at].0.value >= 0).map(slot).or(running.slot);
             (running.due, running.shown) = match mark.shown {
                 Shown::Right if may_be_stale => (due, right),
                 // A value below 0 that is shown as 0 may have been set to 0.
