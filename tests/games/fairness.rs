@@ -117,6 +117,7 @@ fn a_rule_with_no_way_round_a_fault_is_blocked_by_it() {
         (&blocked["status"], &blocked["cause"], &blocked["undecided"]),
         (&"blocked".into(), &"name-valid".into(), &4.0.into())
     );
+    assert_eq!(rule(&report, "throw-range")["cause"], "name-valid");
 }
 
 #[test]

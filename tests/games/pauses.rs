@@ -1,6 +1,6 @@
 //! Pauses and extra questions cost nothing, and are told from questions of the game that do not check their answer.
 
-use super::fails;
+use super::{OWN_THROWS, fails};
 use crate::common::{changed, grade, rules_with};
 
 #[test]
@@ -110,4 +110,26 @@ fn a_wrong_net_does_not_make_a_question_that_takes_an_empty_line_a_pause() {
         ),
     ];
     super::fails("gehntoo/b.c", &changes, &["net-height", "bet-range"]);
+}
+
+#[test]
+fn a_key_that_is_refused_is_no_answer_to_an_extra_question() {
+    let changes = [
+        ("ft * 12", "ft * 10"),
+        ("mine = 75, its = 75", "mine = 100, its = 100"),
+        ("srand(atoi(s));", "srand(time(0));"),
+    ];
+    fails("gehntoo/pauses.c", &changes, &["seed-valid", "net-height", "replay"]);
+}
+
+#[test]
+fn a_first_run_that_is_misread_for_a_wrong_net_and_start_shows_no_pause_and_no_other_order() {
+    let changes = [
+        OWN_THROWS,
+        ("int me = 75;", "int me = 100;"),
+        ("int cpu = 75;", "int cpu = 100;"),
+        ("12 * ft", "10 * ft"),
+        (r#"printf("CPU: %d\n", cpu);"#, r#"printf("CPU: %d\nGap %d, net %d\n", cpu, abs(me - cpu), net);"#),
+    ];
+    fails("gehntoo/b.c", &changes, &["net-height", "replay"]);
 }

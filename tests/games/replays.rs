@@ -151,3 +151,14 @@ fn a_wrong_start_is_not_charged_to_a_turn_beside_one_that_hides_its_points() {
     let report = fails("gehntoo/b.c", &changes, &["throw-range", "player-over", "replay"]);
     assert!(!message(&report, "player-over").contains("from 75"));
 }
+
+#[test]
+fn a_run_of_three_games_is_told_from_other_readings_beside_faults_in_its_last_step() {
+    let changes = [
+        ("if (me <= 0)\n            break;", ""),
+        ("2 * h < net", "0"),
+        ("diff = 4;", "diff = 2;"),
+        ("myWins == 3 || cpuWins == 3", "myWins + cpuWins == 3"),
+    ];
+    fails_with_any_throws(&changes, &["computer-under", "computer-half", "player-wins"]);
+}

@@ -45,7 +45,8 @@ impl Sheet<'_> {
                     && rest.last().is_some_and(|last| is_refusal(last) || last.after.prompt.is_none())
             }
         };
-        let way = ways(case, self.variants);
+        // A case about the draws has no situation, and so no way of its own.
+        let way = ways(case, self.variants).filter(|_| record.referee.suite[case].random.is_none());
         // A run that ends elsewhere has only missed its way.
         let is_on_the_way = |miss: &Miss| {
             let mut places = miss.suspects.iter().map(|(at, _)| *at).chain([miss.at]);

@@ -5,17 +5,22 @@
 use anyhow::Result;
 
 use super::table::{Plan, Table};
+use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{Mark, StepReading};
 use crate::judge::referee::run::Step;
 use crate::judge::referee::{Reading, trust, variants};
+use crate::model::ids::VariantId;
 use crate::model::thresholds::{MOST, NEARLY_ALL, WARM_UP_LINES};
 
+use crate::read::pauses::Pauses;
 use crate::suite::Suite;
 
 /// How well a first run goes by one order of play.
 struct Fit {
     /// How many facts are just as the rules have them.
     exact: usize,
+    /// How much a step has to assume, on average.
+    cost: usize,
 
     /// The first step in which a number is due, and the first with a running value. Each says if one is right there.
     firsts: [Option<(usize, bool)>; 2],
@@ -30,6 +35,7 @@ impl Fit {
         Self {
             exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
 
+            cost: reading.iter().map(|step| step.cost as usize).sum::<usize>() / reading.len().max(1),
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
     }
@@ -85,6 +91,27 @@ impl Table<'_> {
                 break;
             }
         }
+
+        Ok(())
+    }
+
+    /// Another order or a pause may have won only because the first run was misread. So that run is played with these
+    /// in their place, and with the wording that it has taught since. They are kept if they leave less to assume.
+    pub(super) fn try_plainer(&mut self, variants: Vec<VariantId>, pauses: Pauses) -> Result<()> {
+        let learnt = Wording::learn(&self.record());
+        let unlearnt = std::mem::replace(&mut self.wording, learnt);
+        let own = Fit::of(self.suite, &self.referee().read(&self.runs[0]));
+        let game = std::mem::replace(&mut self.game, self.reference.game(&variants)?);
+        let (run, reading) = self.run(self.usual(0), &pauses)?;
+        let plainer = Fit::of(self.suite, &reading);
+        match own.beats(&plainer) || own.cost <= plainer.cost {
+            true => self.game = game,
+            false => {
+                (self.variants, self.pauses, self.runs[0], self.readings[0]) =
+                    (variants, pauses, run, reading)
+            }
+        }
+        self.wording = unlearnt;
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::judge::referee::misses::breaking_point;
 use crate::judge::referee::observed::{StepReading, all_proofs};
 use crate::judge::referee::run::{Run, Step};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
-use crate::read::output::echo;
+use crate::read::output::{Output, echo};
 use crate::read::pauses::Pauses;
 use crate::read::screen;
 use crate::read::words::masked;
@@ -67,7 +67,7 @@ impl Table<'_> {
                 && all_proofs(&played.1) >= all_proofs(reading)
                 && match answer.is_empty() {
                     true => ignores_line(run, at, &played.0),
-                    false => self.takes_next_line(at, &pauses)?,
+                    false => !asks_again(run, at, &played.0) && self.takes_next_line(at, &pauses)?,
                 }
             {
                 return Ok(Some((pauses, played)));
@@ -134,6 +134,12 @@ fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
 fn ignores_line(typed: &Run, step: usize, paused: &Run) -> bool {
     let [typed, paused] = replies(typed, step, paused);
     masked(&typed).starts_with(&masked(paused.trim().lines().next().unwrap_or_default()))
+}
+
+/// Whether a run that gave a key at the end of a step got the same prompt again.
+fn asks_again(typed: &Run, step: usize, paused: &Run) -> bool {
+    let [_, reply] = replies(typed, step, paused);
+    Output::new(reply.as_bytes(), &[]).ends_as(&typed.steps[step].output)
 }
 
 /// What was printed next in each of two such runs.

@@ -13,6 +13,7 @@ use crate::judge::referee::run::Run;
 use crate::judge::referee::{Reading, Record, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
+use crate::read::pauses::Pauses;
 use crate::read::prompts::{Cue, Prompts};
 
 impl Table<'_> {
@@ -30,6 +31,13 @@ impl Table<'_> {
         self.find_order()?;
         // Any other question that seems extra may be one of the game's that has moved, so the order comes first.
         self.find_pauses(Self::possible_questions, self.variants != order)?;
+        if self.variants != order {
+            self.try_plainer(order, self.pauses.clone())?;
+        }
+        // Only numbers can show that a run is read better without its pauses.
+        if self.pauses.all().next().is_some() && self.readings[0].iter().any(|step| step.after.has_drawn) {
+            self.try_plainer(self.variants.clone(), Pauses::default())?;
+        }
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
