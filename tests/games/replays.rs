@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{fails, fails_with_any_throws, message};
-use crate::common::{REFERENCE, report_in, rule, rules_with};
+use crate::common::{REFERENCE, changed, grade, report_in, rule, rules_with};
 
 #[test]
 fn a_net_that_changes_unseen_between_games_costs_the_replay_and_no_turn() {
@@ -161,4 +161,15 @@ fn a_run_of_three_games_is_told_from_other_readings_beside_faults_in_its_last_st
         ("myWins == 3 || cpuWins == 3", "myWins + cpuWins == 3"),
     ];
     fails_with_any_throws(&changes, &["computer-under", "computer-half", "player-wins"]);
+}
+
+#[test]
+fn a_fault_that_the_first_game_has_too_is_not_the_new_games() {
+    let total_for_height = ("name, h);\n                diff", "name, me); diff");
+    let report = grade(&changed("gehntoo/b.c", &[total_for_height]), "gehntoo");
+    let status = |id| rule(&report, id)["status"].as_str().unwrap();
+    assert_eq!(
+        ["player-rethrow-over", "player-rethrow-under", "replay"].map(status),
+        ["fail", "fail", "pass"]
+    );
 }

@@ -528,3 +528,14 @@ fn points_that_the_two_sides_have_swapped_are_not_read_from_each_others_turn() {
     let report = fails("gehntoo/b.c", &changes, &["player-under", "computer-under"]);
     assert_eq!(mistakes(&report), ["player-under-points=4", "computer-under-points=2"]);
 }
+
+#[test]
+fn wrong_points_before_a_scoreboard_are_not_taken_for_the_other_sides() {
+    let board = r#"printf("%s(%d) CPU(%d)\n", name, me, cpu);"#;
+    let changes = [
+        (PLAYER_TOTAL, &*format!("if (me <= 0) {board}")),
+        (r#"printf("CPU: %d\n", cpu);"#, board),
+        ("diff = h > net ? -bet : 4;", "diff = -bet;"),
+    ];
+    fails("gehntoo/b.c", &changes, &["player-rethrow-under"]);
+}

@@ -34,6 +34,21 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
     for (rule, is_after, _) in BTreeSet::from_iter(distinct) {
         missed.entry(rule).or_default()[usize::from(is_after)] += 1.0;
     }
+    let rate = |rule: RuleId, is_after: bool| {
+        let is_then = |run: usize, at: At| restart(run, at).is_some() == is_after;
+        let own = record.readings.iter().enumerate().flat_map(|(run, reading)| {
+            events(reading)
+                .filter(move |&(at, it)| suite.event_rule(it.kind) == Some(rule) && is_then(run, at))
+        });
+        let wrong = misses.iter().filter(|miss| miss.rule() == Some(rule) && is_then(miss.run, miss.at));
+        wrong.count() as f64 / own.count().max(1) as f64
+    };
+    missed.retain(|&rule, [_, after]| {
+        *after > 0.0 && has_draws(rule) && rate(rule, false) < FEW * rate(rule, true)
+    });
+    if missed.is_empty() {
+        return false;
+    }
     // The share of the steps that follow a restart. Runs with the same draws repeat each other's.
     let steps = record.readings.iter().enumerate().flat_map(|(run, reading)| {
         reading.iter().enumerate().map(move |(step, it)| {
@@ -41,11 +56,11 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
             (restart(run, At { step, event: 0 }).is_some(), draws)
         })
     });
-    let steps = BTreeSet::from_iter(steps.filter(|_| missed.values().any(|[_, after]| *after > 0.0)));
+    let steps = BTreeSet::from_iter(steps);
     let share = steps.iter().filter(|(is_after, _)| *is_after).count() as f64 / steps.len() as f64;
-    missed.retain(|&rule, [before, after]| *before * share < FEW * *after * (1.0 - share) && has_draws(rule));
+
     // So many misses have to be unlikely to come that late by chance.
-    if missed.is_empty() || share.powf(missed.values().map(|[_, after]| after).sum()) > UNLIKELY {
+    if share.powf(missed.values().map(|[_, after]| after).sum()) > UNLIKELY {
         return false;
     }
     let mut is_suspected = false;

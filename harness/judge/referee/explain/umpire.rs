@@ -109,7 +109,7 @@ impl Umpire for Explanation<'_> {
             let misprint = |own: i64| (own, Shown::Instead(value), Some(at));
             if shown == Shown::Right && is_trusted && value != foretold && (is_old || is_again || is_swapped)
             {
-                options.push((2 * MINOR, misprint(foretold)));
+                options.push((2 * MINOR + disorder.unwrap_or(0), misprint(foretold)));
             } else if shown == Shown::Right && !is_trusted && is_again {
                 options.extend(spread.clone().map(|own| (cost + 2 * MINOR, misprint(own))));
             }
