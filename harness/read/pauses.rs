@@ -42,6 +42,11 @@ impl Pauses {
         Self(self.0.clone().into_iter().chain([(form(prompt, typed), pause)]).collect())
     }
 
+    /// Those that Enter gets past.
+    pub fn without_keys(&self) -> Self {
+        Self(self.0.clone().into_iter().filter(|(_, pause)| pause.answer.is_empty()).collect())
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Pause> {
         self.0.values()
     }

@@ -133,3 +133,8 @@ fn a_first_run_that_is_misread_for_a_wrong_net_and_start_shows_no_pause_and_no_o
     ];
     fails("gehntoo/b.c", &changes, &["net-height", "replay"]);
 }
+
+#[test]
+fn the_refusal_of_a_bet_above_a_wrong_total_is_no_extra_question() {
+    fails("gehntoo/a.c", &[("points = points + 4;", "points =+ 4;")], &["player-rethrow-under"]);
+}

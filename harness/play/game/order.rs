@@ -8,11 +8,10 @@ use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{Mark, StepReading};
 use crate::judge::referee::run::Step;
-use crate::judge::referee::{Reading, trust, variants};
+use crate::judge::referee::{Reading, Referee, trust, variants};
 use crate::model::ids::VariantId;
 use crate::model::thresholds::{MOST, NEARLY_ALL, WARM_UP_LINES};
 
-use crate::read::pauses::Pauses;
 use crate::suite::Suite;
 
 /// How well a first run goes by one order of play.
@@ -95,23 +94,18 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Another order or a pause may have won only because the first run was misread. So that run is played with these
-    /// in their place, and with the wording that it has taught since. They are kept if they leave less to assume.
-    pub(super) fn try_plainer(&mut self, variants: Vec<VariantId>, pauses: Pauses) -> Result<()> {
-        let learnt = Wording::learn(&self.record());
-        let unlearnt = std::mem::replace(&mut self.wording, learnt);
-        let own = Fit::of(self.suite, &self.referee().read(&self.runs[0]));
-        let game = std::mem::replace(&mut self.game, self.reference.game(&variants)?);
-        let (run, reading) = self.run(self.usual(0), &pauses)?;
-        let plainer = Fit::of(self.suite, &reading);
-        match own.beats(&plainer) || own.cost <= plainer.cost {
-            true => self.game = game,
-            false => {
-                (self.variants, self.pauses, self.runs[0], self.readings[0]) =
-                    (variants, pauses, run, reading)
-            }
+    /// Another order may win only because the first run was misread. So the usual one is tried again, with the wording
+    /// that the winner teaches, and is kept if it leaves less to assume.
+    pub(super) fn confirm_order(&mut self, usual: Vec<VariantId>) -> Result<()> {
+        let (game, learnt) = (self.reference.game(&usual)?, Wording::learn(&self.record()));
+        let own = Fit::of(self.suite, &Referee { wording: &learnt, ..self.referee() }.read(&self.runs[0]));
+        let other = std::mem::replace(&mut self.game, game);
+        let (run, reading) = self.replay_with(learnt, &self.pauses.clone())?;
+        let rival = Fit::of(self.suite, &reading);
+        match own.beats(&rival) || own.cost <= rival.cost {
+            true => self.game = other,
+            false => (self.variants, self.runs[0], self.readings[0]) = (usual, run, reading),
         }
-        self.wording = unlearnt;
         Ok(())
     }
 }

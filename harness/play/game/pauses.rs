@@ -124,7 +124,7 @@ pub fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
 }
 
 /// The first step that does not go by the rules, and how many before it prove that they were in step.
-fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
+pub fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
     let branch = reading.iter().position(StepReading::has_branched);
     let first = branch.into_iter().chain(out_of_step(run, reading)).min();
     (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))

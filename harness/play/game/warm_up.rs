@@ -14,7 +14,7 @@ use crate::judge::referee::{Reading, Record, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
 use crate::read::pauses::Pauses;
-use crate::read::prompts::{Cue, Prompts};
+use crate::read::prompts::Cue;
 
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
@@ -32,12 +32,9 @@ impl Table<'_> {
         // Any other question that seems extra may be one of the game's that has moved, so the order comes first.
         self.find_pauses(Self::possible_questions, self.variants != order)?;
         if self.variants != order {
-            self.try_plainer(order, self.pauses.clone())?;
+            self.confirm_order(order)?;
         }
-        // Only numbers can show that a run is read better without its pauses.
-        if self.pauses.all().next().is_some() && self.readings[0].iter().any(|step| step.after.has_drawn) {
-            self.try_plainer(self.variants.clone(), Pauses::default())?;
-        }
+        self.confirm_questions()?;
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
@@ -121,13 +118,21 @@ impl Table<'_> {
             let other = (attempt > 0).then(|| self.run(self.usual(attempt), &self.pauses)).transpose()?;
             let teacher = other.as_ref().map_or((&self.runs[0], &self.readings[0]), |it| (&it.0, &it.1));
             let (runs, readings) = (from_ref(teacher.0), from_ref(teacher.1));
-            self.wording.prompts = Wording::learn(&Record { runs, readings, ..self.record() }).prompts;
-            let (run, reading) = self.run(self.usual(0), &self.pauses)?;
-            self.wording.prompts = Prompts::default();
+            let prompts = Wording::learn(&Record { runs, readings, ..self.record() }).prompts;
+            let (run, reading) =
+                self.replay_with(Wording { prompts, ..self.wording.clone() }, &self.pauses.clone())?;
             if out_of_step(&run, &reading).is_none() {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
         Ok(())
+    }
+
+    /// Plays the first run again, with a wording that holds for that run alone.
+    pub(super) fn replay_with(&mut self, wording: Wording, pauses: &Pauses) -> Result<(Run, Reading)> {
+        let kept = std::mem::replace(&mut self.wording, wording);
+        let played = self.run(self.usual(0), pauses);
+        self.wording = kept;
+        played
     }
 }

@@ -98,13 +98,8 @@ impl Explanation<'_> {
             None => 0,
         };
         // A new question of yes or no is not a known question that takes other answers.
-
-        if asking.is_yes_or_no
-            && is_known
-            && self.slip.is_none()
-            && !is_refusal
-            && !suite.takes_yes_or_no(prompt)
-        {
+        let is_other = || !is_refusal && !suite.takes_yes_or_no(prompt);
+        if asking.is_yes_or_no && is_known && self.slip.is_none() && is_other() {
             self.cost += EXTRA_DRAW;
         }
         // Texts are judged later, but a branch is less likely where one that it leads to is not there.
