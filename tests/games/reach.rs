@@ -86,3 +86,18 @@ fn a_run_that_goes_on_for_longer_than_its_disputed_games_account_for_has_no_limi
     ];
     fails("gehntoo/b.c", &changes, &["computer-over", "computer-wins", "chances"]);
 }
+
+#[test]
+fn one_crash_costs_one_rule_whichever_turns_and_cases_run_into_it() {
+    let crash = |text| format!("*(volatile int *) 0 = 0; {text}");
+    let (throw, net) = (r#"printf("CPU threw"#, r#"printf("Net = "#);
+    fails("gehntoo/b.c", &[(throw, &crash(throw))], &["computer-under"]);
+    fails("gehntoo/b.c", &[(net, &crash(net))], &["net-height"]);
+}
+
+#[test]
+fn a_hang_at_every_name_blocks_the_rules_after_it() {
+    let report = fails("gehntoo/b.c", &[("if (s[i] == 32) continue;", "i = 0; continue;")], &["name-valid"]);
+    assert_eq!(rule(&report, "player-over")["cause"], "name-valid");
+    assert_eq!(rules_with(&report, "unclear"), [""; 0]);
+}

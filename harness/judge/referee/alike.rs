@@ -27,6 +27,15 @@ pub fn kinship(record: &Record, miss: &Miss) -> Option<Kinship> {
         .then(|| Kinship::Silent(line.prompt, marks.iter().map(|mark| mark.fact).collect()))
 }
 
+/// Whether two runs break off in the same way: after the same words, or in silence at the same prompt.
+pub fn end_alike(record: &Record, a: &Miss, b: &Miss) -> bool {
+    let place = |miss: &Miss| {
+        let step = &record.runs[miss.run].steps[miss.at.step];
+        step.output.tails.first().copied().ok_or(step.prompt())
+    };
+    a.problem == b.problem && place(a) == place(b)
+}
+
 /// Whether a miss is in the reply to a line that was typed in place of a case's refused one.
 pub fn is_in_retry(record: &Record, miss: &Miss) -> bool {
     let earlier = record.runs[miss.run].steps.iter().zip(&record.readings[miss.run][..miss.at.step]).rev();

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Record;
-use super::alike::{are_about_the_same, are_alike, is_about_own_line, is_in_retry, kinship, refused_before};
+use super::alike::{
+    are_about_the_same, are_alike, end_alike, is_about_own_line, is_in_retry, kinship, refused_before,
+};
+use super::blocked::commonest;
 use super::misses::{At, Miss, Problem, breaking_point, events};
 use super::observed::{Observed, Shown};
 use super::occurrences::{Occurrence, in_own_run, is_shown_by, occurrence};
@@ -176,6 +179,7 @@ impl Blame {
         blame.spare_bystanders();
         blame.charge_cases(record, |miss| !miss.is_either());
         blame.charge_the_rest(record, &situations);
+        blame.charge_crashes_once(record);
         blame
     }
 
@@ -279,6 +283,17 @@ impl Blame {
             if self.charges[id].is_some_and(|rule| !needed.contains(&rule)) {
                 self.charges[id] = self.misses[id].rule();
             }
+        }
+    }
+
+    /// A crash whose rule is established costs that rule alone, whichever events and cases run into it.
+    fn charge_crashes_once(&mut self, record: &Record) {
+        let is_crash = |id: &usize| matches!(self.misses[*id].problem, Problem::Ended(it) if !it.is_sound());
+        let (charges, sure) =
+            (self.charges.clone(), Vec::from_iter(self.established.iter().copied().filter(is_crash)));
+        for id in (0..self.misses.len()).filter(is_crash) {
+            let alike = sure.iter().filter(|&&it| end_alike(record, &self.misses[id], &self.misses[it]));
+            self.charges[id] = commonest(alike.filter_map(|&it| charges[it])).or(charges[id]);
         }
     }
 

@@ -61,6 +61,16 @@ impl Sheet<'_> {
             .map(|(miss, rule)| (miss.run, rule))
             .collect();
         let ended = commonest(ends.values().copied()).filter(|_| 2 * ends.len() > own.len());
+        // Nothing more is typed at a prompt where the program has only ever hung.
+        let hangs = faults
+            .clone()
+            .filter(|(miss, _)| matches!(miss.problem, Problem::Ended(_)) && record.runs[miss.run].is_slow());
+        let stops_all = |(miss, _): &(&Miss, RuleId)| {
+            let prompt = record.runs[miss.run].steps[miss.at.step].prompt();
+            own.iter().all(|&run| record.readings[run].last().is_some_and(|last| last.asks() == prompt))
+        };
+        let ended = ended
+            .or_else(|| commonest(hangs.filter(stops_all).map(|(_, rule)| rule)).filter(|_| !own.is_empty()));
         // An event that is nearly always left out may still seem to happen, where a step is misread.
         let left_out_by = |is_it: &dyn Fn(&Event) -> bool| {
             let happened = record.readings.iter().flatten().flat_map(|step| step.happened());
@@ -181,7 +191,7 @@ fn rules_of_draws(suite: &Suite) -> impl Iterator<Item = RuleId> {
     suite.random_cases().flat_map(|it| [it.unseeded, it.rule]).flatten()
 }
 
-fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {
+pub(super) fn commonest(rules: impl Iterator<Item = RuleId>) -> Option<RuleId> {
     let mut counts: BTreeMap<RuleId, usize> = BTreeMap::new();
     rules.for_each(|rule| *counts.entry(rule).or_default() += 1);
     counts.into_iter().min_by_key(|&(_, count)| std::cmp::Reverse(count)).map(|(rule, _)| rule)
