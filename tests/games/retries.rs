@@ -41,3 +41,8 @@ fn a_bet_above_the_total_that_is_refused_and_then_played_is_found() {
 fn a_height_that_is_refused_in_every_form_costs_only_the_rule_about_heights() {
     fails("gehntoo/b.c", &[("in > 99", "in > 11")], &["net-height"]);
 }
+
+#[test]
+fn a_usual_name_that_is_refused_does_not_shift_the_prompts_after_it() {
+    fails("gehntoo/d.c", &[("str[x] >= 'a'", "str[x] <= 'a'")], &["name-valid"]);
+}

@@ -123,9 +123,16 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
         let mut is_proven = has_moved_on;
         for (at, step) in reading.iter().enumerate().rev() {
             let was_refused = at > 0 && is_refusal(&reading[at - 1]);
-
-            if let Some(prompt) =
-                step.after.prompt.as_ref().filter(|_| is_proven && !is_refusal(step) && !was_refused)
+            // Other draws and branches can explain any ending, and anything after a step that was held.
+            let is_guess = reading.get(at + 1).is_some_and(|next| {
+                let is_open = step.after.held.is_some() || next.after.prompt.is_none();
+                is_open && next.has_branched() && next.marks().any(|mark| mark.draw.is_some())
+            });
+            if let Some(prompt) = step
+                .after
+                .prompt
+                .as_ref()
+                .filter(|_| is_proven && !is_refusal(step) && !was_refused && !is_guess)
             {
                 match step.has_branched() {
                     true => after_branches.push((&run.steps[at].output, prompt.tag())),

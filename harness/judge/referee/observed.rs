@@ -184,6 +184,10 @@ impl Mark {
     }
 }
 
+pub fn mean_cost(steps: &[StepReading]) -> usize {
+    steps.iter().map(|step| step.cost as usize).sum::<usize>() / steps.len().max(1)
+}
+
 pub fn all_proofs(steps: &[StepReading]) -> usize {
     steps.iter().filter(|step| step.is_proof()).count()
 }

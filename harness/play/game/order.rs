@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
-use crate::judge::referee::observed::{Mark, StepReading};
-use crate::judge::referee::run::Step;
+use crate::judge::referee::observed::{Mark, StepReading, mean_cost};
+use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Referee, trust, variants};
 use crate::model::ids::VariantId;
-use crate::model::thresholds::{MOST, NEARLY_ALL, WARM_UP_LINES};
+use crate::model::thresholds::{MOST, NEARLY_ALL, REPEATS, WARM_UP_LINES};
+use crate::read::prompts::ends_with_yes_or_no;
 
 use crate::suite::Suite;
 
@@ -18,6 +19,11 @@ use crate::suite::Suite;
 struct Fit {
     /// How many facts are just as the rules have them.
     exact: usize,
+    steps: usize,
+    /// The steps that end with a question of yes or no, and are taken to ask another.
+    misheard: usize,
+    /// The steps with a running value.
+    turns: usize,
     /// How much a step has to assume, on average.
     cost: usize,
 
@@ -26,7 +32,11 @@ struct Fit {
 }
 
 impl Fit {
-    fn of(suite: &Suite, reading: &Reading) -> Self {
+    fn of(suite: &Suite, run: &Run, reading: &Reading) -> Self {
+        let misheard = run.steps.iter().zip(reading).filter(|(step, read)| {
+            ends_with_yes_or_no(&step.output.text)
+                && read.asks().is_some_and(|it| !suite.takes_yes_or_no(Some(it)))
+        });
         let first = |is_it: &dyn Fn(&Mark) -> bool| {
             let at = reading.iter().position(|step| step.marks().any(is_it))?;
             Some((at, reading[at].marks().any(|mark| is_it(mark) && mark.is_exact())))
@@ -34,17 +44,22 @@ impl Fit {
         Self {
             exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
 
-            cost: reading.iter().map(|step| step.cost as usize).sum::<usize>() / reading.len().max(1),
+            steps: reading.len(),
+            misheard: misheard.count(),
+            turns: reading.iter().filter(|step| step.marks().any(|mark| mark.before.is_some())).count(),
+            cost: mean_cost(reading),
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
     }
 
-    /// It explains far more, or gets somewhere with fewer lines and explains about as much.
+    /// It explains far more, or gets somewhere with fewer lines and explains about as much, or answers the questions
+    /// that the rival mostly mishears.
     fn beats(&self, rival: &Self) -> bool {
         let mut firsts = self.firsts.iter().zip(rival.firsts).filter_map(|(own, other)| own.zip(other));
         let is_sooner = firsts.any(|((own, is_right), (other, _))| is_right && own < other);
         let [own, other] = [self.exact, rival.exact].map(|it| it as f64);
         self.exact >= WARM_UP_LINES && if is_sooner { own >= NEARLY_ALL * other } else { MOST * own >= other }
+            || self.misheard == 0 && 2 * rival.misheard > rival.steps && self.turns >= REPEATS
     }
 }
 
@@ -63,7 +78,7 @@ impl Table<'_> {
     /// Plays the first run again under each variant that reorders the game, unless all went well in it.
     pub(super) fn find_order(&mut self) -> Result<()> {
         let (suite, run, usual) = (self.suite, &self.runs[0], self.variants.clone());
-        let mut best = Fit::of(suite, &self.readings[0]);
+        let mut best = Fit::of(suite, run, &self.readings[0]);
         // A question that is asked twice, before any number is due, may have got a line that was meant for another.
         let opening = &run.steps[..best.firsts[0].map_or(run.steps.len(), |(at, _)| at)];
         let asks_twice = opening.array_windows().any(|[a, b]| b.output.ends_as(&a.output));
@@ -79,7 +94,7 @@ impl Table<'_> {
             let other = variants::with(&self.record(), &usual, id);
             let kept = std::mem::replace(&mut self.game, self.reference.game(&other)?);
             let (run, reading) = self.run(Plan::Trial, &self.pauses)?;
-            let (fit, is_slow) = (Fit::of(suite, &reading), run.is_slow());
+            let (fit, is_slow) = (Fit::of(suite, &run, &reading), run.is_slow());
             if fit.beats(&best) {
                 (best, self.variants, self.runs[0], self.readings[0]) = (fit, other, run, reading);
             } else {
@@ -98,10 +113,14 @@ impl Table<'_> {
     /// that the winner teaches, and is kept if it leaves less to assume.
     pub(super) fn confirm_order(&mut self, usual: Vec<VariantId>) -> Result<()> {
         let (game, learnt) = (self.reference.game(&usual)?, Wording::learn(&self.record()));
-        let own = Fit::of(self.suite, &Referee { wording: &learnt, ..self.referee() }.read(&self.runs[0]));
+        let own = Fit::of(
+            self.suite,
+            &self.runs[0],
+            &Referee { wording: &learnt, ..self.referee() }.read(&self.runs[0]),
+        );
         let other = std::mem::replace(&mut self.game, game);
         let (run, reading) = self.replay_with(learnt, &self.pauses.clone())?;
-        let rival = Fit::of(self.suite, &reading);
+        let rival = Fit::of(self.suite, &run, &reading);
         match own.beats(&rival) || own.cost <= rival.cost {
             true => self.game = other,
             false => (self.variants, self.runs[0], self.readings[0]) = (usual, run, reading),
