@@ -24,7 +24,6 @@ crate::flags::declare! {
         ComputerBeatsItself "computer-beats-itself" "The computer plays what beats its own last pick",
         ComputerPeeks "computer-peeks" "The computer plays what beats the user's present choice",
         RoundsLimit "rounds-limit=" "Ends after N rounds",
-        NeverAsks "never-asks" "Plays round after round without asking",
         NeverStops "never-stops" "Plays another round after 0",
         OtherIsYes "other-is-yes" "Takes any number but 0 as yes",
         OtherIsNo "other-is-no" "Takes any number but 1 as no",

@@ -115,7 +115,7 @@ impl Session {
                 );
                 // Another program may replay a tie, or end, without waiting for an answer. After a bad choice it has
                 // only given up.
-                if flags.on(F::NeverAsks) || choice == pick && out.decide(Some("quit"), false) {
+                if choice == pick && out.decide(Some("quit"), false) {
                     self.next_round(out);
                 } else if !is_taken || out.decide(Some("ask-again"), true) {
                     self.ask(Event::AskAgain { round }, out);

@@ -91,13 +91,6 @@ fn other_faults_are_still_found_beside_another_order() {
 }
 
 #[test]
-fn a_game_that_never_asks_about_another_round_costs_only_the_rules_about_that_question() {
-    let changes = [("going = GetYesOrNo();", "if (you > 3) going = GetYesOrNo();")];
-    let report = fails("rps/b.c", &changes, &["again-yes", "again-no", "again-range"]);
-    assert_eq!(mistakes(&report), ["never-asks"]);
-}
-
-#[test]
 fn a_turn_that_takes_away_the_computers_costs_its_own_rule() {
     let skips = [(
         "me += diff;",

@@ -421,3 +421,12 @@ fn a_pick_that_is_always_printed_as_one_hand_does_not_get_full_marks() {
     let report = fails("rps/b.c", &[("word(me), word", "word(ROCK), word")], &[]);
     assert_eq!(rules_with(&report, "unclear"), ["hannah"]);
 }
+
+#[test]
+fn a_menu_that_comes_with_both_questions_is_free() {
+    let changes = [
+        (r#"printf("> ");"#, r#"DisplayMenu(); printf("Your choice: ");"#),
+        ("    DisplayMenu();\n    int you", "int you"),
+    ];
+    assert_eq!(fails("rps/b.c", &changes, &[])["score"], 100.0);
+}

@@ -8,7 +8,7 @@ use super::blocked::{self, Ways};
 use super::draws::{Draws, Fairness};
 use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events};
-use super::observed::{Observed, Shown, Slip};
+use super::observed::{Shown, Slip};
 use super::occurrences::Occurrence;
 use super::run::Run;
 use super::suspects::misses;
@@ -97,10 +97,9 @@ impl<'a> Sheet<'a> {
                 }
             }
         }
-        // A variant shows at the first draw, or in a game with none, at the first reply.
         let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
-            let shows = |it: &Observed| draws.is_empty() || it.marks.iter().any(|mark| mark.draw.is_some());
-            Some((run, events(reading).find(|(at, it)| at.step > 0 && shows(it))?.0))
+            let (at, _) = events(reading).find(|(_, it)| it.marks.iter().any(|mark| mark.draw.is_some()))?;
+            Some((run, at))
         });
         for &variant in variants {
             let rules = suite[variant].breaks.iter().filter_map(|rule| suite.rule_id(rule));

@@ -79,15 +79,11 @@ impl Table<'_> {
     pub(super) fn find_order(&mut self) -> Result<()> {
         let (suite, run, usual) = (self.suite, &self.runs[0], self.variants.clone());
         let mut best = Fit::of(suite, run, &self.readings[0]);
-        // A question that is asked twice, before any number is due, may have got a line that was meant for another.
-        let opening = &run.steps[..best.firsts[0].map_or(run.steps.len(), |(at, _)| at)];
+        // A question that is asked twice may have refused a line that was meant for another.
+        let opening = &run.steps[..best.firsts[0].map_or(0, |(at, _)| at)];
         let asks_twice = opening.array_windows().any(|[a, b]| b.output.ends_as(&a.output));
         let has_slipped = self.readings[0].iter().any(|step| step.slip.is_some());
-        let says_the_same = run.steps[1..].array_windows().all(|[a, b]| a.output.text == b.output.text);
-        if run.is_slow()
-            || says_the_same && run.steps.len() > WARM_UP_LINES
-            || !asks_twice && !has_slipped && trust::count(&self.readings).1 == 0
-        {
+        if run.is_slow() || !asks_twice && !has_slipped && trust::count(&self.readings).1 == 0 {
             return Ok(());
         }
         for id in suite.variant_ids().filter(|&id| suite[id].reorders) {
@@ -113,11 +109,8 @@ impl Table<'_> {
     /// that the winner teaches, and is kept if it leaves less to assume.
     pub(super) fn confirm_order(&mut self, usual: Vec<VariantId>) -> Result<()> {
         let (game, learnt) = (self.reference.game(&usual)?, Wording::learn(&self.record()));
-        let own = Fit::of(
-            self.suite,
-            &self.runs[0],
-            &Referee { wording: &learnt, ..self.referee() }.read(&self.runs[0]),
-        );
+        let again = Referee { wording: &learnt, ..self.referee() }.read(&self.runs[0]);
+        let own = Fit::of(self.suite, &self.runs[0], &again);
         let other = std::mem::replace(&mut self.game, game);
         let (run, reading) = self.replay_with(learnt, &self.pauses.clone())?;
         let rival = Fit::of(self.suite, &run, &reading);

@@ -24,7 +24,6 @@ impl Table<'_> {
         self.find_opening_question()?;
         self.find_way_in()?;
         self.replay_with_own_setting()?;
-
         self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
         self.find_pauses(Self::unheard_question, true)?;
@@ -124,7 +123,6 @@ impl Table<'_> {
         if is_ambiguous && !self.runs[0].is_slow() {
             let (run, reading) =
                 self.replay_with(Wording { prompts, ..self.wording.clone() }, &self.pauses.clone())?;
-
             if reading.len() >= self.readings[0].len() && mean_cost(&reading) < mean_cost(&self.readings[0]) {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }

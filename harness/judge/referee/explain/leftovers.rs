@@ -29,12 +29,8 @@ impl Explanation<'_> {
                 let later =
                     self.events[event + 1..].iter().flat_map(|it| &it.marks).filter(|it| it.draw.is_some());
                 let next = later.filter_map(|it| it.number).next().map_or(usize::MAX, |it| it.end);
-                let distance = |at: usize| {
-                    (
-                        scene.numbers[at].0.end > next,
-                        own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX),
-                    )
-                };
+                let gap = |at: usize| own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX);
+                let distance = |at: usize| (scene.numbers[at].0.end > next, gap(at));
                 // A right change that stands further off than the one which was made is another event's.
                 let made = self.free().filter(|&(at, it)| {
                     moved.map(i64::abs) == Some(it.abs()) && scene.slot_cost(at, fact) == Some(0)
