@@ -23,16 +23,16 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
         let mut kinds = suite.event_ids().map(Some).filter(|&kind| suite.event_rule(kind) == Some(rule));
         kinds.any(|kind| suite.facts_of(kind).any(|fact| record.referee.wording.draws.contains(&fact)))
     };
-    // For each rule, its misses before a restart and after one. Misses at the same draw repeat each other.
-    let distinct = misses.iter().filter_map(|miss| {
+    // For each rule, its misses after a restart. Misses at the same draw repeat each other.
+    let distinct = misses.iter().filter(|miss| restart(miss.run, miss.at).is_some()).filter_map(|miss| {
         let mut marks =
             record.readings[miss.run][miss.at.step].events[miss.at.event..].iter().flat_map(|it| &it.marks);
         let draw = marks.find_map(|mark| Some((mark.expected, *mark.draw.as_ref()?.range.end())));
-        Some((miss.rule()?, restart(miss.run, miss.at).is_some(), draw))
+        Some((miss.rule()?, draw))
     });
-    let mut missed = BTreeMap::<RuleId, [f64; 2]>::new();
-    for (rule, is_after, _) in BTreeSet::from_iter(distinct) {
-        missed.entry(rule).or_default()[usize::from(is_after)] += 1.0;
+    let mut missed = BTreeMap::<RuleId, f64>::new();
+    for (rule, _) in BTreeSet::from_iter(distinct) {
+        *missed.entry(rule).or_default() += 1.0;
     }
     let rate = |rule: RuleId, is_after: bool| {
         let is_then = |run: usize, at: At| restart(run, at).is_some() == is_after;
@@ -43,9 +43,7 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
         let wrong = misses.iter().filter(|miss| miss.rule() == Some(rule) && is_then(miss.run, miss.at));
         wrong.count() as f64 / own.count().max(1) as f64
     };
-    missed.retain(|&rule, [_, after]| {
-        *after > 0.0 && has_draws(rule) && rate(rule, false) < FEW * rate(rule, true)
-    });
+    missed.retain(|&rule, _| has_draws(rule) && rate(rule, false) < FEW * rate(rule, true));
     if missed.is_empty() {
         return false;
     }
@@ -58,9 +56,8 @@ pub fn suspect(record: &Record, misses: &mut [Miss]) -> bool {
     });
     let steps = BTreeSet::from_iter(steps);
     let share = steps.iter().filter(|(is_after, _)| *is_after).count() as f64 / steps.len() as f64;
-
     // So many misses have to be unlikely to come that late by chance.
-    if share.powf(missed.values().map(|[_, after]| after).sum()) > UNLIKELY {
+    if share.powf(missed.values().sum()) > UNLIKELY {
         return false;
     }
     let mut is_suspected = false;

@@ -185,7 +185,6 @@ pub fn better_reading(record: &Record, variants: &[VariantId]) -> Option<Vec<Var
                 || step.marks().next().is_none()
                     && record.runs[run].steps[at].prompt().is_some_and(|it| kinds.contains(it))
         });
-
         let gains = steps.filter_map(|(run, at, old)| {
             let new = again(record, &game, run, at..=at).next()?;
             Some((i64::from(old.cost) - i64::from(new.cost)) / i64::from(MINOR))

@@ -153,7 +153,6 @@ pub fn votes(
                 None if !is_plain || may_be_missing(number) => Vote::Unread,
                 // It may be a running value as it was set, rightly or not.
                 None if step.events.iter().any(|event| event.resets) => Vote::Neither,
-
                 None if is_old || late.iter().any(|(_, value)| *value == number.value) => Vote::Neither,
                 None if could_be_drawn(number) => Vote::Neither,
                 None if !step.after.late.is_empty() && run.steps[at].typed().parse() != Ok(number.value) => {

@@ -12,7 +12,6 @@ use crate::judge::referee::{Reading, Referee, trust, variants};
 use crate::model::ids::VariantId;
 use crate::model::thresholds::{MOST, NEARLY_ALL, REPEATS, WARM_UP_LINES};
 use crate::read::prompts::ends_with_yes_or_no;
-
 use crate::suite::Suite;
 
 /// How well a first run goes by one order of play.
@@ -24,9 +23,6 @@ struct Fit {
     misheard: usize,
     /// The steps with a running value.
     turns: usize,
-    /// How much a step has to assume, on average.
-    cost: usize,
-
     /// The first step in which a number is due, and the first with a running value. Each says if one is right there.
     firsts: [Option<(usize, bool)>; 2],
 }
@@ -43,11 +39,9 @@ impl Fit {
         };
         Self {
             exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
-
             steps: reading.len(),
             misheard: misheard.count(),
             turns: reading.iter().filter(|step| step.marks().any(|mark| mark.before.is_some())).count(),
-            cost: mean_cost(reading),
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
     }
@@ -101,7 +95,6 @@ impl Table<'_> {
                 break;
             }
         }
-
         Ok(())
     }
 
@@ -114,7 +107,7 @@ impl Table<'_> {
         let other = std::mem::replace(&mut self.game, game);
         let (run, reading) = self.replay_with(learnt, &self.pauses.clone())?;
         let rival = Fit::of(self.suite, &run, &reading);
-        match own.beats(&rival) || own.cost <= rival.cost {
+        match own.beats(&rival) || mean_cost(&again) <= mean_cost(&reading) {
             true => self.game = other,
             false => (self.variants, self.runs[0], self.readings[0]) = (usual, run, reading),
         }

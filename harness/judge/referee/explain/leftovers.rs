@@ -94,9 +94,9 @@ impl Explanation<'_> {
                 own.map(|it| (it.fact, it.value())).chain(running.clone()).chain(state.late.iter().copied());
             let mut known = known.filter(|&(fact, _)| scene.slot_cost(at, fact).is_some());
             // In slots that are not known, the commonest number would else be the likeliest wrong value.
-            let repeats_miss = marks.clone().any(|it| it.moves_wrongly() && it.value() == printed);
-            !(repeats_miss && scene.numbers[at].1.is_none())
-                && known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
+            let repeats_miss = scene.numbers[at].1.is_none()
+                && marks.clone().any(|it| it.moves_wrongly() && it.value() == printed);
+            !repeats_miss && known.any(|(fact, value)| scene.referee.suite[fact].is_shown_as(value, printed))
         };
         // A running value that has not been read, or has moved on since by a change that is left over too.
         let is_unread = |fact: FactId, value: i64| {
