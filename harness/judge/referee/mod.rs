@@ -263,7 +263,7 @@ impl Referee<'_> {
             numbers,
             is_unchanged,
             text: &last.output.text,
-            asking: Asking::new(self, earlier, last),
+            asking: Asking::new(self, earlier, steps),
             ending: last.ending,
             is_cut_short: false,
         }

@@ -217,10 +217,11 @@ fn hides_a_draw(readings: &[Reading]) -> bool {
     kinds.into_values().any(|(hidden, all)| is_usual(hidden, all))
 }
 
-/// How many different things go wrong, and how often.
-pub fn count(readings: &[Reading]) -> (usize, usize) {
+/// How many different things go wrong, and how often. A step that can't be read counts as a miss in each of a turn's facts.
+pub fn count(runs: &[Run], readings: &[Reading]) -> (usize, usize) {
     let all = faults(readings.iter().flatten());
-    (BTreeSet::from_iter(&all).len(), all.len())
+    let unread: usize = runs.iter().zip(readings).map(|(run, reading)| run.steps.len() - reading.len()).sum();
+    (BTreeSet::from_iter(&all).len(), all.len() + 2 * SIGHTINGS * unread)
 }
 
 pub(super) fn faults<'a>(steps: impl IntoIterator<Item = &'a StepReading>) -> Vec<Fault> {

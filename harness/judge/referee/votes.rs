@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reading;
 use super::expected::fits_a_draw;
-use super::observed::{Mark, Shown, StepReading};
+use super::observed::{Mark, Observed, Shown, StepReading};
 use super::run::Run;
 use crate::model::ids::EventId;
 use crate::read::output::Printed;
@@ -111,12 +111,17 @@ pub fn votes(
             let before = before.filter(|_| is_open && first == at && line.parse() != Ok(number.value));
             before.is_some_and(|before| fits_a_draw(before, line, step, number.value))
         };
+        // The last event that has begun before a number.
+        let event_of = |number: Printed| {
+            let has_begun = |event: &&Observed| {
+                event.marks.iter().filter_map(|it| it.number).any(|it| it.end < number.end)
+            };
+            let mut events = step.events.iter().filter(|event| !event.marks.is_empty());
+            events.clone().rfind(has_begun).or(events.next())
+        };
         // A number in an event that lacks a fact may be that fact, printed wrongly.
         let may_be_missing = |number: Printed| {
-            let is_before = |mark: &Mark| mark.number.is_some_and(|it| it.end < number.end);
-            let mut events = step.events.iter().filter(|event| !event.marks.is_empty());
-            let event = events.clone().rfind(|event| event.marks.iter().any(is_before)).or(events.next());
-            event.is_some_and(|event| event.marks.iter().any(|it| it.shown == Shown::Missing))
+            event_of(number).is_some_and(|event| event.marks.iter().any(|it| it.shown == Shown::Missing))
                 && run.steps[first..=at].iter().all(|step| step.typed().parse() != Ok(number.value))
         };
         let renewals: Vec<_> = step.marks().filter_map(renewal).flatten().collect();
@@ -148,6 +153,12 @@ pub fn votes(
                 None if number.value == 0 => Vote::Neither,
                 None if let Some(mark) = repeated => match is_old || is_doubtful(mark) {
                     true => Vote::Neither,
+                    false
+                        if mark.before.is_some()
+                            && event_of(number).is_some_and(|it| it.marks.contains(mark)) =>
+                    {
+                        Vote::For(mark.fact, None)
+                    }
                     false => Vote::Again(mark.fact),
                 },
                 None if !is_plain || may_be_missing(number) => Vote::Unread,

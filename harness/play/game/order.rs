@@ -10,7 +10,8 @@ use crate::judge::referee::observed::{Mark, StepReading, mean_cost};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, Referee, trust, variants};
 use crate::model::ids::VariantId;
-use crate::model::thresholds::{MOST, NEARLY_ALL, REPEATS, WARM_UP_LINES};
+use crate::model::thresholds::{MOST, NEARLY_ALL, REPEATS, SIGHTINGS, WARM_UP_LINES};
+use crate::read::pauses::Pauses;
 use crate::read::prompts::ends_with_yes_or_no;
 use crate::suite::Suite;
 
@@ -21,6 +22,8 @@ struct Fit {
     steps: usize,
     /// The steps that end with a question of yes or no, and are taken to ask another.
     misheard: usize,
+    /// The steps that take another branch than the rules call for.
+    branches: usize,
     /// The steps with a running value.
     turns: usize,
     /// The first step in which a number is due, and the first with a running value. Each says if one is right there.
@@ -41,6 +44,7 @@ impl Fit {
             exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
             steps: reading.len(),
             misheard: misheard.count(),
+            branches: reading.iter().filter(|step| step.has_branched()).count(),
             turns: reading.iter().filter(|step| step.marks().any(|mark| mark.before.is_some())).count(),
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
@@ -52,7 +56,9 @@ impl Fit {
         let mut firsts = self.firsts.iter().zip(rival.firsts).filter_map(|(own, other)| own.zip(other));
         let is_sooner = firsts.any(|((own, is_right), (other, _))| is_right && own < other);
         let [own, other] = [self.exact, rival.exact].map(|it| it as f64);
-        self.exact >= WARM_UP_LINES && if is_sooner { own >= NEARLY_ALL * other } else { MOST * own >= other }
+        let is_straighter = self.branches == 0 && rival.branches >= SIGHTINGS;
+        self.exact >= WARM_UP_LINES
+            && if is_sooner || is_straighter { own >= NEARLY_ALL * other } else { MOST * own >= other }
             || self.misheard == 0 && 2 * rival.misheard > rival.steps && self.turns >= REPEATS
     }
 }
@@ -77,7 +83,7 @@ impl Table<'_> {
         let opening = &run.steps[..best.firsts[0].map_or(0, |(at, _)| at)];
         let asks_twice = opening.array_windows().any(|[a, b]| b.output.ends_as(&a.output));
         let has_slipped = self.readings[0].iter().any(|step| step.slip.is_some());
-        if run.is_slow() || !asks_twice && !has_slipped && trust::count(&self.readings).1 == 0 {
+        if run.is_slow() || !asks_twice && !has_slipped && trust::count(&self.runs, &self.readings).1 == 0 {
             return Ok(());
         }
         for id in suite.variant_ids().filter(|&id| suite[id].reorders) {
@@ -98,18 +104,21 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Another order may win only because the first run was misread. So the usual one is tried again, with the wording
-    /// that the winner teaches, and is kept if it leaves less to assume.
-    pub(super) fn confirm_order(&mut self, usual: Vec<VariantId>) -> Result<()> {
-        let (game, learnt) = (self.reference.game(&usual)?, Wording::learn(&self.record()));
-        let again = Referee { wording: &learnt, ..self.referee() }.read(&self.runs[0]);
+    /// Another order or an extra question may win only because the first run was misread. So that run is played again
+    /// without it, with the slots that the winner teaches. The plainer way is kept if it leaves less to assume.
+    pub(super) fn prefer(&mut self, variants: Vec<VariantId>, pauses: Pauses) -> Result<()> {
+        if variants == self.variants && pauses.all().count() == self.pauses.all().count() {
+            return Ok(());
+        }
+        let wording = Wording::learn(&self.record());
+        let again = Referee { wording: &wording, ..self.referee() }.read(&self.runs[0]);
         let own = Fit::of(self.suite, &self.runs[0], &again);
-        let other = std::mem::replace(&mut self.game, game);
-        let (run, reading) = self.replay_with(learnt, &self.pauses.clone())?;
-        let rival = Fit::of(self.suite, &run, &reading);
-        match own.beats(&rival) || mean_cost(&again) <= mean_cost(&reading) {
-            true => self.game = other,
-            false => (self.variants, self.runs[0], self.readings[0]) = (usual, run, reading),
+        let kept = std::mem::replace(&mut self.game, self.reference.game(&variants)?);
+        let (run, reading) = self.replay_with(wording, &pauses)?;
+        if own.beats(&Fit::of(self.suite, &run, &reading)) || mean_cost(&again) <= mean_cost(&reading) {
+            self.game = kept;
+        } else {
+            (self.variants, self.pauses, self.runs[0], self.readings[0]) = (variants, pauses, run, reading);
         }
         Ok(())
     }

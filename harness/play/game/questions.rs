@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::pauses::{doubtful_prompts, out_of_step, prompt, reach};
+use super::pauses::{doubtful_prompts, out_of_step, prompt};
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
-use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{Mark, Observed, StepReading};
 use crate::judge::referee::run::Step;
 use crate::read::pauses::{Pauses, answers, opening_answers};
@@ -36,23 +35,6 @@ impl Table<'_> {
             if !starts_badly(&reading) && out_of_step(&run, &reading).is_none() {
                 (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
                 break;
-            }
-        }
-        Ok(())
-    }
-
-    /// A question of the game seems extra where a misread number has led the reference elsewhere. So the first run is
-    /// played once more with no keys, and with the slots that it has taught since.
-    pub(super) fn confirm_questions(&mut self) -> Result<()> {
-        let plain = self.pauses.without_keys();
-        if plain.all().count() < self.pauses.all().count()
-            && self.readings[0].iter().any(|step| step.after.has_drawn)
-        {
-            let slots = Wording::learn(&self.record()).slots;
-            let (run, reading) = self.replay_with(Wording { slots, ..self.wording.clone() }, &plain)?;
-            let (first, proofs) = reach(&run, &reading);
-            if first.is_none() || proofs > reach(&self.runs[0], &self.readings[0]).1 {
-                (self.pauses, self.runs[0], self.readings[0]) = (plain, run, reading);
             }
         }
         Ok(())

@@ -8,13 +8,13 @@ use anyhow::Result;
 use super::pauses::out_of_step;
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
-use crate::judge::referee::observed::{StepReading, all_proofs, mean_cost};
+use crate::judge::referee::observed::{StepReading, all_proofs};
 use crate::judge::referee::run::Run;
 use crate::judge::referee::{Reading, Record, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
 use crate::read::pauses::Pauses;
-use crate::read::prompts::{Cue, Prompts};
+use crate::read::prompts::Cue;
 
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
@@ -24,17 +24,16 @@ impl Table<'_> {
         self.find_opening_question()?;
         self.find_way_in()?;
         self.replay_with_own_setting()?;
-        self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
         self.find_pauses(Self::unheard_question, true)?;
         let order = self.variants.clone();
         self.find_order()?;
         // Any other question that seems extra may be one of the game's that has moved, so the order comes first.
         self.find_pauses(Self::possible_questions, self.variants != order)?;
-        if self.variants != order {
-            self.confirm_order(order)?;
+        self.prefer(order, self.pauses.clone())?;
+        if self.readings[0].iter().any(|step| step.after.has_drawn) {
+            self.prefer(self.variants.clone(), self.pauses.without_keys())?;
         }
-        self.confirm_questions()?;
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
@@ -77,16 +76,23 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Slots that the first run taught wrongly go on to confirm themselves. So where several things go wrong, the
-    /// slots are learnt once more from all runs, and the wording with fewer misses is kept.
+    /// Slots that the first run taught wrongly go on to confirm themselves. So for as long as several things go wrong,
+    /// the slots are learnt anew, from all runs and then from each of the last alone. The fewest misses win.
     fn learn_afresh(&mut self) {
-        let before = trust::count(&self.readings);
-        if before.0 > 1 {
+        let all = self.runs.len();
+        for teachers in [0..all].into_iter().chain((1..all).rev().take(REPEATS).map(|run| run..run + 1)) {
+            let before = trust::count(&self.runs, &self.readings);
+            if before.0 <= 1 {
+                break;
+            }
             let kept = (self.wording.clone(), self.readings.clone());
-            (self.wording.slots, self.wording.habits) = Default::default();
+            (self.wording.slots, self.wording.habits, self.wording.misprinted) = Default::default();
+            let runs = &self.runs[teachers];
+            let readings = &parallel::map(runs, self.jobs, |run| self.referee().read(run));
+            self.wording.slots = Wording::learn(&Record { runs, readings, ..self.record() }).slots;
             self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
             (0..REPEATS).for_each(|_| _ = self.learn_wording());
-            if trust::count(&self.readings).1 >= before.1 {
+            if trust::count(&self.runs, &self.readings).1 >= before.1 {
                 (self.wording, self.readings) = kept;
             }
         }
@@ -94,37 +100,17 @@ impl Table<'_> {
 
     /// A value that is set wrongly, such as the height of a net, has to be known before any slot or prompt is learnt.
     fn replay_with_own_setting(&mut self) -> Result<()> {
-        let merit = |reading: &Reading| (all_proofs(reading), Reverse(trust::count(from_ref(reading))));
+        let merit = |run: &Run, reading: &Reading| {
+            (all_proofs(reading), Reverse(trust::count(from_ref(run), from_ref(reading))))
+        };
         let settings = trust::possible_settings(&self.record()).0.into_keys();
         for setting in settings.take(if self.runs[0].is_slow() { 0 } else { SIGHTINGS }) {
             let kept = std::mem::replace(&mut self.wording.settings, [setting].into());
             let (run, reading) = self.run(self.usual(0), &self.pauses)?;
-            if merit(&reading) > merit(&self.readings[0]) {
+            if merit(&run, &reading) > merit(&self.runs[0], &self.readings[0]) {
                 (self.runs[0], self.readings[0]) = (run, reading);
             } else {
                 self.wording.settings = kept;
-            }
-        }
-        Ok(())
-    }
-
-    /// Where the first run takes one last line for two questions, it is played again with each line held to its first
-    /// meaning. The new run is kept if it gets as far, and assumes less in a step.
-    fn replay_if_ambiguous(&mut self) -> Result<()> {
-        let (mut prompts, mut is_ambiguous) = (Prompts::default(), false);
-        for (step, read) in self.runs[0].steps.iter().zip(&self.readings[0]) {
-            let Some(question) = read.asks() else { break };
-            match prompts.cue(&step.output) {
-                Cue::Asks(first) => is_ambiguous |= first != question,
-                _ if is_ambiguous || read.is_refusal(self.suite) => {}
-                _ => prompts.add_last_line(&step.output, question),
-            }
-        }
-        if is_ambiguous && !self.runs[0].is_slow() {
-            let (run, reading) =
-                self.replay_with(Wording { prompts, ..self.wording.clone() }, &self.pauses.clone())?;
-            if reading.len() >= self.readings[0].len() && mean_cost(&reading) < mean_cost(&self.readings[0]) {
-                (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
         Ok(())

@@ -8,9 +8,10 @@ use super::Explanation;
 use crate::judge::referee::Referee;
 use crate::judge::referee::observed::{Mark, Shown, Slip};
 use crate::judge::referee::run::Step;
+use crate::model::thresholds::WARM_UP_LINES;
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION, OUT_OF_STEP};
 use crate::model::transcript::Ending;
-use crate::read::prompts::{Cue, ends_with_yes_or_no, last_line};
+use crate::read::prompts::{Cue, Prompts, ends_with_yes_or_no, last_line};
 
 /// What the last words of a step say about the next read.
 #[derive(Clone)]
@@ -26,19 +27,25 @@ pub struct Asking {
     may_refuse: bool,
     /// The prompt is not known, but it ends with the one before.
     is_the_same: bool,
-    /// If so, and it has words, the questions that this run has only asked in other words.
-    worded_otherwise: BTreeSet<&'static str>,
+    /// If it is not known, the question that such words have led to in this run, and all that the run has asked.
+    so_far: Option<(&'static str, BTreeSet<&'static str>)>,
 }
 
 impl Asking {
-    pub fn new(referee: &Referee, earlier: &[Step], last: &Step) -> Self {
+    /// `steps` are those that are read together, and `earlier` the ones before them.
+    pub fn new(referee: &Referee, earlier: &[Step], steps: &[Step]) -> Self {
+        let last = &steps[steps.len() - 1];
         let (wording, output) = (referee.wording, &last.output);
         let cue = if last.ending.is_some() { Cue::Unknown } else { wording.cue(output) };
         let before = earlier.last().map(|step| &step.output);
         let ends_as_before = |step: &Step| before.is_some_and(|before| step.output.ends_as(before));
-        let asked = |is_alike: bool| -> BTreeSet<_> {
-            let pairs = earlier.array_windows().filter(|[step, _]| ends_as_before(step) == is_alike);
-            pairs.filter_map(|[_, next]| Some(next.line.as_ref()?.prompt)).collect()
+        let so_far = || {
+            let (mut own, recent) =
+                (Prompts::default(), &earlier[earlier.len().saturating_sub(WARM_UP_LINES)..]);
+            for (step, next) in recent.iter().zip(recent.iter().chain(steps).skip(1)) {
+                own.add(&step.output, next.prompt()?);
+            }
+            if let Cue::Asks(tag) = own.cue(output) { Some((tag, own.questions)) } else { None }
         };
         let has_same_mark = || before.is_some_and(|it| last_line(&it.text) == last_line(&output.text));
         let (is_new, is_the_same) =
@@ -54,11 +61,7 @@ impl Asking {
                 && ends_with_yes_or_no(&output.text),
             may_refuse: wording.prompts.has_refused_with(output) && (ends_as_before(last) || has_same_mark()),
             is_the_same,
-            worded_otherwise: if is_the_same && !output.tails.is_empty() {
-                &asked(false) - &asked(true)
-            } else {
-                BTreeSet::new()
-            },
+            so_far: (cue == Cue::Unknown && last.ending.is_none()).then(so_far).flatten(),
         }
     }
 }
@@ -108,12 +111,11 @@ impl Explanation<'_> {
             branched.iter().flat_map(|it| suite.facts_of(it.kind)).flat_map(|it| &suite[it].matches);
         self.cost += OMISSION * u32::from(texts.any(|text| !text.is_match(scene.text)));
         let asked = scene.state.prompt.as_ref().map(Event::tag);
-        if asking.is_the_same && scene.lines.len() == 1 && prompt != asked {
-            self.cost += if prompt.is_some_and(|it| asking.worded_otherwise.contains(it)) {
-                EXTRA_DRAW
-            } else {
-                MINOR
-            };
+        self.cost += MINOR * u32::from(asking.is_the_same && scene.lines.len() == 1 && prompt != asked);
+        // The same words ask the same question. Only the opening ones often share theirs.
+        if let Some((tag, all)) = asking.so_far.as_ref().filter(|it| prompt != Some(it.0)) {
+            let is_opening = self.draws().next().is_none() && prompt.is_none_or(|it| !all.contains(it));
+            self.cost += 2 * MISS * u32::from(!is_opening && !is_alike(tag));
         }
         // Running values are taken to be set anew only if what follows shows that.
         let anew = self.events.iter().skip_while(|event| !event.resets);

@@ -23,6 +23,10 @@ impl Explanation<'_> {
             for (want, &(event, fact, expected)) in wanted.iter().enumerate() {
                 let moved =
                     self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
+                let is_first = self.events[event].marks.iter().any(|mark| {
+                    mark.moves_wrongly()
+                        && scene.state.running.iter().any(|it| it.fact == mark.fact && it.slot.is_none())
+                });
                 let own = self.events[event].marks.iter().filter_map(|mark| mark.number);
                 let own = own.filter_map(|own| scene.numbers.iter().position(|(number, _)| *number == own));
                 // A number beyond the next draw is further off than any before it.
@@ -30,7 +34,10 @@ impl Explanation<'_> {
                     self.events[event + 1..].iter().flat_map(|it| &it.marks).filter(|it| it.draw.is_some());
                 let next = later.filter_map(|it| it.number).next().map_or(usize::MAX, |it| it.end);
                 let gap = |at: usize| own.clone().map(|it| it.abs_diff(at)).min().unwrap_or(usize::MAX);
-                let distance = |at: usize| (scene.numbers[at].0.end > next, gap(at));
+                let is_apart = |at: usize| {
+                    own.clone().all(|it| !scene.numbers[it].0.slot.is_beside(scene.numbers[at].0.slot))
+                };
+                let distance = |at: usize| (scene.numbers[at].0.end > next, is_apart(at), gap(at));
                 // A right change that stands further off than the one which was made is another event's.
                 let made = self.free().filter(|&(at, it)| {
                     moved.map(i64::abs) == Some(it.abs()) && scene.slot_cost(at, fact) == Some(0)
@@ -39,8 +46,8 @@ impl Explanation<'_> {
                 for (at, value) in self.free().filter(|&(at, _)| reach.is_none_or(|it| distance(at) <= it)) {
                     // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
                     let is_made = moved.map(i64::abs) == Some(value.abs());
-                    let may_be_wrong =
-                        is_made || scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none());
+                    let may_be_wrong = is_made
+                        || scene.numbers[at].1.map_or(is_first, |role| role.varies || moved.is_none());
                     let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
                     pairs.extend(
                         scene

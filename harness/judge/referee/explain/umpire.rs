@@ -89,14 +89,13 @@ impl Umpire for Explanation<'_> {
                 }
                 None => continue,
             };
-            let earlier =
-                self.events.iter().flat_map(|event| &event.marks).filter(|mark| mark.draw.is_some());
-            let own = scene.numbers[at].0;
+            let (earlier, own) = (self.events.iter().flat_map(|event| &event.marks), scene.numbers[at].0);
             let later = earlier
-                .filter_map(|mark| mark.number)
-                .filter(|it| it.end > own.end && scene.lines.len() == 1);
-            // Draws in the same words are told apart by nothing but their order.
-            let disorder = later.map(|it| if it.slot == own.slot { EXTRA_DRAW } else { MINOR }).max();
+                .filter_map(|mark| Some((mark.number?, mark.draw.as_ref()?.side)))
+                .filter(|(it, _)| it.end > own.end && scene.lines.len() == 1);
+            // Only one side's own draws come in any order, and not in the same words.
+            let disorder =
+                later.map(|it| if it.0.slot == own.slot || it.1 != side { EXTRA_DRAW } else { MINOR }).max();
             let cost = cost
                 + 2 * MINOR * u32::from(!scene.is_for(at, side))
                 + surprise * u32::from(value != foretold)
@@ -179,11 +178,31 @@ impl Umpire for Explanation<'_> {
             }
             let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
             if let Some(running) = running.filter(|_| is_wrong) {
-                let distance = (value.abs_diff(expected) / u64::from(DOUBT)).min(DOUBT.into()) as u32;
-                // Until a value has been shown, it may have started from another.
-                let is_open = running.is_doubted || running.slot.is_none() && scene.numbers[at].1.is_none();
-                let wrong =
-                    if is_open { 2 * MINOR } else { MISS } + MINOR * u32::from(scene.is_unchanged[at]);
+                let is_unknown = scene.numbers[at].1.is_none();
+                // Until a value has been shown, it may have started from another, and likeliest from the same as the others.
+                let is_first = running.slot.is_none() && is_unknown;
+                let earlier = self
+                    .events
+                    .iter()
+                    .flat_map(|event| &event.marks)
+                    .find(|it| is_first && it.moves_wrongly());
+                let off =
+                    (value - expected - earlier.map_or(0, |it| it.value() - it.expected)).unsigned_abs();
+                let distance = match is_unknown {
+                    true => {
+                        (off / 2).min(MINOR.into()) as u32 + (at.abs_diff(self.last_used) as u32).min(DOUBT)
+                    }
+                    false => (off / u64::from(DOUBT)).min(DOUBT.into()) as u32,
+                };
+                let is_change = |(other, change): (usize, i64)| {
+                    other != at && change != 0 && change.abs() == (value - running.value).abs()
+                };
+                let wrong = match () {
+                    () if earlier.is_some() => DOUBT,
+                    () if is_unknown && self.free().any(is_change) => MINOR,
+                    () if running.is_doubted || is_first => 2 * MINOR,
+                    () => MISS,
+                } + MINOR * u32::from(scene.is_unchanged[at]);
                 // Of an old value and a new one side by side, the new one is meant.
                 let old = value - (expected - running.value);
                 let is_new = self.free().take_while(|it| it.0 < at).any(|it| it.1 == old);
