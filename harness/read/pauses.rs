@@ -113,21 +113,27 @@ pub fn is_pause(text: &str) -> bool {
         && !INSTRUCTION.is_match(&prompt)
 }
 
-/// The answers to try at a question: the first keys and quoted words that it names, or else the menu above it does.
+/// The first keys and quoted words in a text.
+fn named(text: &str) -> Vec<String> {
+    let words = tokens(text).into_iter().filter(|token| !matches!(token.kind, Kind::Mark | Kind::LineEnd));
+    let keys = words.map(|token| token.span).filter(|span| {
+        let word = text[span.clone()].to_lowercase();
+        let is_range = text[..span.start].ends_with('-')
+            || text[span.end..].starts_with('-') && text[span.end + 1..].starts_with(char::is_numeric);
+        word.len() == 1 && !["a", "i"].contains(&&*word) && !is_range
+            || word == "yes"
+            || text[..span.start].ends_with(['\'', '"']) && text[span.end..].starts_with(['\'', '"'])
+    });
+    keys.take(REPEATS).map(|span| text[span].into()).collect()
+}
+
+/// Those of the question that a text ends with, if they are letters. Any other may be a part of its instructions.
+pub fn letter_keys(text: &str) -> Vec<String> {
+    named(prompt(text, ANY_KEY)).into_iter().filter(|key| key.starts_with(char::is_alphabetic)).collect()
+}
+
+/// The answers to try at a question: the keys that it names, or else the menu above it does.
 pub fn answers(text: &str) -> Vec<String> {
-    let named = |text: &str| -> Vec<String> {
-        let words =
-            tokens(text).into_iter().filter(|token| !matches!(token.kind, Kind::Mark | Kind::LineEnd));
-        let keys = words.map(|token| token.span).filter(|span| {
-            let word = text[span.clone()].to_lowercase();
-            let is_range = text[..span.start].ends_with('-')
-                || text[span.end..].starts_with('-') && text[span.end + 1..].starts_with(char::is_numeric);
-            word.len() == 1 && !["a", "i"].contains(&&*word) && !is_range
-                || word == "yes"
-                || text[..span.start].ends_with(['\'', '"']) && text[span.end..].starts_with(['\'', '"'])
-        });
-        keys.take(REPEATS).map(|span| text[span].into()).collect()
-    };
     let question = prompt(text, ANY_KEY);
     let mut keys = named(question);
     if keys.is_empty() && !question.is_empty() {

@@ -76,8 +76,8 @@ impl Wording {
         self.sample.question(output).map_or_else(|| self.prompts.cue(output), Cue::Asks)
     }
 
-    /// Whether a run would be read in the same way by both.
-    pub fn agrees_on(&self, other: &Self, run: &Run) -> bool {
+    /// The first step of a run that the two may read in different ways.
+    pub fn first_difference(&self, other: &Self, run: &Run) -> Option<usize> {
         let is_alike = |output: &Output| {
             self.cue(output) == other.cue(output)
                 && self.prompts.has_refused_with(output) == other.prompts.has_refused_with(output)
@@ -90,11 +90,11 @@ impl Wording {
                     .all(|number| self.slots.role(number.slot) == other.slots.role(number.slot))
         };
         let rest = |it: &Self| (it.draws.len(), it.is_foretold, it.settings.clone(), it.misprinted.clone());
-        rest(self) == rest(other)
+        let share_the_rest = rest(self) == rest(other)
             && (self.draws_come_first, self.has_long_steps) == (other.draws_come_first, other.has_long_steps)
             && self.sayings == other.sayings
-            && self.habits == other.habits
-            && run.steps.iter().all(|step| is_alike(&step.output))
+            && self.habits == other.habits;
+        run.steps.iter().position(|step| !share_the_rest || !is_alike(&step.output))
     }
 }
 

@@ -128,12 +128,19 @@ impl Referee<'_> {
     }
 
     pub fn read(&self, run: &Run) -> Reading {
-        self.read_while(run, |_, _| true)
+        self.read_on(run, Reading::new(), |_, _| true)
     }
 
-    fn read_while(&self, run: &Run, mut goes_on: impl FnMut(&Step, &StepReading) -> bool) -> Reading {
-        let (mut reading, start) = (Reading::with_capacity(run.steps.len()), self.start());
-        for end in 1..=run.steps.len() {
+    /// Adds to the reading of a run's first steps, for as long as `goes_on` says.
+    pub fn read_on(
+        &self,
+        run: &Run,
+        mut reading: Reading,
+        mut goes_on: impl FnMut(&Step, &StepReading) -> bool,
+    ) -> Reading {
+        let start = self.start();
+        reading.reserve_exact(run.steps.len() - reading.len());
+        for end in reading.len() + 1..=run.steps.len() {
             let step = self.step(reading.last().map_or(&start, |last| &last.after), &run.steps[..end]);
             let Some(step) = step.filter(|step| goes_on(&run.steps[end - 1], step)) else { break };
             reading.push(step);

@@ -182,7 +182,7 @@ impl Trial {
         for run in record.runs.first().into_iter().chain(others) {
             // A turn that took two steps may show its first draw again.
             let mut late = Vec::new();
-            let reading = Referee { wording, ..record.referee }.read_while(run, |own, step| {
+            let reading = Referee { wording, ..record.referee }.read_on(run, Reading::new(), |own, step| {
                 let drawn = own.output.numbers.iter().filter(|number| is_for_draws(wording, number.slot));
                 let new = drawn.filter(|number| late.iter().all(|&(_, value)| value != number.value));
                 it.left_over += new.filter(|&&number| is_left_over(step, number)).count();

@@ -3,6 +3,7 @@
 //! What is known is frozen while a wave is played, so the runs do not depend on how many are played at once.
 
 pub mod explore;
+mod late;
 mod order;
 mod pauses;
 mod questions;
@@ -47,7 +48,7 @@ pub fn examine<'a>(
     let mut cases = Vec::from_iter(suite.case_ids().filter(|&id| table.record().is_played(id)));
     cases.sort_by_key(|&id| &suite[id].name);
     let mut wave = first_wave(&table, &cases);
-    let mut attempts = vec![0; suite.cases.len()];
+    let (mut attempts, mut plans) = (vec![0; suite.cases.len()], Vec::new());
     for number in 1.. {
         let is_slow = table.runs.iter().any(|run| run.is_slow());
         for part in wave.chunks(if is_slow { REPEATS } else { PART }) {
@@ -57,8 +58,11 @@ pub fn examine<'a>(
                 attempts[id.0] += 1;
                 Plan::Case { id, attempt: attempts[id.0] - 1 }
             };
-            table.play(&affordable.into_iter().map(plan).collect::<Vec<_>>())?;
+            let from = plans.len();
+            plans.extend(affordable.into_iter().map(plan));
+            table.play(&plans[from..])?;
         }
+        table.find_late_question(&plans)?;
         table.learn(if number == 1 { REPEATS } else { 1 })?;
         let record = table.record();
         let sheet = Sheet::new(&record, &table.variants);

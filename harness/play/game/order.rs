@@ -4,6 +4,7 @@
 
 use anyhow::Result;
 
+use super::pauses::out_of_step;
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{Mark, StepReading, mean_cost};
@@ -115,7 +116,9 @@ impl Table<'_> {
         let own = Fit::of(self.suite, &self.runs[0], &again);
         let kept = std::mem::replace(&mut self.game, self.reference.game(&variants)?);
         let (run, reading) = self.replay_with(wording, &pauses)?;
-        if own.beats(&Fit::of(self.suite, &run, &reading)) || mean_cost(&again) <= mean_cost(&reading) {
+        let is_lost =
+            out_of_step(&run, &reading).is_some() && own.beats(&Fit::of(self.suite, &run, &reading));
+        if is_lost || mean_cost(&again) <= mean_cost(&reading) {
             self.game = kept;
         } else {
             (self.variants, self.pauses, self.runs[0], self.readings[0]) = (variants, pauses, run, reading);

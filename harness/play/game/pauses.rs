@@ -21,7 +21,7 @@ impl Table<'_> {
         if run.steps.len() < 2 || run.is_slow() {
             return Ok(());
         }
-        let pauses = self.pauses_with(0, "");
+        let pauses = and_prompt(&self.pauses, run, 0, "");
         let (probe, _) =
             self.run(Plan::Usual { attempt: self.first_attempt, lines: 0, repeats: false }, &pauses)?;
         let [typed, paused] = replies(run, 0, &probe).map(|text| masked(&text));
@@ -58,7 +58,7 @@ impl Table<'_> {
         let prompts = if may_pause { doubtful_prompts(run, reading, step) } else { Vec::new() };
         let with_enter = prompts.into_iter().map(|at| (at, String::new()));
         for (at, answer) in with_enter.chain(self.keys_for(questions(self, step))) {
-            let pauses = self.pauses_with(at, &answer);
+            let pauses = and_prompt(&self.pauses, run, at, &answer);
             let played = self.run(self.usual(0), &pauses)?;
             let (first, more) = reach(&played.0, &played.1);
             // A question of the game that takes the answer may get past this step too, but then the run goes astray.
@@ -79,12 +79,12 @@ impl Table<'_> {
         }
         Ok(None)
     }
+}
 
-    /// The known ones, and the prompt at the end of a step of the first run.
-    pub(super) fn pauses_with(&self, step: usize, answer: &str) -> Pauses {
-        let typed = Vec::from_iter(self.runs[0].steps[..=step].iter().filter_map(|step| echo(step.typed())));
-        self.pauses.and(&prompt(&self.runs[0], step), &typed, answer)
-    }
+/// Some pauses, and the prompt at the end of a step.
+pub fn and_prompt(pauses: &Pauses, run: &Run, step: usize, answer: &str) -> Pauses {
+    let typed = Vec::from_iter(run.steps[..=step].iter().filter_map(|step| echo(step.typed())));
+    pauses.and(&prompt(run, step), &typed, answer)
 }
 
 /// What was printed right before the read at the end of a step.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::pauses::{doubtful_prompts, out_of_step, prompt};
+use super::pauses::{and_prompt, doubtful_prompts, out_of_step, prompt};
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::observed::{Mark, Observed, StepReading};
@@ -30,7 +30,7 @@ impl Table<'_> {
             return Ok(());
         }
         for answer in opening_answers(&prompt(run, 0)) {
-            let pauses = self.pauses_with(0, &answer);
+            let pauses = and_prompt(&self.pauses, run, 0, &answer);
             let (run, reading) = self.run(self.usual(0), &pauses)?;
             if !starts_badly(&reading) && out_of_step(&run, &reading).is_none() {
                 (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);

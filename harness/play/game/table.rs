@@ -182,10 +182,13 @@ impl<'a> Table<'a> {
         let wording =
             trust::decide(&Record { referee: Referee { wording: &learnt, ..record.referee }, ..record });
         let old = std::mem::replace(&mut self.wording, wording);
-        let again = |run: &Run| (!self.wording.agrees_on(&old, run)).then(|| self.referee().read(run));
+        let again = |(run, reading): &(&Run, &Reading)| {
+            let kept = &reading[..self.wording.first_difference(&old, run)?.min(reading.len())];
+            Some(self.referee().read_on(run, kept.to_vec(), |_, _| true))
+        };
+        let again = parallel::map(&Vec::from_iter(self.runs.iter().zip(&self.readings)), self.jobs, again);
         let mut was_stale = false;
-        for (new, reading) in parallel::map(&self.runs, self.jobs, again).into_iter().zip(&mut self.readings)
-        {
+        for (new, reading) in again.into_iter().zip(&mut self.readings) {
             if let Some(new) = new {
                 (*reading, was_stale) = (new, true);
             }

@@ -1,6 +1,7 @@
 //! The first runs of a program, which find its pauses, its prompts and its slots.
 
 use std::cmp::Reverse;
+use std::iter::once;
 use std::slice::from_ref;
 
 use anyhow::Result;
@@ -76,24 +77,30 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Slots that the first run taught wrongly go on to confirm themselves. So for as long as several things go wrong,
-    /// the slots are learnt anew, from all runs and then from each of the last alone. The fewest misses win.
+    /// Slots that the first run taught wrongly go on to confirm themselves. So where several things go wrong, the slots
+    /// are learnt anew, from all runs and then from each of the last alone, until two ways agree. The fewest misses win.
     fn learn_afresh(&mut self) {
         let all = self.runs.len();
-        for teachers in [0..all].into_iter().chain((1..all).rev().take(REPEATS).map(|run| run..run + 1)) {
-            let before = trust::count(&self.runs, &self.readings);
-            if before.0 <= 1 {
+        let mut fewest = trust::count(&self.runs, &self.readings);
+        for teachers in once(0..all).chain((1..all).rev().take(REPEATS).map(|run| run..run + 1)) {
+            if fewest.0 <= 1 {
                 break;
             }
-            let kept = (self.wording.clone(), self.readings.clone());
+            let kept = (self.wording.clone(), std::mem::take(&mut self.readings));
             (self.wording.slots, self.wording.habits, self.wording.misprinted) = Default::default();
             let runs = &self.runs[teachers];
             let readings = &parallel::map(runs, self.jobs, |run| self.referee().read(run));
             self.wording.slots = Wording::learn(&Record { runs, readings, ..self.record() }).slots;
             self.readings = parallel::map(&self.runs, self.jobs, |run| self.referee().read(run));
             (0..REPEATS).for_each(|_| _ = self.learn_wording());
-            if trust::count(&self.runs, &self.readings).1 >= before.1 {
-                (self.wording, self.readings) = kept;
+            let misses = trust::count(&self.runs, &self.readings);
+            if misses.1 < fewest.1 {
+                fewest = misses;
+                continue;
+            }
+            (self.wording, self.readings) = kept;
+            if misses == fewest {
+                break;
             }
         }
     }

@@ -199,7 +199,7 @@ impl Umpire for Explanation<'_> {
                 };
                 let wrong = match () {
                     () if earlier.is_some() => DOUBT,
-                    () if is_unknown && self.free().any(is_change) => MINOR,
+                    () if is_unknown && last.is_none() && self.free().any(is_change) => MINOR,
                     () if running.is_doubted || is_first => 2 * MINOR,
                     () => MISS,
                 } + MINOR * u32::from(scene.is_unchanged[at]);
