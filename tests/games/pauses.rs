@@ -138,3 +138,38 @@ fn a_first_run_that_is_misread_for_a_wrong_net_and_start_shows_no_pause_and_no_o
 fn the_refusal_of_a_bet_above_a_wrong_total_is_no_extra_question() {
     fails("gehntoo/a.c", &[("points = points + 4;", "points =+ 4;")], &["player-rethrow-under"]);
 }
+
+#[test]
+fn an_extra_question_at_the_end_of_a_game_is_answered_and_noted() {
+    let question = r#"{ char key; puts("Are you sure? (Y/N)"); scanf(" %c", &key); flush(); }"#;
+    for (place, when) in
+        [("// 3 chances each", "1"), ("printf(\"\\nSTATS", "1"), ("srand(atoi", "myWins + cpuWins")]
+    {
+        let change = (place, &*format!("if ({when}) {question}\n{place}"));
+        let report = fails("gehntoo/b.c", &[change], &[]);
+        assert_eq!(report["score"], 100.0, "{place}");
+        assert!(report["notes"].to_string().contains("Are you sure?"), "{place}");
+        fails("gehntoo/b.c", &[change, ("diff = 2;", "diff = 3;")], &["player-under"]);
+    }
+}
+
+#[test]
+fn a_setting_that_is_asked_for_again_in_other_words_is_no_extra_question() {
+    for again in [
+        r#"printf("Who plays now? "); scanf("%99s", name); flush();"#,
+        r#"printf("Another seed, 1 to 99999: "); scanf("%99s", seed); flush();"#,
+    ] {
+        fails(
+            "gehntoo/b.c",
+            &[("srand(atoi", &format!("if (myWins + cpuWins) {{ {again} }} srand(atoi"))],
+            &["replay"],
+        );
+    }
+}
+
+#[test]
+fn an_extra_question_does_not_hide_a_no_that_is_ignored() {
+    let ignored =
+        r#"scanf(" %c", &again); flush(); puts("Are you sure? (Y/N)"); scanf(" %c", &again); again = 'Y';"#;
+    fails("gehntoo/b.c", &[(r#"scanf(" %c", &again);"#, ignored)], &["replay"]);
+}

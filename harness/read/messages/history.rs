@@ -39,3 +39,17 @@ pub fn without_old_rows(replies: &[Reply]) -> Option<Vec<String>> {
     };
     Some(replies.iter().map(rest).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_of_an_earlier_round_is_left_out_and_a_heading_is_not() {
+        let (won, lost) = ("results\n1 won\n", "results\n1 lost\n");
+        let reply = |text, previous| Reply { text, previous, round: 1, ..Reply::default() };
+        let replies = [reply("results\n1 won\n2 tie\n", won), reply("results\n1 lost\n2 won\n", lost)];
+        assert_eq!(without_old_rows(&replies).unwrap(), ["results\n2 tie\n", "results\n2 won\n"]);
+        assert_eq!(without_old_rows(&[reply(lost, won)]), None);
+    }
+}
