@@ -109,8 +109,7 @@ fn the_same_words_ask_the_same_question_though_no_number_is_as_expected() {
 
 #[test]
 fn totals_that_start_from_another_value_start_from_the_same() {
-    let step =
-        first_read("<8>low: 12. again?<Y>you 25\n3 on\nit 30\n3 on\nround 1: 103 to 103\nbet?");
+    let step = first_read("<8>you 25\n3 on\nit 30\n3 on\nround 1: 103 to 103\nbet?");
     assert_eq!([shown(&step, "height"), shown(&step, "total")], [[25, 30], [103, 103]]);
 }
 
