@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::printout::words_of;
 use super::prompts::last_line;
 use super::screen;
 use super::tokens::{Kind, tokens};
@@ -11,6 +12,9 @@ use crate::suite::pattern::Pattern;
 
 /// What is typed where any key will do.
 const ANY_KEY: &str = "Y";
+
+/// Stands in a prompt for a typed line that it repeats. No screen has this character.
+const ECHO: &str = "\0";
 
 /// The prompts that one program was found to have, each with the line that gets past it.
 #[derive(Debug, Clone, Default)]
@@ -53,7 +57,11 @@ impl Pauses {
 
     /// The line to type, if a screen's text ends with one of these, or with a prompt that says it is a pause.
     fn answer(&self, text: &str, typed: &[String]) -> Option<&str> {
-        let known = self.0.iter().find(|(own, pause)| **own == form(prompt(text, &pause.answer), typed));
+        let known = self.0.iter().find(|(form, pause)| {
+            let own = last_line(prompt(text, &pause.answer));
+            **form == own
+                || form.contains(ECHO) && typed.iter().any(|line| last_line(&form.replace(ECHO, line)) == own)
+        });
         known.map(|(_, pause)| &*pause.answer).or_else(|| is_pause(text).then_some(""))
     }
 }
@@ -83,13 +91,19 @@ impl Pausing {
 }
 
 /// A pause is known by its last line. A question is known by its last words, as it may be answered at a bare `>`.
+/// Of that line, only the last sentence with more than keys counts, since a result may stand before it.
 fn prompt<'a>(text: &'a str, answer: &str) -> &'a str {
     let is_shown = |c: char| if answer.is_empty() { !c.is_whitespace() } else { c.is_alphabetic() };
-    text.lines().rfind(|line| line.contains(is_shown)).unwrap_or_default()
+    let line = text.lines().rfind(|line| line.contains(is_shown)).unwrap_or_default();
+    let says_more =
+        |rest: &&str| words_of(rest).any(|word| word.len() > 1 && !["yes", "no", "or"].contains(&&*word));
+    let mut sentences =
+        line.rmatch_indices(['.', '!']).filter_map(|(at, _)| line[at + 1..].strip_prefix(' '));
+    sentences.find(says_more).unwrap_or(line)
 }
 
 fn form(prompt: &str, typed: &[String]) -> String {
-    last_line(&typed.iter().fold(prompt.to_lowercase(), |prompt, line| prompt.replace(line, "")))
+    last_line(&typed.iter().fold(prompt.to_lowercase(), |prompt, line| prompt.replace(line, ECHO)))
 }
 
 /// Whether a screen's text ends with a prompt that says it only waits for Enter.
@@ -176,7 +190,16 @@ mod tests {
     fn an_extra_question_is_known_by_its_words_whatever_the_name() {
         let pauses = Pauses::default().and("Jim, type T to throw\n> ", &["jim".into()], "T");
         assert_eq!(pauses.answer("Bet 5\nAl Bo, type T to throw\n> ", &["al bo".into()]), Some("T"));
+        assert_eq!(pauses.answer("T, type T to throw\n> ", &["Y".into(), "T".into()]), Some("T"));
+        assert_eq!(pauses.answer("Now, type T to throw\n> ", &["T".into()]), None);
         assert_eq!(pauses.answer("Your bet?\n> ", &[]), None);
+    }
+
+    #[test]
+    fn an_extra_question_is_known_whatever_result_stands_before_it() {
+        let pauses = Pauses::default().and("You lead. Go on! (Y or N) ", &[], "Y");
+        assert_eq!(pauses.answer("I lead by 2! Go on! (Y or N) ", &[]), Some("Y"));
+        assert_eq!(pauses.answer("Too low. Throw again! (Y or N) ", &[]), None);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Says what went wrong in a built-in game, and shows the screens.
 
+use reference::Event;
+
 use super::diff::diff;
 use super::endings::ending;
 use super::screens::excerpt;
@@ -98,6 +100,9 @@ fn sentences(record: &Record, case: CaseId, finding: &Finding) -> String {
         Problem::RefusedValidLine if let Some(bad) = bad_line && first == at => {
             format!("After the bad line \"{bad}\", your program should go on from the valid line \"{line}\", but it did not.")
         }
+        Problem::RefusedValidLine if let Some((_, what)) = reset(record, case, miss) => {
+            format!("In {what}, \"{line}\" is valid, but your program did not go on from it.")
+        }
         Problem::RefusedValidLine => format!("\"{line}\" is valid, but your program did not go on from it."),
         Problem::NoReply => format!("\"{line}\" should be refused with some words, but your program printed nothing."),
         Problem::NoMessage => format!("\"{line}\" should get an error message, but your program only repeated its prompt."),
@@ -154,13 +159,19 @@ fn repeated_change(step: &StepReading, branch: usize) -> Option<&Mark> {
     next.marks.iter().filter(is_changed).find(|mark| mark.fact == first.fact)
 }
 
-/// Where a wrong running value is put down to the event that set it anew, what it has to start from.
-fn due_start(record: &Record, case: CaseId, miss: &Miss) -> Option<String> {
+/// The event that set the running values anew and what it is called, if a miss is put down to that.
+fn reset<'a>(record: &'a Record, case: CaseId, miss: &Miss) -> Option<(&'a Event, &'a str)> {
     let suite = record.referee.suite;
     let &(at, _) = miss.suspects.iter().find(|(_, rule)| suite[*rule].id == suite[case].rule)?;
-    let (cause, mark) = (record.event(miss.run, at), miss.marks().iter().find(|it| it.moves_wrongly())?);
-    let start = cause.event.value(&suite[mark.fact].name).filter(|_| cause.resets)?;
-    Some(format!(" In {}, it has to start from {start}.", suite.declared(cause.kind).what.as_deref()?))
+    let cause = Some(record.event(miss.run, at)).filter(|it| it.resets)?;
+    Some((&cause.event, suite.declared(cause.kind).what.as_deref()?))
+}
+
+/// What a wrong running value has to start from, if its start is at fault.
+fn due_start(record: &Record, case: CaseId, miss: &Miss) -> Option<String> {
+    let ((event, what), mark) =
+        (reset(record, case, miss)?, miss.marks().iter().find(|it| it.moves_wrongly())?);
+    Some(format!(" In {what}, it has to start from {}.", event.value(&record.referee.suite[mark.fact].name)?))
 }
 
 /// A fact's value, in words if it has any.

@@ -176,7 +176,14 @@ impl<'a> Draws<'a> {
         }
         let mut seeds: HashMap<Vec<(i64, i64)>, i64> = HashMap::new();
         let games = self.by_run.iter().zip(self.record.readings).flat_map(|(run, reading)| {
-            let later = restarts(reading).map(|restart| run.partition_point(|seen| seen.at < restart));
+            // A line that went astray on the way to a new game's first draw may have been read as a seed.
+            let later = restarts(reading).filter_map(|restart| {
+                let first = run.partition_point(|seen| seen.at < restart);
+                reading[restart.step..run.get(first)?.at.step]
+                    .iter()
+                    .all(|step| !step.has_branched())
+                    .then_some(first)
+            });
             [0].into_iter().chain(later).map(|first| &run[first..])
         });
         games.filter_map(|game| game.get(..DRAWS_ALIKE)).filter(|start| !repeats_itself(start)).find_map(

@@ -11,7 +11,7 @@ use crate::read::pauses::letter_keys;
 
 impl Table<'_> {
     /// `plans` are those of the last runs. Where one goes wrong at two new prompts in a row, either may be extra. Each is
-    /// tried with Enter and with the keys that it names, and the answer that mends the most runs is kept.
+    /// tried with Enter and with the keys that it names, and the answer that mends the most runs and spoils none is kept.
     pub(super) fn find_late_question(&mut self, plans: &[Plan]) -> Result<()> {
         let first = self.runs.len() - plans.len();
         let played = (first..self.runs.len()).filter(|&run| !self.runs[run].is_slow());
@@ -23,16 +23,18 @@ impl Table<'_> {
         let comes_there =
             |own: &Step| steps.iter().any(|&at| own.output.ends_as(&self.runs[run].steps[at].output));
         let affected = Vec::from_iter(played.filter(|&run| self.runs[run].steps.iter().any(comes_there)));
-        let old = affected.iter().filter(|&&run| self.goes_astray(&self.runs[run], &self.readings[run]));
-        let (mut fewest, mut best) = (old.count(), None);
+        let was_astray = |&run: &usize| self.goes_astray(&self.runs[run], &self.readings[run]);
+        let (mut fewest, mut best) = (affected.iter().filter(|run| was_astray(run)).count(), None);
         for &at in &steps {
             for answer in [String::new()].into_iter().chain(letter_keys(&prompt(&self.runs[run], at))) {
                 let pauses = and_prompt(&self.pauses, &self.runs[run], at, &answer);
                 let again = affected.iter().map(|&run| self.run(plans[run - first], &pauses));
                 let again = again.collect::<Result<Vec<_>>>()?;
-                let astray = again.iter().filter(|(run, reading)| self.goes_astray(run, reading)).count();
-                if astray < fewest {
-                    (fewest, best) = (astray, Some((pauses, again)));
+                let astray =
+                    affected.iter().zip(&again).filter(|(_, (run, reading))| self.goes_astray(run, reading));
+                let astray = Vec::from_iter(astray.map(|(run, _)| run));
+                if astray.len() < fewest && astray.iter().all(|run| was_astray(run)) {
+                    (fewest, best) = (astray.len(), Some((pauses, again)));
                 }
             }
         }

@@ -56,8 +56,12 @@ impl Table<'_> {
         let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
         let may_pause = is_new && out_of_step(run, reading).is_some();
         let prompts = if may_pause { doubtful_prompts(run, reading, step) } else { Vec::new() };
+        let (prompts, questions) = match false_offer(run, reading) == Some(step) {
+            true => (vec![step], vec![step]),
+            false => (prompts, questions(self, step)),
+        };
         let with_enter = prompts.into_iter().map(|at| (at, String::new()));
-        for (at, answer) in with_enter.chain(self.keys_for(questions(self, step))) {
+        for (at, answer) in with_enter.chain(self.keys_for(questions)) {
             let pauses = and_prompt(&self.pauses, run, at, &answer);
             let played = self.run(self.usual(0), &pauses)?;
             let (first, more) = reach(&played.0, &played.1);
@@ -123,10 +127,23 @@ pub fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
     first.into_iter().chain(breaking_point(reading).map(|at| at.step)).min()
 }
 
+/// An extra prompt in the middle of a turn may pass for a question that follows some draws. But it comes in every turn,
+/// and with no draw before it, or with just the typed number.
+fn false_offer(run: &Run, reading: &Reading) -> Option<usize> {
+    let is_offer = |(own, step): (&Step, &StepReading)| {
+        step.after.held.is_some()
+            || step.after.late.iter().any(|&(_, value)| own.typed().parse() == Ok(value))
+    };
+    let steps = run.steps.iter().zip(reading);
+    let first = steps.clone().position(is_offer)?;
+    let mut alike = steps.filter(|(own, _)| own.prompt() == run.steps[first].prompt());
+    (alike.clone().count() >= SIGHTINGS && alike.all(is_offer)).then_some(first)
+}
+
 /// The first step that does not go by the rules, and how many before it prove that they were in step.
 pub fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
     let branch = reading.iter().position(StepReading::has_branched);
-    let first = branch.into_iter().chain(out_of_step(run, reading)).min();
+    let first = [branch, out_of_step(run, reading), false_offer(run, reading)].into_iter().flatten().min();
     (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
 }
 

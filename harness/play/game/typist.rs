@@ -40,7 +40,8 @@ struct Progress {
     pauses: usize,
     exchanges: usize,
     bytes: usize,
-    /// Typed words, which the program may repeat.
+    lines: Vec<String>,
+    /// Those that are words, which the program may repeat among its own.
     words: Vec<String>,
 }
 
@@ -68,6 +69,7 @@ impl Progress {
 
     fn open(&mut self, line: Line) -> Input {
         self.words.extend(echo(&line.text));
+        self.lines.push(line.text.clone());
         let input = Input::Line(line.text.clone());
         (self.line, self.pauses) = (Some(line), 0);
         self.printed.clear();
@@ -120,7 +122,7 @@ impl Typist<'_> {
             if is_repeating {
                 return None;
             }
-            if let Some(answer) = pausing.answer(self.pauses, output, &it.words) {
+            if let Some(answer) = pausing.answer(self.pauses, output, &it.lines) {
                 return it.pause(answer);
             }
             if it.close(&self.referee, None)?.slip == Some(Slip::Waits) && it.pauses < CLOSING_PAUSES {

@@ -112,10 +112,16 @@ impl Explanation<'_> {
         self.cost += OMISSION * u32::from(texts.any(|text| !text.is_match(scene.text)));
         let asked = scene.state.prompt.as_ref().map(Event::tag);
         self.cost += MINOR * u32::from(asking.is_the_same && scene.lines.len() == 1 && prompt != asked);
-        // The same words ask the same question. Only the opening ones often share theirs.
-        if let Some((tag, all)) = asking.so_far.as_ref().filter(|it| prompt != Some(it.0)) {
-            let is_opening = self.draws().next().is_none() && prompt.is_none_or(|it| !all.contains(it));
-            self.cost += 2 * MISS * u32::from(!is_opening && !is_alike(tag));
+        // Questions may share their last words. That is less likely for one that has come in others, and with each
+        // number that a turn of its own would explain.
+        if let Some((_, all)) = asking.so_far.as_ref().filter(|it| prompt != Some(it.0) && !is_alike(it.0)) {
+            let left =
+                self.free().filter(|&(at, it)| !scene.is_unchanged[at] && !scene.state.is_fixed(it)).count()
+                    as u32;
+            self.cost += match prompt.is_some_and(|it| all.contains(it)) {
+                true => EXTRA_DRAW,
+                false => MINOR * left * u32::from(self.draws().next().is_some()),
+            };
         }
         // Running values are taken to be set anew only if what follows shows that.
         let anew = self.events.iter().skip_while(|event| !event.resets);

@@ -188,6 +188,8 @@ impl Umpire for Explanation<'_> {
                     .find(|it| is_first && it.moves_wrongly());
                 let off =
                     (value - expected - earlier.map_or(0, |it| it.value() - it.expected)).unsigned_abs();
+                // With `=-` for `-=`, it becomes its change.
+                let off = if value == expected - running.value { 0 } else { off };
                 let distance = match is_unknown {
                     true => {
                         (off / 2).min(MINOR.into()) as u32 + (at.abs_diff(self.last_used) as u32).min(DOUBT)
