@@ -23,10 +23,6 @@ impl Explanation<'_> {
             for (want, &(event, fact, expected)) in wanted.iter().enumerate() {
                 let moved =
                     self.events[event].marks.iter().find_map(|mark| Some(mark.value() - mark.before?));
-                let is_first = self.events[event].marks.iter().any(|mark| {
-                    mark.moves_wrongly()
-                        && scene.state.running.iter().any(|it| it.fact == mark.fact && it.slot.is_none())
-                });
                 let own = self.events[event].marks.iter().filter_map(|mark| mark.number);
                 let own = own.filter_map(|own| scene.numbers.iter().position(|(number, _)| *number == own));
                 // A number beyond the next draw is further off than any before it.
@@ -46,8 +42,8 @@ impl Explanation<'_> {
                 for (at, value) in self.free().filter(|&(at, _)| reach.is_none_or(|it| distance(at) <= it)) {
                     // In a slot that is constant or not known yet, a wrong change has to be the one that was made.
                     let is_made = moved.map(i64::abs) == Some(value.abs());
-                    let may_be_wrong = is_made
-                        || scene.numbers[at].1.map_or(is_first, |role| role.varies || moved.is_none());
+                    let may_be_wrong =
+                        is_made || scene.numbers[at].1.is_some_and(|role| role.varies || moved.is_none());
                     let fits = if is_exact { suite[fact].is_shown_as(expected, value) } else { may_be_wrong };
                     pairs.extend(
                         scene
