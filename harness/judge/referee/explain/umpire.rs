@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use reference::{Event, Umpire};
 
 use super::{Explanation, Showing};
-use crate::judge::referee::observed::{Draw, Mark, Observed, Shown};
+use crate::judge::referee::observed::{Draw, Mark, Observed, Running, Shown};
 use crate::model::thresholds::cost::{DOUBT, EXTRA_DRAW, MINOR, MISS, OMISSION};
 
 impl Umpire for Explanation<'_> {
@@ -116,10 +116,9 @@ impl Umpire for Explanation<'_> {
             let is_twin = |(other, how, place): &Showing| {
                 (other, how) == (&value, &shown) && place.is_some_and(|it| scene.numbers[it].1 == role)
             };
-            match options.iter_mut().find(|(_, other)| is_twin(other)) {
-                Some(other) if other.0 <= cost => {}
-                Some(other) => *other = (cost, (value, shown, Some(at))),
-                None => options.push((cost, (value, shown, Some(at)))),
+            if !options.iter().any(|(own, other)| is_twin(other) && *own <= cost) {
+                options.retain(|(_, other)| !is_twin(other));
+                options.push((cost, (value, shown, Some(at))));
             }
         }
         options
@@ -178,38 +177,9 @@ impl Umpire for Explanation<'_> {
             }
             let is_wrong = value != expected && (cost < DOUBT || !scene.is_typed(value));
             if let Some(running) = running.filter(|_| is_wrong) {
-                let is_unknown = scene.numbers[at].1.is_none();
-                // Until a value has been shown, it may have started from another, and likeliest from the same as the others.
-                let is_first = running.slot.is_none() && is_unknown;
-                let earlier = self
-                    .events
-                    .iter()
-                    .flat_map(|event| &event.marks)
-                    .find(|it| is_first && it.moves_wrongly());
-                let off =
-                    (value - expected - earlier.map_or(0, |it| it.value() - it.expected)).unsigned_abs();
-                // With `=-` for `-=`, it becomes its change.
-                let off = if value == expected - running.value { 0 } else { off };
-                let distance = match is_unknown {
-                    true => {
-                        (off / 2).min(MINOR.into()) as u32 + (at.abs_diff(self.last_used) as u32).min(DOUBT)
-                    }
-                    false => (off / u64::from(DOUBT)).min(DOUBT.into()) as u32,
-                };
-                let is_change = |(other, change): (usize, i64)| {
-                    other != at && change != 0 && change.abs() == (value - running.value).abs()
-                };
-                let wrong = match () {
-                    () if earlier.is_some() => DOUBT,
-                    () if is_unknown && last.is_none() && self.free().any(is_change) => MINOR,
-                    () if running.is_doubted || is_first => 2 * MINOR,
-                    () => MISS,
-                } + MINOR * u32::from(scene.is_unchanged[at]);
-                // Of an old value and a new one side by side, the new one is meant.
-                let old = value - (expected - running.value);
-                let is_new = self.free().take_while(|it| it.0 < at).any(|it| it.1 == old);
+                let cost = cost + self.cost_of_wrong_value(at, expected, running, last.is_some());
                 options.push((
-                    cost + wrong + distance - DOUBT * u32::from(is_new),
+                    cost - DOUBT * u32::from(self.follows_old_value(at, expected - running.value)),
                     (expected, Shown::Instead(value), Some(at)),
                 ));
             }
@@ -246,5 +216,41 @@ impl Umpire for Explanation<'_> {
         }
         self.note(mark, number);
         value
+    }
+}
+
+impl Explanation<'_> {
+    /// What it costs to take a number for a running value that has gone wrong. `is_known` if the step has a slot of that value.
+    fn cost_of_wrong_value(&self, at: usize, expected: i64, running: Running, is_known: bool) -> u32 {
+        let (value, is_unknown) = (self.scene.numbers[at].0.value, self.scene.numbers[at].1.is_none());
+        // Until a value has been shown, it may have started from another, and likeliest from the same as the others.
+        let is_first = running.slot.is_none() && is_unknown;
+        let mut marks = self.events.iter().flat_map(|event| &event.marks);
+        let earlier = marks.find(|it| is_first && it.moves_wrongly()).map(|it| it.value() - it.expected);
+        let is_change = |(other, change): (usize, i64)| {
+            other != at && change != 0 && change.abs() == (value - running.value).abs()
+        };
+        let fault = match earlier {
+            Some(_) => DOUBT,
+            None if is_unknown && !is_known && self.free().any(is_change) => MINOR,
+            None if running.is_doubted || is_first => 2 * MINOR,
+            None => MISS,
+        };
+        // It is likelier near its due size, or just its change, as after `=-` for `-=`.
+        let off = if value == expected - running.value {
+            0
+        } else {
+            value.abs_diff(expected + earlier.unwrap_or(0))
+        };
+        let distance = match is_unknown {
+            true => (off / 2).min(MINOR.into()) as u32 + (at.abs_diff(self.last_used) as u32).min(DOUBT),
+            false => (off / u64::from(DOUBT)).min(DOUBT.into()) as u32,
+        };
+        fault + distance + MINOR * u32::from(self.scene.is_unchanged[at])
+    }
+
+    /// Whether a number comes after the one that a change leads to it from. Of those two, the new one is meant.
+    fn follows_old_value(&self, at: usize, change: i64) -> bool {
+        self.free().take_while(|it| it.0 < at).any(|it| it.1 == self.scene.numbers[at].0.value - change)
     }
 }
