@@ -1,6 +1,6 @@
 //! Pauses and extra questions cost nothing, and are told from questions of the game that do not check their answer.
 
-use super::{OWN_THROWS, fails};
+use super::{OWN_THROWS, fails, fails_with_any_throws};
 use crate::common::{changed, grade, rules_with};
 
 #[test]
@@ -159,11 +159,9 @@ fn a_setting_that_is_asked_for_again_in_other_words_is_no_extra_question() {
         r#"printf("Who plays now? "); scanf("%99s", name); flush();"#,
         r#"printf("Another seed, 1 to 99999: "); scanf("%99s", seed); flush();"#,
     ] {
-        fails(
-            "gehntoo/b.c",
-            &[("srand(atoi", &format!("if (myWins + cpuWins) {{ {again} }} srand(atoi"))],
-            &["replay"],
-        );
+        let change = ("srand(atoi", &*format!("if (myWins + cpuWins) {{ {again} }} srand(atoi"));
+        let report = fails("gehntoo/b.c", &[change], &["replay"]);
+        assert!(!report["notes"].to_string().contains("does not have the question"), "{again}");
     }
 }
 
@@ -172,4 +170,23 @@ fn an_extra_question_does_not_hide_a_no_that_is_ignored() {
     let ignored =
         r#"scanf(" %c", &again); flush(); puts("Are you sure? (Y/N)"); scanf(" %c", &again); again = 'Y';"#;
     fails("gehntoo/b.c", &[(r#"scanf(" %c", &again);"#, ignored)], &["replay"]);
+}
+
+#[test]
+fn an_extra_prompt_after_the_bet_is_no_offer_of_a_second_throw() {
+    let throw = "h = throw_ball(net);\n        printf(\"%s threw";
+    for prompt in
+        [r#"printf("Ready, %s? ", name);"#, r#"printf("Really bet %ld? (Y/N) ", bet); scanf(" %c", &yn);"#]
+    {
+        for report in fails_with_any_throws(&[(throw, &format!("{prompt} flush(); {throw}"))], &[]) {
+            assert_eq!(report["score"], 100.0, "{prompt}");
+        }
+    }
+}
+
+#[test]
+fn a_question_that_repeats_the_name_is_known_with_a_name_of_one_letter() {
+    let seed = "for (;;)\n    {\n        printf(\"Seed";
+    let question = format!(r#"printf("Is %s right? (Y/N) ", name); scanf(" %c", &again); flush(); {seed}"#);
+    assert_eq!(fails("gehntoo/b.c", &[(seed, &question)], &[])["score"], 100.0);
 }

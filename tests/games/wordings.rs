@@ -430,3 +430,30 @@ fn a_menu_that_comes_with_both_questions_is_free() {
     ];
     assert_eq!(fails("rps/b.c", &changes, &[])["score"], 100.0);
 }
+
+#[test]
+fn a_bet_and_a_second_throw_may_be_asked_for_in_the_same_last_line() {
+    let changes = [
+        ("\\nPlace a bet [1-11]:\\n", "\\nPlace a bet [1-11].\\nYour choice: "),
+        ("Weak throw! Redo? (Y/N)\\n", "Weak throw! You get 1 redo. Y or N?\\nYour choice: "),
+    ];
+    for report in super::fails_with_any_throws(&changes, &[]) {
+        assert_eq!(report["score"], 100.0);
+    }
+}
+
+#[test]
+fn a_wrong_net_start_and_points_together_cost_only_their_own_rules() {
+    let changes = [
+        ("12 * ft", "10 * ft"),
+        ("int me = 75;", "int me = 100;"),
+        ("int cpu = 75;", "int cpu = 100;"),
+        ("diff = -9;", "diff = -8;"),
+        ("diff = 4;", "diff = 3;"),
+        ("-bet : 4", "-bet : 3"),
+        (r#"printf("%s: %d\n", name, me);"#, r#"printf("Player 1: %d\n", me);"#),
+        (r#"printf("CPU: %d\n", cpu);"#, r#"printf("Player 2: %d\nSo far: %d to %d\n", cpu, me, cpu);"#),
+    ];
+    let failing = ["net-height", "player-rethrow-under", "computer-over", "computer-under", "replay"];
+    super::fails_with_any_throws(&changes, &failing);
+}

@@ -103,14 +103,14 @@ fn a_total_below_0_is_read_from_itself_before_a_0() {
 
 #[test]
 fn the_same_words_ask_the_same_question_though_no_number_is_as_expected() {
-    let step = first_read("<8>ball 38\n-8, 92\nball 27\n+3, 103\nbet?");
-    assert_eq!((step.asks(), shown(&step, "height")), (Some("ask-bet"), vec![38, 27]));
+    let step = first_read("<8>ball 45\n-8, 92\nball 27\n+3, 103\nboth: 92, 103\nbet?");
+    assert_eq!((step.asks(), shown(&step, "height")), (Some("ask-bet"), vec![45, 27]));
 }
 
 #[test]
 fn totals_that_start_from_another_value_start_from_the_same() {
-    let step = first_read("<8>you 25\n3 on\nit 30\n3 on\nround 1: 103 to 103\nbet?");
-    assert_eq!([shown(&step, "height"), shown(&step, "total")], [[25, 30], [103, 103]]);
+    let step = first_read("<8>you 25\n2 on\nit 30\n4 on\nround 1: 102 to 104\nbet?");
+    assert_eq!([shown(&step, "height"), shown(&step, "total")], [[25, 30], [102, 104]]);
 }
 
 #[test]
@@ -130,4 +130,10 @@ fn the_sides_draws_keep_their_order_though_the_points_fit_the_other_way_round() 
 fn a_change_belongs_to_the_turn_on_its_line() {
     let step = first_read("<9>you 50: 66 (was 75, -9)\n45 for it: 67 (was 75, -8)\nbet?");
     assert_eq!(shown(&step, "change"), [-9, -8]);
+}
+
+#[test]
+fn a_total_that_is_replaced_by_its_change_is_wrong_and_not_missing() {
+    let step = first_read("<4>ball 50, 4 off, 71\nits ball 45, 9 off, -9\nit wins. again?");
+    assert_eq!((shown(&step, "total"), step.asks()), (vec![71, -9], Some("ask-replay")));
 }
