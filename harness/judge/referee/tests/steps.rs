@@ -103,14 +103,14 @@ fn a_total_below_0_is_read_from_itself_before_a_0() {
 
 #[test]
 fn the_same_words_ask_the_same_question_though_no_number_is_as_expected() {
-    let step = first_read("<8>ball 45\n-8, 92\nball 27\n+3, 103\nboth: 92, 103\nbet?");
+    let step = first_read("<8>ball 45\n-8, 92\nball 27\n+4, 104\nbet?");
     assert_eq!((step.asks(), shown(&step, "height")), (Some("ask-bet"), vec![45, 27]));
 }
 
 #[test]
 fn totals_that_start_from_another_value_start_from_the_same() {
-    let step = first_read("<8>you 25\n2 on\nit 30\n4 on\nround 1: 102 to 104\nbet?");
-    assert_eq!([shown(&step, "height"), shown(&step, "total")], [[25, 30], [102, 104]]);
+    let step = first_read("<8>you 45\n8 off\nit 30\n4 on\nround 1: 92 to 104\nbet?");
+    assert_eq!([shown(&step, "height"), shown(&step, "total")], [[45, 30], [92, 104]]);
 }
 
 #[test]
