@@ -46,6 +46,14 @@ impl Prompts {
         self.questions.insert(question);
     }
 
+    /// The same, but whatever the lines above are.
+    pub fn add_last_line(&mut self, output: &Output, question: &'static str) {
+        self.add(
+            &Output { tails: Vec::from_iter(output.tails.first().copied()), ..Output::default() },
+            question,
+        );
+    }
+
     /// Notes what the program printed after a line that it did not go on from.
     pub fn add_refusal(&mut self, output: &Output) {
         self.refusals.extend(output.tails.last());

@@ -9,13 +9,13 @@ use anyhow::Result;
 use super::pauses::out_of_step;
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
-use crate::judge::referee::observed::{StepReading, all_proofs};
+use crate::judge::referee::observed::{StepReading, all_proofs, mean_cost};
 use crate::judge::referee::run::Run;
 use crate::judge::referee::{Reading, Record, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
 use crate::parallel;
 use crate::read::pauses::Pauses;
-use crate::read::prompts::Cue;
+use crate::read::prompts::{Cue, Prompts};
 
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
@@ -25,6 +25,7 @@ impl Table<'_> {
         self.find_opening_question()?;
         self.find_way_in()?;
         self.replay_with_own_setting()?;
+        self.replay_if_ambiguous()?;
         self.replay_if_misread()?;
         self.find_pauses(Self::unheard_question, true)?;
         let order = self.variants.clone();
@@ -118,6 +119,28 @@ impl Table<'_> {
                 (self.runs[0], self.readings[0]) = (run, reading);
             } else {
                 self.wording.settings = kept;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the first run takes one last line for two questions, it is played again with each line held to its first
+    /// meaning. The new run is kept if it gets as far, and assumes less in a step.
+    fn replay_if_ambiguous(&mut self) -> Result<()> {
+        let (mut prompts, mut is_ambiguous) = (Prompts::default(), false);
+        for (step, read) in self.runs[0].steps.iter().zip(&self.readings[0]) {
+            let Some(question) = read.asks() else { break };
+            match prompts.cue(&step.output) {
+                Cue::Asks(first) => is_ambiguous |= first != question,
+                _ if is_ambiguous || read.is_refusal(self.suite) => {}
+                _ => prompts.add_last_line(&step.output, question),
+            }
+        }
+        if is_ambiguous && !self.runs[0].is_slow() {
+            let (run, reading) =
+                self.replay_with(Wording { prompts, ..self.wording.clone() }, &self.pauses.clone())?;
+            if reading.len() >= self.readings[0].len() && mean_cost(&reading) < mean_cost(&self.readings[0]) {
+                (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
         Ok(())
