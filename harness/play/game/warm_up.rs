@@ -139,7 +139,11 @@ impl Table<'_> {
         if is_ambiguous && !self.runs[0].is_slow() {
             let (run, reading) =
                 self.replay_with(Wording { prompts, ..self.wording.clone() }, &self.pauses.clone())?;
-            if reading.len() >= self.readings[0].len() && mean_cost(&reading) < mean_cost(&self.readings[0]) {
+            let old = &self.readings[0];
+            if reading.len() >= old.len()
+                && all_proofs(&reading) >= all_proofs(old)
+                && mean_cost(&reading) < mean_cost(old)
+            {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
