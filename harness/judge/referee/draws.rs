@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::misses::{At, Miss, Problem, breaking_point, events};
-use super::observed::{Draw, Shown};
+use super::observed::{Draw, Mark, Shown, StepReading};
 use super::restart::restarts;
 use super::{Reading, Record};
 use crate::model::ids::{CaseId, FactId};
@@ -51,7 +51,14 @@ impl<'a> Draws<'a> {
     pub fn new(record: &'a Record<'a>, fact: FactId) -> Self {
         let mut hidden = Vec::new();
         let of_run = |(run, reading): (usize, &'a Reading)| {
-            let end = breaking_point(reading);
+            // Where a value is set wrongly after a bad line, that line may have set another range unseen.
+            let is_unsure = |[before, step]: &[StepReading; 2]| {
+                before.is_refusal(record.referee.suite)
+                    && !step.after.has_drawn
+                    && step.marks().any(Mark::is_miss)
+            };
+            let unsure = reading.array_windows().position(is_unsure).map(|step| At { step, event: 0 });
+            let end = unsure.or(breaking_point(reading));
             let marks = events(reading).take_while(|(at, _)| end.is_none_or(|end| *at <= end));
             // The rules do not say what follows from a bad line that is taken.
             let marks = marks.filter(|(at, _)| !reading[at.step].has_branched_at_once());

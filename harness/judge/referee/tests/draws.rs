@@ -81,3 +81,14 @@ fn a_draw_that_only_repeats_the_other_sides_costs_the_rule_of_the_draws() {
     assert!(rules(&games(|fair, _, _| fair)).is_empty());
     assert_eq!(rules(&games(|fair, last, is_reply| if is_reply { last } else { fair })), ["throw-range"]);
 }
+
+#[test]
+fn draws_after_a_net_that_went_wrong_on_a_second_try_say_nothing_about_the_range() {
+    let mut run = run(&("<3ft 3in>20 inches\nbet?".to_owned() + &round(4, [70, -4, 71], [79, -9, 66])));
+    run.steps[4].line.as_mut().unwrap().prompt = "ask-net";
+    run.steps[3].line.as_mut().unwrap().text = "5yd 5in".into();
+    run.steps[3].output = Output::new(b"net?", &[]);
+    assert_eq!(problem(&[run.clone(), run]), Some(Problem::NotReached));
+    let plain = self::run(&round(4, [70, -4, 71], [79, -9, 66]));
+    assert!(matches!(problem(&[plain]), Some(Problem::OutOfRange(..))));
+}
