@@ -457,3 +457,20 @@ fn a_wrong_net_start_and_points_together_cost_only_their_own_rules() {
     let failing = ["net-height", "player-rethrow-under", "computer-over", "computer-under", "replay"];
     super::fails_with_any_throws(&changes, &failing);
 }
+
+#[test]
+fn a_round_may_be_told_with_the_computers_turn_first() {
+    let own = "printf(\"%+d\\n\", diff);\n        printf(\"%s: %d\\n\", name, me);";
+    let kept = r#"sprintf(turn, "%s threw %d, %+d, now %d\n", name, h, diff, me); if (me <= 0) puts(turn);"#;
+    let changes = [
+        ("int h, diff;", "int h, diff; char turn[200];"),
+        ("printf(\"%s threw %d\\\"\\n\", name, h);\n        if (h > net)", "if (h > net)"),
+        (r#"printf("%s threw %d\"\n", name, h);"#, ""),
+        (r#"Weak throw! Redo? (Y/N)\n""#, r#"Weak throw, %d! Redo? (Y/N)\n", h"#),
+        (own, kept),
+        (r#""CPU: %d\n", cpu"#, r#""CPU: %d\n%s", cpu, turn"#),
+    ];
+    for report in super::fails_with_any_throws(&changes, &[]) {
+        assert_eq!(report["score"], 100.0);
+    }
+}

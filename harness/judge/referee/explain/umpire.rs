@@ -91,11 +91,10 @@ impl Umpire for Explanation<'_> {
             };
             let (earlier, own) = (self.events.iter().flat_map(|event| &event.marks), scene.numbers[at].0);
             let later = earlier
-                .filter_map(|mark| Some((mark.number?, mark.draw.as_ref()?.side)))
-                .filter(|(it, _)| it.end > own.end && scene.lines.len() == 1);
-            // Only one side's own draws come in any order, and not in the same words.
-            let disorder =
-                later.map(|it| if it.0.slot == own.slot || it.1 != side { EXTRA_DRAW } else { MINOR }).max();
+                .filter_map(|mark| mark.draw.as_ref().and(mark.number))
+                .filter(|it| it.end > own.end && scene.lines.len() == 1);
+            // Draws in the same words are told apart by nothing but their order.
+            let disorder = later.map(|it| if it.slot == own.slot { EXTRA_DRAW } else { MINOR }).max();
             let cost = cost
                 + 2 * MINOR * u32::from(!scene.is_for(at, side))
                 + surprise * u32::from(value != foretold)

@@ -121,12 +121,6 @@ fn a_wrong_total_is_the_one_that_follows_from_a_change_beside_it() {
 }
 
 #[test]
-fn the_sides_draws_keep_their_order_though_the_points_fit_the_other_way_round() {
-    let step = first_read("<2>mine 45\n-2, 68\nits 25\n+2, 72\nbet?");
-    assert_eq!([shown(&step, "height"), shown(&step, "total")], [[45, 25], [68, 72]]);
-}
-
-#[test]
 fn a_change_belongs_to_the_turn_on_its_line() {
     let step = first_read("<9>you 50: 66 (was 75, -9)\n45 for it: 67 (was 75, -8)\nbet?");
     assert_eq!(shown(&step, "change"), [-9, -8]);
