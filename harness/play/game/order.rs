@@ -106,7 +106,7 @@ impl Table<'_> {
     }
 
     /// Another order or an extra question may win only because the first run was misread. So that run is played again
-    /// without it, with the slots that the winner teaches. The plainer way is kept if it leaves less to assume.
+    /// without it, with the wording that the winner teaches. The plainer way is kept if it leaves less to assume.
     pub(super) fn prefer(&mut self, variants: Vec<VariantId>, pauses: Pauses) -> Result<()> {
         if variants == self.variants && pauses.all().count() == self.pauses.all().count() {
             return Ok(());

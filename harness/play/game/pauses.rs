@@ -55,10 +55,12 @@ impl Table<'_> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
         let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
         let may_pause = is_new && out_of_step(run, reading).is_some();
-        let prompts = if may_pause { doubtful_prompts(run, reading, step) } else { Vec::new() };
-        let (prompts, questions) = match false_offer(run, reading) == Some(step) {
-            true => (vec![step], vec![step]),
-            false => (prompts, questions(self, step)),
+        let (prompts, questions) = if false_offer(run, reading) == Some(step) {
+            (vec![step], vec![step])
+        } else if may_pause {
+            (doubtful_prompts(run, reading, step), questions(self, step))
+        } else {
+            (Vec::new(), questions(self, step))
         };
         let with_enter = prompts.into_iter().map(|at| (at, String::new()));
         for (at, answer) in with_enter.chain(self.keys_for(questions)) {
@@ -141,7 +143,7 @@ fn false_offer(run: &Run, reading: &Reading) -> Option<usize> {
 }
 
 /// The first step that does not go by the rules, and how many before it prove that they were in step.
-pub fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
+fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
     let branch = reading.iter().position(StepReading::has_branched);
     let first = [branch, out_of_step(run, reading), false_offer(run, reading)].into_iter().flatten().min();
     (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
