@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::printout::words_of;
-use super::prompts::last_line;
+use super::prompts::{ends_with_yes_or_no, last_line};
 use super::screen;
 use super::tokens::{Kind, tokens};
 use crate::model::thresholds::{MOST_PAUSES, PROMPT_LINES, REPEATS};
@@ -26,6 +26,8 @@ pub struct Pause {
     pub prompt: String,
     /// Empty where Enter is enough.
     pub answer: String,
+    /// Its form, with the typed lines that it seems to repeat left open.
+    open: String,
 }
 
 /// The pauses that a run has come to since its last line.
@@ -42,8 +44,10 @@ impl Pauses {
     /// These, and the prompt that `text` ends with. `typed` are lines that the program may repeat, such as a name.
     pub fn and(&self, text: &str, typed: &[String], answer: &str) -> Self {
         let prompt = prompt(text, answer);
-        let pause = Pause { prompt: prompt.trim().into(), answer: answer.into() };
-        Self(self.0.clone().into_iter().chain([(form(prompt, typed), pause)]).collect())
+        let echoes = typed.iter().filter(|line| line.len() > 2 && line.contains(char::is_alphabetic));
+        let open = echoes.fold(prompt.to_lowercase(), |open, line| open.replace(&line.to_lowercase(), ECHO));
+        let pause = Pause { prompt: prompt.trim().into(), answer: answer.into(), open: last_line(&open) };
+        Self(self.0.clone().into_iter().chain([(last_line(prompt), pause)]).collect())
     }
 
     /// Those that Enter gets past.
@@ -59,8 +63,7 @@ impl Pauses {
     fn answer(&self, text: &str, typed: &[String]) -> Option<&str> {
         let known = self.0.iter().find(|(form, pause)| {
             let own = last_line(prompt(text, &pause.answer));
-            **form == own
-                || form.contains(ECHO) && typed.iter().any(|line| last_line(&form.replace(ECHO, line)) == own)
+            **form == own || repeats(&own, &pause.open, typed)
         });
         known.map(|(_, pause)| &*pause.answer).or_else(|| is_pause(text).then_some(""))
     }
@@ -102,8 +105,13 @@ fn prompt<'a>(text: &'a str, answer: &str) -> &'a str {
     sentences.find(says_more).unwrap_or(line)
 }
 
-fn form(prompt: &str, typed: &[String]) -> String {
-    last_line(&typed.iter().fold(prompt.to_lowercase(), |prompt, line| prompt.replace(line, ECHO)))
+/// Whether a line is an `open` form with some typed line in each of its gaps.
+fn repeats(line: &str, open: &str, typed: &[String]) -> bool {
+    let Some((start, rest)) = open.split_once(ECHO) else { return line.trim() == open.trim() };
+    let after = |echo: &String| {
+        line.trim_start().strip_prefix(start.trim())?.trim_start().strip_prefix(&last_line(echo))
+    };
+    typed.iter().filter_map(after).any(|line| repeats(line, rest, typed))
 }
 
 /// Whether a screen's text ends with a prompt that says it only waits for Enter.
@@ -138,7 +146,8 @@ fn named(text: &str) -> Vec<String> {
             || word == "yes"
             || text[..span.start].ends_with(['\'', '"']) && text[span.end..].starts_with(['\'', '"'])
     });
-    keys.take(REPEATS).map(|span| text[span].into()).collect()
+    let is_answer = |key: &&str| !ends_with_yes_or_no(text) || key.starts_with(['y', 'Y', 'n', 'N']);
+    keys.map(|span| &text[span]).filter(is_answer).take(REPEATS).map(String::from).collect()
 }
 
 /// Those of the question that a text ends with, if they are letters. Any other may be a part of its instructions.
@@ -196,6 +205,16 @@ mod tests {
     }
 
     #[test]
+    fn an_extra_question_may_repeat_several_lines_as_they_were_typed_or_as_they_were_read() {
+        let pauses = Pauses::default().and("Jim, is 3ft 3in right? ", &["Jim".into(), "3ft 3in".into()], "Y");
+        let typed = ["Al".into(), " 3 FT 99 I N".into()];
+        assert_eq!(pauses.answer("Al, is  3 FT 99 I N right? ", &typed), Some("Y"));
+        assert_eq!(pauses.answer("Al, is that right? ", &typed), None);
+        let pauses = Pauses::default().and("Is 3ft 3in right? ", &["3ft 3in".into()], "Y");
+        assert_eq!(pauses.answer("Is 3ft 99in right? ", &typed), Some("Y"));
+    }
+
+    #[test]
     fn an_extra_question_is_known_whatever_result_stands_before_it() {
         let pauses = Pauses::default().and("You lead. Go on! (Y or N) ", &[], "Y");
         assert_eq!(pauses.answer("I lead by 2! Go on! (Y or N) ", &[]), Some("Y"));
@@ -205,6 +224,7 @@ mod tests {
     #[test]
     fn a_question_is_tried_with_the_keys_that_it_names() {
         assert_eq!(answers("Want a hint? (Y/N) "), ["Y", "N", "y"]);
+        assert_eq!(answers("Is 3ft 3in right, J? (y/n) "), ["y", "n"]);
         assert_eq!(answers("Let's begin. Type 'go': "), ["go"]);
         assert_eq!(answers("1. Play\n2. Rules\n3. Quit\nChoice: "), ["1", "2", "Y"]);
         assert_eq!(answers("Ready? "), ["Y", "y"]);

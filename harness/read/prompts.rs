@@ -34,14 +34,14 @@ pub struct Prompts {
 impl Prompts {
     /// Notes output after which the program was seen to take an answer to this question.
     pub fn add(&mut self, output: &Output, question: &'static str) {
-        let tails = [&output.line_ends[..], &output.tails].concat();
+        let tails = output.line_ends.iter().chain(&output.tails).copied();
         self.last_lines.extend(output.tails.first());
-        for &tail in &tails {
+        for tail in tails.clone() {
             *self.tails.entry(tail).or_default().entry(question).or_default() += 1;
         }
-        for pair in tails.windows(2) {
-            let longer = self.longer.entry(pair[0]).or_insert(Some(pair[1]));
-            *longer = longer.filter(|&it| it == pair[1]);
+        for (tail, next) in tails.clone().zip(tails.skip(1)) {
+            let longer = self.longer.entry(tail).or_insert(Some(next));
+            *longer = longer.filter(|&it| it == next);
         }
         self.questions.insert(question);
     }

@@ -43,7 +43,7 @@ pub fn explain(record: &Record, case: CaseId, finding: &Finding) -> Explanation 
 }
 
 /// Nothing is said of a pause that asks for Enter.
-pub fn pause_note(Pause { prompt, answer }: &Pause) -> Option<String> {
+pub fn pause_note(Pause { prompt, answer, .. }: &Pause) -> Option<String> {
     let note = match (prompt.is_empty(), answer.is_empty()) {
         (true, _) => {
             "Your program waits for an extra Enter, with no prompt. It was given one each time.".into()

@@ -190,3 +190,45 @@ fn a_question_that_repeats_the_name_is_known_with_a_name_of_one_letter() {
     let question = format!(r#"printf("Is %s right? (Y/N) ", name); scanf(" %c", &again); flush(); {seed}"#);
     assert_eq!(fails("gehntoo/b.c", &[(seed, &question)], &[])["score"], 100.0);
 }
+
+#[test]
+fn a_question_of_yes_or_no_before_the_first_bet_is_no_offer_of_a_second_throw() {
+    let place = "\\n\", net);";
+    let rules = r#"printf("See the rules? (Y/N) ");
+        while (scanf(" %c", &again) == 1 && again != 'Y' && again != 'N') { flush(); printf("Please answer Y or N: "); }
+        flush();
+        if (again == 'Y') puts("Both begin with 75 points, and the first at 0 wins. A miss adds 2.");
+        again = 'Y';"#;
+    let change = (place, &*format!("{place} {rules}"));
+    for report in fails_with_any_throws(&[change], &[]) {
+        assert_eq!(report["score"], 100.0);
+    }
+    fails("gehntoo/b.c", &[change, ("12 * ft", "10 * ft")], &["net-height"]);
+}
+
+#[test]
+fn a_question_at_the_end_of_a_game_may_want_a_number_or_a_word() {
+    for question in [
+        r#"puts("Rate this game (1-5)"); scanf("%d", &n); flush();"#,
+        r#"do { printf("1. Go on\n2. Help\nChoice: "); scanf("%d", &n); flush(); } while (n != 1);"#,
+        r#"do { printf("Type 'go': "); scanf("%9s", word); flush(); } while (strcmp(word, "go"));"#,
+    ] {
+        let change = ("// 3 chances each", &*format!("{{ int n = 0; char word[10]; {question} }} //"));
+        assert_eq!(fails("gehntoo/b.c", &[change], &[])["score"], 100.0, "{question}");
+    }
+}
+
+#[test]
+fn a_question_may_repeat_the_net_as_it_was_typed() {
+    let place = "printf(\"Net = ";
+    let question = format!(r#"printf("So %s, OK? (Y/N) ", height); scanf(" %c", &again); flush(); {place}"#);
+    assert_eq!(fails("gehntoo/b.c", &[(place, &question)], &[])["score"], 100.0);
+}
+
+#[test]
+fn a_second_throw_that_is_always_offered_is_no_extra_question() {
+    let changes = [("h * 2 >= net", "h >= net"), ("-bet : 4", "-bet : bet"), ("diff = -9", "diff = -bet")];
+    for report in fails_with_any_throws(&changes, &["player-half", "player-rethrow-under", "computer-over"]) {
+        assert!(!report["notes"].to_string().contains("does not have the question"));
+    }
+}

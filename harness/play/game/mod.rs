@@ -6,6 +6,7 @@ pub mod explore;
 mod late;
 mod order;
 mod pauses;
+mod progress;
 mod questions;
 mod route;
 mod search;

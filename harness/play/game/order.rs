@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 
-use super::pauses::out_of_step;
+use super::progress::out_of_step;
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{Mark, StepReading, mean_cost};

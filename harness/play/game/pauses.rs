@@ -1,14 +1,17 @@
 //! Finds a program's pauses, by playing its first run again with an answer for each.
 
+use std::collections::BTreeSet;
+use std::slice::from_ref;
+
 use anyhow::Result;
 
+use super::progress::{false_offer, out_of_step, reach, stumbles};
 use super::table::{Plan, Table};
-use crate::judge::referee::Reading;
-use crate::judge::referee::misses::breaking_point;
 use crate::judge::referee::observed::{StepReading, all_proofs};
 use crate::judge::referee::run::{Run, Step};
+use crate::judge::referee::{Reading, trust};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
-use crate::read::output::{Output, echo};
+use crate::read::output::Output;
 use crate::read::pauses::Pauses;
 use crate::read::screen;
 use crate::read::words::masked;
@@ -53,43 +56,64 @@ impl Table<'_> {
         is_new: bool,
     ) -> Result<Option<(Pauses, (Run, Reading))>> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
-        let (Some(step), proofs) = reach(run, reading) else { return Ok(None) };
+        let (Some(step), proofs) = reach(self.suite, run, reading) else { return Ok(None) };
         let may_pause = is_new && out_of_step(run, reading).is_some();
         let (prompts, questions) = if false_offer(run, reading) == Some(step) {
-            (vec![step], vec![step])
+            // The line may as well have gone to an extra prompt, and the game's own have come next.
+            (vec![step, step - 1], vec![step, step - 1])
         } else if may_pause {
             (doubtful_prompts(run, reading, step), questions(self, step))
         } else {
             (Vec::new(), questions(self, step))
         };
         let with_enter = prompts.into_iter().map(|at| (at, String::new()));
+        let mut found = Vec::new();
         for (at, answer) in with_enter.chain(self.keys_for(questions)) {
             let pauses = and_prompt(&self.pauses, run, at, &answer);
             let played = self.run(self.usual(0), &pauses)?;
-            let (first, more) = reach(&played.0, &played.1);
-            // A question of the game that takes the answer may get past this step too, but then the run goes astray.
-            if first.is_none_or(|first| first > step)
-                && more > proofs
-                && all_proofs(&played.1) >= all_proofs(reading)
-                && match answer.is_empty() {
-                    true => ignores_line(run, at, &played.0),
-                    false => !asks_again(run, at, &played.0) && self.takes_next_line(at, &pauses)?,
-                }
-            {
-                return Ok(Some((pauses, played)));
-            }
-            // Each run that hangs costs seconds.
-            if played.0.is_slow() && !answer.is_empty() {
+            let (first, more) = reach(self.suite, &played.0, &played.1);
+            let gets_further = first.is_none_or(|first| first > step) && more > proofs;
+            if gets_further && self.stays_in_step(at, &answer, &pauses, &played)? {
+                found.push((at, pauses, played));
+            } else if played.0.is_slow() && !answer.is_empty() {
+                // Each run that hangs costs seconds.
                 break;
             }
         }
-        Ok(None)
+        // A question is the game's own if the rest of the run depends on its answer.
+        let matters = |(at, _, (run, _)): &(usize, Pauses, (Run, Reading))| {
+            found.iter().any(|(other, _, played)| other == at && !end_alike(run, &played.0))
+        };
+        let own = Vec::from_iter(found.iter().filter(|it| matters(it)).map(|it| it.0));
+        found.retain(|(at, ..)| !own.contains(at));
+        // Of two prompts in a row either can be skipped, if the game's takes Enter. But only one way gives it its line.
+        let found = found.into_iter().map(|(_, pauses, played)| (pauses, played));
+        Ok(found.min_by_key(|(_, (run, reading))| trust::count(from_ref(run), from_ref(reading)).0))
+    }
+
+    /// A question of the game that takes the answer may get a run further too, but then that run goes astray.
+    fn stays_in_step(
+        &self,
+        at: usize,
+        answer: &str,
+        pauses: &Pauses,
+        (run, reading): &(Run, Reading),
+    ) -> Result<bool> {
+        let (first, read) = (&self.runs[0], &self.readings[0]);
+        Ok(match answer.is_empty() {
+            true => stumbles(run, reading) <= stumbles(first, read) && ignores_line(first, at, run),
+            false => {
+                all_proofs(reading) >= all_proofs(read)
+                    && !asks_again(first, at, run)
+                    && self.takes_next_line(at, pauses)?
+            }
+        })
     }
 }
 
 /// Some pauses, and the prompt at the end of a step.
 pub fn and_prompt(pauses: &Pauses, run: &Run, step: usize, answer: &str) -> Pauses {
-    let typed = Vec::from_iter(run.steps[..=step].iter().filter_map(|step| echo(step.typed())));
+    let typed = Vec::from_iter(run.steps[..=step].iter().map(|step| step.typed().to_owned()));
     pauses.and(&prompt(run, step), &typed, answer)
 }
 
@@ -120,33 +144,12 @@ pub fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize>
     prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])).collect()
 }
 
-/// A pause puts the lines out of step, so that one seems to be refused or to show nothing.
-pub fn out_of_step(run: &Run, reading: &Reading) -> Option<usize> {
-    let is_off = |(step, own): (&StepReading, &Step)| {
-        step.has_branched_at_once() || step.after.held.is_some() && own.output.text.is_empty()
-    };
-    let first = reading.iter().zip(&run.steps).position(is_off);
-    first.into_iter().chain(breaking_point(reading).map(|at| at.step)).min()
-}
-
-/// An extra prompt in the middle of a turn may pass for a question that follows some draws. But it comes in every turn,
-/// and with no draw before it, or with just the typed number.
-fn false_offer(run: &Run, reading: &Reading) -> Option<usize> {
-    let is_offer = |(own, step): (&Step, &StepReading)| {
-        step.after.held.is_some()
-            || step.after.late.iter().any(|&(_, value)| own.typed().parse() == Ok(value))
-    };
-    let steps = run.steps.iter().zip(reading);
-    let first = steps.clone().position(is_offer)?;
-    let mut alike = steps.filter(|(own, _)| own.prompt() == run.steps[first].prompt());
-    (alike.clone().count() >= SIGHTINGS && alike.all(is_offer)).then_some(first)
-}
-
-/// The first step that does not go by the rules, and how many before it prove that they were in step.
-fn reach(run: &Run, reading: &Reading) -> (Option<usize>, usize) {
-    let branch = reading.iter().position(StepReading::has_branched);
-    let first = [branch, out_of_step(run, reading), false_offer(run, reading)].into_iter().flatten().min();
-    (first, all_proofs(&reading[..first.unwrap_or(reading.len())]))
+/// Whether two runs end with the same numbers, but for those that one of them adds.
+fn end_alike(a: &Run, b: &Run) -> bool {
+    let [a, b] = [a, b].map(|run| {
+        BTreeSet::from_iter(run.steps.last().iter().flat_map(|last| &last.output.numbers).map(|it| it.value))
+    });
+    a.is_subset(&b) || b.is_subset(&a)
 }
 
 /// Whether a run that gave Enter at the end of a step went on as one did that typed a line there.

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use super::pauses::{and_prompt, doubtful_prompts, out_of_step, prompt};
+use super::pauses::{and_prompt, doubtful_prompts, prompt};
+use super::progress::{out_of_step, unheard};
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::observed::{Mark, Observed, StepReading};
 use crate::judge::referee::run::Step;
 use crate::read::pauses::{Pauses, answers, opening_answers};
-use crate::read::prompts::ends_with_yes_or_no;
 
 impl Table<'_> {
     /// Where a game comes back to its first prompt and the program does not, that prompt is an extra question, as for
@@ -40,14 +40,8 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// The first question of yes or no, where the game has none or has not shown what it would be about.
     pub(super) fn unheard_question(&self, last: usize) -> Vec<usize> {
-        let is_unheard = |&at: &usize| {
-            let state = &self.readings[0][at].after;
-            ends_with_yes_or_no(&self.runs[0].steps[at].output.text)
-                && (state.held.is_some() || !self.suite.takes_yes_or_no(self.readings[0][at].asks()))
-        };
-        Vec::from_iter((0..=last).find(is_unheard))
+        Vec::from_iter(unheard(self.suite, &self.runs[0], &self.readings[0]).filter(|&at| at <= last))
     }
 
     /// A question that takes any line puts each later line one prompt early. To skip one of those would mend the run

@@ -24,6 +24,7 @@ use crate::parallel;
 use crate::play::cases::Examiner;
 use crate::play::executor::Executor;
 use crate::play::template::Draw;
+use crate::read::output::Form;
 use crate::read::pauses::Pauses;
 use crate::suite::Suite;
 use crate::suite::case::Case;
@@ -51,6 +52,8 @@ pub struct Table<'a> {
     pub(super) first_attempt: usize,
     pub(super) wording: Wording,
     pub pauses: Pauses,
+    /// The pairs of prompts that were searched for an extra one in vain.
+    pub(super) tried: Vec<[Option<Form>; 2]>,
     pub runs: Vec<Run>,
     pub readings: Vec<Reading>,
 }
@@ -95,6 +98,7 @@ impl<'a> Table<'a> {
             first_attempt: 0,
             wording,
             pauses,
+            tried: Vec::new(),
             runs,
             readings,
         })

@@ -6,7 +6,7 @@ use std::slice::from_ref;
 
 use anyhow::Result;
 
-use super::pauses::out_of_step;
+use super::progress::out_of_step;
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
 use crate::judge::referee::observed::{StepReading, all_proofs, mean_cost};

@@ -34,7 +34,9 @@ impl Native {
             inputs.push(format!("{PRODUCTS}-caller-{at}.c"));
             write(&self.folder.join(&inputs[at]), text + "}\n")?;
         }
-        Ok(succeeded(&self.link(&inputs, name, &["-w", "-std=gnu17"], site)?))
+        // C has no exceptions, and tables for them take a tenth of the compiler's time.
+        let flags = ["-w", "-std=gnu17", "-fno-asynchronous-unwind-tables"];
+        Ok(succeeded(&self.link(&inputs, name, &flags, site)?))
     }
 
     pub fn call(&self, all: &[Calls], site: Site) -> Result<Vec<Vec<Returned>>> {
