@@ -38,6 +38,14 @@ mod tests {
     use Status::*;
 
     #[test]
+    fn only_a_fault_costs_points_and_a_case_that_cannot_happen_has_no_share() {
+        let verdicts =
+            [Verdict::Right, Verdict::Missing(()), Verdict::OverBudget, Verdict::Moot, Verdict::Unclear(())];
+        let cases = verdicts.each_ref().map(status);
+        assert_eq!(score(8.0, &cases), Score { status: Fail, points: 2.0, undecided: 4.0 });
+    }
+
+    #[test]
     fn cases_share_the_points_equally() {
         let of = |cases: &[Status]| {
             let Score { status, points, undecided } = score(2.0, cases);

@@ -45,6 +45,6 @@ pub fn recognise(suites: &[Suite], executor: &dyn Executor) -> Result<Result<usi
 fn play(executor: &dyn Executor, lines: &[String]) -> Result<Transcript> {
     let (mut lines, mut pausing, known) = (lines.iter().cloned(), Pausing::default(), Pauses::default());
     executor.play(&Case::default(), Some(0), &mut |output| {
-        pausing.answer(&known, output, &[]).map(String::from).or_else(|| lines.next()).map(Input::Line)
+        pausing.answer(&known, output, &[], false).map(String::from).or_else(|| lines.next()).map(Input::Line)
     })
 }

@@ -98,6 +98,17 @@ mod tests {
     }
 
     #[test]
+    fn the_cursor_moves_within_a_line() {
+        assert_eq!(text(b"123\x1b[2D9\x1b[3C7"), "193  7");
+        assert_eq!(text(b"wait\x1b[1K5"), "    5");
+    }
+
+    #[test]
+    fn typographic_marks_are_read_as_plain_ones() {
+        assert_eq!(text("\u{feff}it’s −5".as_bytes()), "it's -5");
+    }
+
+    #[test]
     fn clearing_the_screen_takes_nothing_back() {
         assert_eq!(text(b"\x1b[38;5;45m53\x1b[0m\x1b[2J\x1b[H7"), "53\n7");
     }

@@ -168,6 +168,8 @@ mod tests {
             "your wins: 2. my wins: 1.",
             "computer vs jim\n1 - 2",
             "jim lost 1 and won 2",
+            "after 3 games: you 2, computer 1",
+            "3 games, 2 for you and 1 for me",
             "jim: 2 won, 1 lost\ncomputer: 1 won, 2 lost",
             "player 1 won twice, player 2 won 1",
             "victorias de jim: 2\nvictorias del ordenador: 1",

@@ -151,6 +151,9 @@ pub struct Variant {
     /// It changes the order of play, so it is tried before a program's wording is learnt.
     #[serde(default)]
     pub reorders: bool,
+    /// Built-in games: for the question of an event, the lines that it wants in place of the assignment's.
+    #[serde(default)]
+    pub keys: BTreeMap<String, BTreeMap<String, String>>,
     /// Older suites have it. It is no longer needed.
     #[serde(default)]
     #[allow(dead_code)]

@@ -106,6 +106,11 @@ impl Suite {
         answers.flat_map(|(_, lines)| lines.iter()).any(|line| ["y", "n"].contains(&&*line.to_lowercase()))
     }
 
+    /// Whether the game shows numbers that follow from the lines, and so prove which question got each.
+    pub fn has_numbers(&self) -> bool {
+        self.facts.iter().any(Fact::is_plain_number)
+    }
+
     /// Whether the line before the event was not taken.
     pub fn is_refusal(&self, event: Option<EventId>) -> bool {
         event.is_some_and(|event| self[event].refusal || self[event].ungraded)

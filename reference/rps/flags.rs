@@ -27,6 +27,7 @@ crate::flags::declare! {
         NeverStops "never-stops" "Plays another round after 0",
         OtherIsYes "other-is-yes" "Takes any number but 0 as yes",
         OtherIsNo "other-is-no" "Takes any number but 1 as no",
+        AgainByLetters "again-by-letters" "Wants y or n for another round",
         TwoIsYes "two-is-yes" "Takes 2 as yes",
     }
 }

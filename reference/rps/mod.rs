@@ -58,7 +58,14 @@ impl Session {
 
     pub fn feed(&mut self, line: &str, out: Emit) {
         let Some(prompt) = self.prompt.take() else { return };
-        let refusal = match (prompt, number::whole(line)) {
+        let wants_letter = self.flags.on(F::AgainByLetters) && matches!(prompt, Event::AskAgain { .. });
+        let number = match (line, number::whole(line)) {
+            ("n", _) if wants_letter => Some(0),
+            ("y", _) if wants_letter => Some(1),
+            (_, Some(0 | 1)) if wants_letter => Some(-1),
+            (_, number) => number,
+        };
+        let refusal = match (prompt, number) {
             (_, None) => Some(Event::Unreadable),
             (Event::AskChoice { .. }, Some(choice)) => self.choose(choice, out),
             (_, Some(answer)) => self.answer(answer, out),
@@ -113,9 +120,9 @@ impl Session {
                         results,
                     },
                 );
-                // Another program may replay a tie, or end, without waiting for an answer. After a bad choice it has
+                // Another program may play on, as after a tie, or end, without waiting for an answer. After a bad choice it has
                 // only given up.
-                if choice == pick && out.decide(Some("quit"), false) {
+                if out.decide(Some("quit"), false) {
                     self.next_round(out);
                 } else if !is_taken || out.decide(Some("ask-again"), true) {
                     self.ask(Event::AskAgain { round }, out);

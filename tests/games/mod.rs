@@ -13,6 +13,7 @@ mod reordered;
 mod replays;
 mod reports;
 mod retries;
+mod rounds;
 mod run;
 mod statistics;
 mod turns;

@@ -232,3 +232,20 @@ fn a_second_throw_that_is_always_offered_is_no_extra_question() {
         assert!(!report["notes"].to_string().contains("does not have the question"));
     }
 }
+
+#[test]
+fn the_question_about_another_game_may_also_come_before_the_first() {
+    let question = r#"printf("Rematch? (Y/N)\n"); scanf(" %c", &again); flush();"#;
+    for place in ["printf(\"Name?", "while (again =="] {
+        let report = fails("gehntoo/b.c", &[(place, &format!("{question} {place}"))], &[]);
+        assert_eq!(report["score"], 100.0, "{place}");
+    }
+    let first = ("int computer = ROCK;", "int computer = ROCK; if (!GetYesOrNo()) return 0;");
+    assert_eq!(fails("rps/a.c", &[first], &[])["score"], 100.0);
+}
+
+#[test]
+fn a_menu_before_each_game_is_answered_each_time() {
+    let menu = r#"{ int n; do { printf("1. Play\n2. Rules\nChoice: "); scanf("%d", &n); flush(); } while (n != 1); }"#;
+    assert_eq!(fails("gehntoo/b.c", &[("srand(atoi", &format!("{menu} srand(atoi"))], &[])["score"], 100.0);
+}

@@ -5,6 +5,8 @@ pub mod charge;
 mod course;
 mod numbers;
 mod slots;
+#[cfg(test)]
+pub mod tests;
 mod texts;
 mod verdicts;
 mod vocabulary;
@@ -199,33 +201,5 @@ impl Trial<'_> {
             Difference::ExtraRows => Problem::Extra,
         };
         Some(Miss::new(Check::Wording, self.reference.last(), problem))
-    }
-}
-
-#[cfg(test)]
-pub mod tests {
-    use super::*;
-    use crate::judge::lesson::Lesson;
-
-    /// The first problem in each run of a program, with `?` after a doubt and `-` for none. Each screen is as
-    /// [`Printout::of`] reads it, and the facts are learnt.
-    pub fn problems(reference: &[&str], program: &[&str]) -> String {
-        let (suite, case) = (Suite::default(), Case { eof: true, ..Case::default() });
-        let [references, programs] =
-            [reference, program].map(|all| Vec::from_iter(all.iter().map(|it| Printout::of(it))));
-        let lesson = Lesson::of(&suite, &vec![&case; references.len()], &Vec::from_iter(&references));
-        let trial = |((reference, program), expected)| Trial {
-            case: &case,
-            compare: Compare::Behaviour,
-            reference,
-            program,
-            expected,
-        };
-        let trials: Vec<Trial> = references.iter().zip(&programs).zip(&lesson.runs).map(trial).collect();
-        let shown = |all: Vec<Miss>| {
-            all.first()
-                .map_or("-".into(), |it| format!("{:?}{}", it.problem, if it.is_doubt { "?" } else { "" }))
-        };
-        Vec::from_iter(misses(&suite, &lesson.facts, &trials).into_iter().map(shown)).join(" ")
     }
 }

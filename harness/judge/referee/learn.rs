@@ -113,7 +113,15 @@ fn is_draw_first(event: &Observed) -> Option<bool> {
 /// A prompt is learnt where the step after it proves that the line went to the right question, or where the
 /// program answers a line in another way than the same line again.
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
-    let is_refusal = |step: &StepReading| step.is_refusal(suite);
+    // With no numbers to go by, a reply that comes word for word again for the same line is a refusal, however it was read.
+    let repeated = runs.clone().filter(|_| !suite.has_numbers()).filter_map(|(run, reading)| {
+        let (last, again) = (&run.steps.last()?.output, run.second_reply.as_ref()?);
+        let shows_nothing = reading.get(run.steps.len() - 1)?.marks().all(|it| it.shown != Shown::Right);
+        (shows_nothing && last.text == again.text).then(|| last.words())
+    });
+    let repeated = Vec::from_iter(repeated);
+    let is_refused = |step: &Step| !repeated.is_empty() && repeated.contains(&step.output.words());
+
     let is_repeated = |step: &Step, again: &Output| again.tails == step.output.tails;
     let (mut prompts, mut after_branches) = (Prompts::default(), Vec::new());
     for (run, reading) in runs.clone() {
@@ -122,7 +130,8 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
             && run.second_reply.as_ref().is_some_and(|again| !is_repeated(&run.steps[last], again));
         let mut is_proven = has_moved_on;
         for (at, step) in reading.iter().enumerate().rev() {
-            let was_refused = at > 0 && is_refusal(&reading[at - 1]);
+            let is_refusal = |at: usize| reading[at].is_refusal(suite) || is_refused(&run.steps[at]);
+            let was_refused = at > 0 && is_refusal(at - 1);
             // Other draws and branches can explain any ending, and anything after a step that was held.
             let is_guess = reading.get(at + 1).is_some_and(|next| {
                 let is_open = step.after.held.is_some() || next.after.prompt.is_none();
@@ -132,7 +141,7 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 .after
                 .prompt
                 .as_ref()
-                .filter(|_| is_proven && !is_refusal(step) && !was_refused && !is_guess)
+                .filter(|_| is_proven && !is_refusal(at) && !was_refused && !is_guess)
             {
                 match step.has_branched() {
                     true => after_branches.push((&run.steps[at].output, prompt.tag())),
@@ -146,8 +155,7 @@ fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)>
                 && step.marks().all(|it| !suite[it.fact].is_plain_number())
                 || step.marks().all(|it| suite[it.fact].is_plain_number() && it.draw.is_none())
                     && reading.get(at + 1).is_some_and(StepReading::is_proof);
-            let is_doubtful =
-                is_refusal(step) || step.is_blank() && !is_sure && !(has_moved_on && at == last);
+            let is_doubtful = is_refusal(at) || step.is_blank() && !is_sure && !(has_moved_on && at == last);
             is_proven = step.proves_its_line() || is_proven && !is_doubtful;
         }
     }

@@ -8,7 +8,7 @@ use super::blocked::{self, Ways};
 use super::draws::{Draws, Fairness};
 use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events};
-use super::observed::{Shown, Slip};
+use super::observed::{Observed, Shown, Slip};
 use super::occurrences::Occurrence;
 use super::run::Run;
 use super::suspects::misses;
@@ -97,13 +97,18 @@ impl<'a> Sheet<'a> {
                 }
             }
         }
-        let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
-            let (at, _) = events(reading).find(|(_, it)| it.marks.iter().any(|mark| mark.draw.is_some()))?;
-            Some((run, at))
-        });
         for &variant in variants {
+            // It shows in the first draw, or in the first line that it wants another key for.
+            let shows_it = |event: &Observed| {
+                event.marks.iter().any(|mark| mark.draw.is_some())
+                    || suite[variant].keys.contains_key(event.event.tag())
+            };
+            let first = || {
+                let mut runs = record.readings.iter().enumerate();
+                runs.find_map(|(run, reading)| Some((run, events(reading).find(|(_, it)| shows_it(it))?.0)))
+            };
             let rules = suite[variant].breaks.iter().filter_map(|rule| suite.rule_id(rule));
-            for (rule, (run, at)) in rules.filter_map(|rule| Some((rule, first_draw?))) {
+            for (rule, (run, at)) in rules.filter_map(|rule| Some((rule, first()?))) {
                 sheet.fail(rule, Miss { run, at, problem: Problem::Follows(variant), suspects: Vec::new() });
             }
         }

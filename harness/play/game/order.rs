@@ -20,6 +20,8 @@ use crate::suite::Suite;
 struct Fit {
     /// How many facts are just as the rules have them.
     exact: usize,
+    /// So many that they are no chance. A game with no numbers has few.
+    has_enough: bool,
     steps: usize,
     /// The steps that end with a question of yes or no, and are taken to ask another.
     misheard: usize,
@@ -41,8 +43,10 @@ impl Fit {
             let at = reading.iter().position(|step| step.marks().any(is_it))?;
             Some((at, reading[at].marks().any(|mark| is_it(mark) && mark.is_exact())))
         };
+        let exact = reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count();
         Self {
-            exact: reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count(),
+            exact,
+            has_enough: exact >= if suite.has_numbers() { WARM_UP_LINES } else { SIGHTINGS },
             steps: reading.len(),
             misheard: misheard.count(),
             branches: reading.iter().filter(|step| step.has_branched()).count(),
@@ -58,7 +62,7 @@ impl Fit {
         let is_sooner = firsts.any(|((own, is_right), (other, _))| is_right && own < other);
         let [own, other] = [self.exact, rival.exact].map(|it| it as f64);
         let is_straighter = self.branches == 0 && rival.branches >= SIGHTINGS;
-        self.exact >= WARM_UP_LINES
+        self.has_enough
             && if is_sooner || is_straighter { own >= NEARLY_ALL * other } else { MOST * own >= other }
             || self.misheard == 0 && 2 * rival.misheard > rival.steps && self.turns >= REPEATS
     }

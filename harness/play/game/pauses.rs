@@ -80,6 +80,9 @@ impl Table<'_> {
                 break;
             }
         }
+        // An answer may end the program, as N does to "Ready?".
+        let most = found.iter().map(|(_, _, (run, _))| run.steps.len()).max();
+        found.retain(|(_, _, (run, _))| Some(run.steps.len()) == most);
         // A question is the game's own if the rest of the run depends on its answer.
         let matters = |(at, _, (run, _)): &(usize, Pauses, (Run, Reading))| {
             found.iter().any(|(other, _, played)| other == at && !end_alike(run, &played.0))

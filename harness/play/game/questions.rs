@@ -2,35 +2,31 @@
 
 use anyhow::Result;
 
-use super::pauses::{and_prompt, doubtful_prompts, prompt};
+use super::pauses::{doubtful_prompts, prompt};
 use super::progress::{out_of_step, unheard};
 use super::table::{Plan, Table};
 use crate::judge::referee::Reading;
 use crate::judge::referee::observed::{Mark, Observed, StepReading};
-use crate::judge::referee::run::Step;
 use crate::read::pauses::{Pauses, answers, opening_answers};
+use crate::read::screen;
 
 impl Table<'_> {
-    /// Where a game comes back to its first prompt and the program does not, that prompt is an extra question, as for
-    /// a name.
+    /// Where a game comes back to its first question, a program that opens without that question's facts may have an
+    /// extra one, as for a name or "Do you want to play?".
     pub(super) fn find_opening_question(&mut self) -> Result<()> {
         let (run, reading) = (&self.runs[0], &self.readings[0]);
         let comes_back = |[before, step]: &[StepReading; 2]| {
             let is_first = |it: &Observed| Some(it.event.tag()) == reading[0].asks();
             before.asks() != reading[0].asks() && step.events.iter().any(is_first)
         };
-        let comes_again = |step: &Step| step.output.tails.first() == run.steps[0].output.tails.first();
+
         let starts_badly =
             |reading: &Reading| reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
-        if !starts_badly(reading)
-            || !reading.array_windows().any(comes_back)
-            || run.steps[1..].iter().any(comes_again)
-            || run.is_slow()
-        {
+        if !starts_badly(reading) || !reading.array_windows().any(comes_back) || run.is_slow() {
             return Ok(());
         }
         for answer in opening_answers(&prompt(run, 0)) {
-            let pauses = and_prompt(&self.pauses, run, 0, &answer);
+            let pauses = self.pauses.and_opening(&prompt(run, 0), &answer);
             let (run, reading) = self.run(self.usual(0), &pauses)?;
             if !starts_badly(&reading) && out_of_step(&run, &reading).is_none() {
                 (self.pauses, self.runs[0], self.readings[0]) = (pauses, run, reading);
@@ -38,6 +34,15 @@ impl Table<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A program may ask "Play? (Y/N)" before its first game in the words that it has for the next ones.
+    pub(super) fn keep_questions_early(&mut self) {
+        let run = &self.runs[0];
+        let drawn = self.readings[0].iter().position(|step| step.after.has_drawn);
+        let later = &run.transcript.exchanges[drawn.map_or(0, |at| run.steps[at].exchanges.end)..];
+        let later = Vec::from_iter(later.iter().map(|exchange| screen::text(&exchange.output)));
+        self.pauses.keep_early(&later, &Vec::from_iter(run.steps.iter().map(|step| step.typed().to_owned())));
     }
 
     pub(super) fn unheard_question(&self, last: usize) -> Vec<usize> {
@@ -54,7 +59,7 @@ impl Table<'_> {
     /// A key may as well answer a question of the game. Only numbers that follow from the lines show that it does not,
     /// so a game that has none gets no keys.
     pub(super) fn keys_for(&self, mut steps: Vec<usize>) -> impl Iterator<Item = (usize, String)> {
-        steps.retain(|_| self.suite.fact_ids().any(|fact| self.suite[fact].is_plain_number()));
+        steps.retain(|_| self.suite.has_numbers());
         steps
             .into_iter()
             .flat_map(|at| answers(&prompt(&self.runs[0], at)).into_iter().map(move |it| (at, it)))
@@ -63,6 +68,13 @@ impl Table<'_> {
     /// If a key has answered a question of the game, that question's own line is refused at the next one, and the run is
     /// back in step. A line that is refused gets the same reply when it is typed again.
     pub(super) fn takes_next_line(&self, question: usize, pauses: &Pauses) -> Result<bool> {
+        // No question of the game is one of yes or no there.
+        if unheard(self.suite, &self.runs[0], &self.readings[0]) == Some(question)
+            && !self.readings[0][question].after.has_drawn
+            && self.readings[0][question].after.held.is_none()
+        {
+            return Ok(true);
+        }
         let steps = &self.runs[0].steps;
         let first = steps.iter().position(|it| it.output.ends_as(&steps[question].output));
         let plan =

@@ -112,23 +112,32 @@ impl<'a> Route<'a> {
         if is_back && self.own.is_empty() && self.has_started && self.arrivals == 0 {
             self.own.extend(self.last_own.iter().cloned());
         }
+        let suite = self.suite;
+        let is_valid = |text: &str| {
+            let mut events = Vec::new();
+            session.clone().feed(text, &mut events);
+            !events.first().is_some_and(|first| suite.is_refusal(suite.event_id(first.tag())))
+        };
+        // Under a mistake, the game may want another key for a line.
+        let keyed = |text: String| {
+            let mut keys = suite.variants.iter().filter_map(|it| it.keys.get(prompt.tag())?.get(&text));
+            keys.find(|key| is_valid(key)).cloned().unwrap_or(text)
+        };
         let line = |text, is_own| Line { text, prompt: prompt.tag(), is_own };
         // The lines for a prompt that the program has passed over are dropped.
         if let Some(at) = self.own.iter().position(|(tag, _)| *tag == prompt.tag()) {
-            return self.own.drain(..=at).next_back().map(|(_, text)| line(text, true));
+            return self.own.drain(..=at).next_back().map(|(_, text)| line(keyed(text), true));
         }
         let fits = |(selector, _): &(&Selector, _)| selector.matches(prompt);
         let answers =
             self.answers.iter().copied().find(fits).into_iter().chain(self.suite.answers.iter().find(fits));
         let mut last_resort = None;
         for template in answers.flat_map(|(_, lines)| lines.iter()) {
-            let text = self.filler.fill(template, &|name| prompt.value(name));
+            let text = keyed(self.filler.fill(template, &|name| prompt.value(name)));
             if self.refused.contains(&text) || self.tried.contains(&template) {
                 continue;
             }
-            let mut events = Vec::new();
-            session.clone().feed(&text, &mut events);
-            if !events.first().is_some_and(|first| self.suite.is_refusal(self.suite.event_id(first.tag()))) {
+            if is_valid(&text) {
                 self.tried.push(template);
                 return Some(line(text, false));
             }

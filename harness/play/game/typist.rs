@@ -100,6 +100,13 @@ impl Progress {
         }
     }
 
+    /// Whether the present line is for a prompt at which an earlier one has led to a draw.
+    fn is_in_turn(&self) -> bool {
+        let prompt = self.line.as_ref().map(|line| line.prompt);
+        let mut steps = self.steps.iter().zip(&self.reading).filter(|(step, _)| step.prompt() == prompt);
+        steps.any(|(_, read)| read.marks().any(|mark| mark.draw.is_some()))
+    }
+
     fn pause(&mut self, answer: &str) -> Option<Input> {
         self.pauses += 1;
         self.printed.push(b'\n');
@@ -122,7 +129,7 @@ impl Typist<'_> {
             if is_repeating {
                 return None;
             }
-            if let Some(answer) = pausing.answer(self.pauses, output, &it.lines) {
+            if let Some(answer) = pausing.answer(self.pauses, output, &it.lines, it.is_in_turn()) {
                 return it.pause(answer);
             }
             if it.close(&self.referee, None)?.slip == Some(Slip::Waits) && it.pauses < CLOSING_PAUSES {

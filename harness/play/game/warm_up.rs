@@ -9,13 +9,15 @@ use anyhow::Result;
 use super::progress::out_of_step;
 use super::table::{Plan, Table};
 use crate::judge::referee::learn::Wording;
-use crate::judge::referee::observed::{StepReading, all_proofs, mean_cost};
+use crate::judge::referee::observed::{Mark, StepReading, all_proofs, mean_cost};
 use crate::judge::referee::run::Run;
 use crate::judge::referee::{Reading, Record, trust};
 use crate::model::thresholds::{REPEATS, SIGHTINGS, WARM_UP_LINES};
+use crate::model::transcript::Ending;
 use crate::parallel;
 use crate::read::pauses::Pauses;
 use crate::read::prompts::{Cue, Prompts};
+use crate::suite::selector::Selector;
 
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
@@ -35,12 +37,13 @@ impl Table<'_> {
         self.prefer(order, self.pauses.clone())?;
         if self.readings[0].iter().any(|step| step.after.has_drawn) {
             self.prefer(self.variants.clone(), self.pauses.without_keys())?;
+            self.keep_questions_early();
         }
         self.learn(1)?;
         // Where no facts prove which prompt is which, typing each line twice does.
         for lines in 1..WARM_UP_LINES / SIGHTINGS {
             let is_open = |step: &StepReading| {
-                step.cue == Cue::Unknown
+                (step.cue == Cue::Unknown || !self.suite.has_numbers() && !step.is_proof())
                     && step.after.prompt.is_some()
                     && step.marks().all(|mark| mark.draw.is_none())
             };
@@ -125,7 +128,8 @@ impl Table<'_> {
     }
 
     /// Where the first run takes one last line for two questions, it is played again with each line held to its first
-    /// meaning. The new run is kept if it gets as far, and assumes less in a step.
+    /// meaning. The new run is kept if it gets as far, and assumes less in a step. A game with no numbers may also seem
+    /// to ask a question that it leaves out, but then it does not end when it is told to.
     fn replay_if_ambiguous(&mut self) -> Result<()> {
         let (mut prompts, mut is_ambiguous) = (Prompts::default(), false);
         for (step, read) in self.runs[0].steps.iter().zip(&self.readings[0]) {
@@ -140,14 +144,30 @@ impl Table<'_> {
             let (run, reading) =
                 self.replay_with(Wording { prompts, ..self.wording.clone() }, &self.pauses.clone())?;
             let old = &self.readings[0];
-            if reading.len() >= old.len()
-                && all_proofs(&reading) >= all_proofs(old)
-                && mean_cost(&reading) < mean_cost(old)
+            let is_likelier = match !self.suite.has_numbers() && reading.iter().any(StepReading::has_branched)
             {
+                true => {
+                    !reading.iter().flat_map(StepReading::marks).any(Mark::is_miss)
+                        && !self.ends_when_told()?
+                }
+                false => mean_cost(&reading) < mean_cost(old),
+            };
+            if is_likelier && reading.len() >= old.len() && all_proofs(&reading) >= all_proofs(old) {
                 (self.runs[0], self.readings[0]) = (run, reading);
             }
         }
         Ok(())
+    }
+
+    fn ends_when_told(&self) -> Result<bool> {
+        let suite = self.suite;
+        let ends = |until: &Selector| suite.events.iter().any(|it| it.ends && until.names(&it.name));
+        let cases = suite
+            .case_ids()
+            .filter(|&id| !suite[id].gives_lines() && suite[id].until.as_ref().is_some_and(ends));
+        let Some(id) = cases.min_by_key(|&id| &suite[id].name) else { return Ok(true) };
+        let (run, _) = self.run(Plan::Case { id, attempt: 0 }, &self.pauses)?;
+        Ok(run.transcript.ending != Ending::Waiting)
     }
 
     /// The first run may be out of step only because its prompts were not known yet. It is played again with those

@@ -222,6 +222,7 @@ impl Checker<'_> {
         known(&variant.breaks, &self.rules, "rule", origin, "breaks")?;
         known(&variant.rule, &self.rules, "rule", origin, "rule")?;
         known(&variant.shown_by, &self.facts, "fact", origin, "shown-by")?;
+        known(variant.keys.keys(), &self.events, "event", origin, "keys")?;
         let message = "a mistake needs `says`: a sentence that tells the student what the program did";
         require(variant.breaks.is_empty() || !variant.says.is_empty(), origin, "flag", message)?;
         if variant.default {

@@ -121,8 +121,12 @@ impl Explanation<'_> {
             _ => MINOR,
         };
         // Where the slots are not known yet, numbers that are just as the rules have them say most about the step.
-        let exact =
-            Vec::from_iter(marks.clone().filter(|mark| mark.is_exact()).filter_map(|mark| mark.number));
+        // Not so one that a known slot has too.
+        let is_in_own_slot = |mark: &Mark| {
+            self.free().any(|(at, value)| value == mark.value() && scene.slot_cost(at, mark.fact) == Some(0))
+        };
+        let exact = marks.clone().filter(|mark| mark.is_exact() && !is_in_own_slot(mark));
+        let exact = Vec::from_iter(exact.filter_map(|mark| mark.number));
         let others = scene.numbers.iter().filter(|(number, role)| role.is_none() && !exact.contains(number));
         let (mut minor, mut extra) = (MINOR * others.count() as u32, 0);
         for cost in self.free().map(cost) {

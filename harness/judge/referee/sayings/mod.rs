@@ -79,7 +79,7 @@ impl Sayings {
         let mut taken = Vec::new();
         for (run, reading) in runs.filter(|_| suite.fact_ids().any(is_learnt)) {
             let mut last = BTreeMap::new();
-            for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched()) {
+            for (at, step) in reading.iter().enumerate().filter(|(_, step)| !step.has_branched_at_once()) {
                 let (steps, text) = (&run.steps[..=at], &run.steps[at].output.text);
                 let asked = last.entry(steps[at].prompt()).or_insert((0, ""));
                 let (round, previous) = *asked;
@@ -87,7 +87,7 @@ impl Sayings {
                     *asked = (round + 1, text);
                     taken.push(&steps[at]);
                 }
-                for observed in &step.events {
+                for observed in step.happened() {
                     for fact in suite.facts_of(observed.kind).filter(|&fact| is_learnt(fact)) {
                         let sample =
                             Sample { event: &observed.event, steps, text: text.clone(), round, previous };

@@ -6,6 +6,7 @@ use crate::judge::referee::observed::Shown;
 use crate::judge::referee::sample::Sample;
 use crate::judge::referee::{labels, own_lines, trust};
 use crate::read::output::Printed;
+use crate::read::prompts::Cue;
 use crate::read::slots::{Slots, Vote};
 
 /// Learns from some runs alone, as the first runs of a program are.
@@ -188,4 +189,93 @@ fn an_old_total_in_one_kind_of_turn_is_a_question_though_a_scoreboard_has_the_ne
         })
     };
     assert_eq!([doubted(true).as_deref(), doubted(false).as_deref()], [Some("player-under"), None]);
+}
+
+#[test]
+fn the_old_total_in_a_sum_is_not_taken_for_the_new_one() {
+    let turn = |n: i64| {
+        let (mine, its) = (73 + 2 * n, 71 + 4 * n);
+        format!(
+            "<4>you threw {}: {mine} + 2 = {}\ncpu threw {}: {its} + 4 = {}\nbet?",
+            20 + 3 * n,
+            mine + 2,
+            38 - 2 * n,
+            its + 4
+        )
+    };
+    learn(&[run(&(1..=6).map(turn).collect::<String>())], |record| {
+        let facts = [1, 3].map(|number| carried(record, record.referee.wording, 6, number));
+        assert_eq!(facts, [vec![], vec!["player-total"]]);
+    });
+}
+
+#[test]
+fn a_wrong_total_teaches_its_slot_if_the_next_one_follows_from_it() {
+    let rounds = (1..=6).map(|n| round(4, [20 + 3 * n, 3, 75 + 3 * n], [38 - 2 * n, 4, 75 + 4 * n]));
+    learn(&[run(&rounds.collect::<String>())], |record| {
+        assert_eq!(carried(record, record.referee.wording, 6, 3), ["player-total"]);
+    });
+}
+
+#[test]
+fn a_total_that_is_printed_too_early_is_a_misprint_and_the_game_goes_on_from_the_right_one() {
+    let mut total = 75;
+    let rounds = (1..=7).map(|n| {
+        let (old, bet) = (total, [3, 7, 5, 9, 6, 8, 10][n as usize - 1]);
+        total -= bet;
+        round(bet, [40 + 2 * n, -bet, old], [38 - 2 * n, 4, 75 + 4 * n])
+    });
+    let misprinted = read(&[run(&rounds.collect::<String>())], |record| trust::decide(record).misprinted);
+    assert_eq!(misprinted, [GEHNTOO.fact_id("player-total").unwrap()].into());
+}
+
+#[test]
+fn only_the_steps_that_a_new_wording_bears_on_are_read_again() {
+    let run = run(&(round(4, [30, 2, 77], [45, -9, 66]) + "<4>a new line, with 7 in it\nbet?"));
+    read(&[], |tidy| {
+        let (old, mut new) = (tidy.referee.wording, tidy.referee.wording.clone());
+        assert_eq!(new.first_difference(old, &run), None);
+        new.slots.give(run.steps[5].output.numbers[0].slot, None);
+        assert_eq!(new.first_difference(old, &run), Some(5));
+        new.is_foretold ^= true;
+        assert_eq!(new.first_difference(old, &run), Some(0));
+    });
+}
+
+#[test]
+fn the_samples_slots_carry_its_facts_from_the_first_step_on() {
+    let mut session = BuiltIn(&GEHNTOO).game(&[]).unwrap().start(&mut Vec::new());
+    let steps = ["Jim", "12563", "3ft 3in"].into_iter().chain(["8", "Y"].repeat(12)).map(|line| {
+        let mut events = Vec::new();
+        session.feed(line, &mut events);
+        events
+    });
+    let steps = Vec::from_iter(steps);
+    let sample = Sample::learn(&GEHNTOO, steps.iter().map(|events| (&events[..], &[][..])));
+    let total = Output::new(b"Computer now has 12 points", &[]).numbers[0].slot;
+    assert_eq!(sample.slots.role(total).unwrap().facts, [GEHNTOO.fact_id("computer-total").unwrap()]);
+}
+
+#[test]
+fn a_slot_that_was_given_up_comes_back_if_its_numbers_are_the_missing_draws() {
+    let runs = [50, 47, 44].map(|height| run(&round(4, [height, -4, 71], [height - 20, 4, 79])));
+    read(&runs, |tidy| {
+        let mut wording = tidy.referee.wording.clone();
+        wording.slots.give(runs[0].steps[4].output.numbers[4].slot, None);
+        let referee = Referee { wording: &wording, ..tidy.referee };
+        let readings = &Vec::from_iter(runs.iter().map(|run| referee.read(run)));
+        let decided = trust::decide(&Record { referee, readings, ..*tidy });
+        assert_eq!(carried(tidy, &decided, 4, 4), ["height"]);
+    });
+}
+
+#[test]
+fn a_prompt_is_learnt_where_a_line_gets_another_reply_the_second_time() {
+    let cue = |again: &str| {
+        let first = run("^welcome\nname?<Jim>seed?");
+        let run = Run { second_reply: Some(Output::new(again.as_bytes(), &[])), ..first };
+        learn(std::slice::from_ref(&run), |record| record.referee.wording.cue(&run.steps[1].output))
+    };
+    assert_eq!(cue("bad seed\nseed?"), Cue::Asks("ask-seed"));
+    assert_eq!(cue("seed?"), Cue::Refuses);
 }
