@@ -28,6 +28,8 @@ crate::flags::declare! {
         OtherIsYes "other-is-yes" "Takes any number but 0 as yes",
         OtherIsNo "other-is-no" "Takes any number but 1 as no",
         AgainByLetters "again-by-letters" "Wants y or n for another round",
+        AgainByCapitals "again-by-capitals" "Wants Y or N for another round",
+        AsksTwice "asks-twice" "Asks about another round a second time after 1",
         TwoIsYes "two-is-yes" "Takes 2 as yes",
     }
 }

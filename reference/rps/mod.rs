@@ -43,11 +43,21 @@ pub struct Session {
     /// The prompt that waits for a line; `None` once the run is over.
     prompt: Option<Event>,
     just_refused: bool,
+    /// The question about another round has had one answer, and comes once more.
+    has_asked: bool,
 }
 
 impl Session {
     pub fn start(program: Program, flags: Flags, out: Emit) -> Self {
-        let mut session = Self { program, flags, round: 0, last: None, prompt: None, just_refused: false };
+        let mut session = Self {
+            program,
+            flags,
+            round: 0,
+            last: None,
+            prompt: None,
+            just_refused: false,
+            has_asked: false,
+        };
         session.next_round(out);
         session
     }
@@ -58,12 +68,14 @@ impl Session {
 
     pub fn feed(&mut self, line: &str, out: Emit) {
         let Some(prompt) = self.prompt.take() else { return };
-        let wants_letter = self.flags.on(F::AgainByLetters) && matches!(prompt, Event::AskAgain { .. });
-        let number = match (line, number::whole(line)) {
-            ("n", _) if wants_letter => Some(0),
-            ("y", _) if wants_letter => Some(1),
-            (_, Some(0 | 1)) if wants_letter => Some(-1),
-            (_, number) => number,
+        let letters = match self.flags.first(&[F::AgainByLetters, F::AgainByCapitals]) {
+            Some(F::AgainByLetters) => Some(["n", "y"]),
+            other => other.map(|_| ["N", "Y"]),
+        };
+        let number = match letters.filter(|_| matches!(prompt, Event::AskAgain { .. })) {
+            Some(letters) if letters.contains(&line) => Some(i64::from(line == letters[1])),
+            Some(_) => number::whole(line).map(|number| if number == 0 || number == 1 { -1 } else { number }),
+            None => number::whole(line),
         };
         let refusal = match (prompt, number) {
             (_, None) => Some(Event::Unreadable),
@@ -143,6 +155,14 @@ impl Session {
         };
         if !out.decide(None, again.is_some()) {
             return Some(Event::BadAgain);
+        }
+        // A program that asks again after yes may do so after no too.
+        self.has_asked = self.flags.on(F::AsksTwice)
+            && !self.has_asked
+            && (answer != 0 || out.decide(Some("quit"), false));
+        if self.has_asked {
+            self.ask(Event::AskAgain { round: self.round }, out);
+            return None;
         }
         let may_go_on = self.flags.number(F::RoundsLimit).is_none_or(|limit| self.round < limit);
         let goes_on = match again {

@@ -27,6 +27,20 @@ fn a_game_that_plays_on_without_asking_keeps_its_points_for_the_rounds() {
 }
 
 #[test]
+fn a_game_that_asks_twice_is_answered_twice() {
+    let report =
+        fails("rps/a.c", &[(ASK, "GetYesOrNo(); again = GetYesOrNo();")], &["again-yes", "again-no"]);
+    assert_eq!(mistakes(&report), ["asks-twice"]);
+    assert_eq!(rule(&report, "hannah")["status"], "pass");
+}
+
+#[test]
+fn a_game_that_does_not_end_on_0_does_not_pay_again_after_a_bad_answer() {
+    let sure = r#"again = GetYesOrNo() || (puts("Really quit?"), !GetUserChoice(0, 1));"#;
+    fails("rps/a.c", &[(ASK, sure)], &["again-no"]);
+}
+
+#[test]
 fn a_game_that_wants_y_or_n_is_played_with_those() {
     let ask = r#"char key = 0;
         while (key != 'y' && key != 'n') { printf("Again? (y/n) "); if (scanf(" %c", &key) != 1) return GetYesOrNo(); }

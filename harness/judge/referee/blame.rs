@@ -204,7 +204,8 @@ impl Blame {
                         are_alike(record, miss, other)
                             || !is_about_own_line(record, miss) && are_about_the_same(record, miss, other)
                     };
-                    is_suspected
+                    // A refusal is always suspected of what follows it.
+                    is_suspected && (miss.rule() == rule || !is_in_retry(record, miss))
                         || case.gives_lines() && !others.any(|other| is_like(other) && is_apart(other))
                 };
                 if self.charges[at].is_none() && is_open(miss) && is_own() {

@@ -8,7 +8,7 @@ use super::blocked::{self, Ways};
 use super::draws::{Draws, Fairness};
 use super::findings::Finding;
 use super::misses::{At, Miss, Problem, events};
-use super::observed::{Observed, Shown, Slip};
+use super::observed::{Shown, Slip};
 use super::occurrences::Occurrence;
 use super::run::Run;
 use super::suspects::misses;
@@ -98,17 +98,8 @@ impl<'a> Sheet<'a> {
             }
         }
         for &variant in variants {
-            // It shows in the first draw, or in the first line that it wants another key for.
-            let shows_it = |event: &Observed| {
-                event.marks.iter().any(|mark| mark.draw.is_some())
-                    || suite[variant].keys.contains_key(event.event.tag())
-            };
-            let first = || {
-                let mut runs = record.readings.iter().enumerate();
-                runs.find_map(|(run, reading)| Some((run, events(reading).find(|(_, it)| shows_it(it))?.0)))
-            };
             let rules = suite[variant].breaks.iter().filter_map(|rule| suite.rule_id(rule));
-            for (rule, (run, at)) in rules.filter_map(|rule| Some((rule, first()?))) {
+            for (rule, (run, at)) in rules.filter_map(|rule| Some((rule, first_sign(record)?))) {
                 sheet.fail(rule, Miss { run, at, problem: Problem::Follows(variant), suspects: Vec::new() });
             }
         }
@@ -258,6 +249,22 @@ impl<'a> Sheet<'a> {
         }
         verdicts
     }
+}
+
+/// Where a mistake that all runs are read under shows: in the first draw, or else in the question before the first
+/// step that it changes.
+fn first_sign(record: &Record) -> Option<(usize, At)> {
+    let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
+        let (at, _) = events(reading).find(|(_, it)| it.marks.iter().any(|mark| mark.draw.is_some()))?;
+        Some((run, at))
+    });
+    first_draw.or_else(|| {
+        let plain = record.reference.game(&[]).ok()?;
+        let tags = |game, step| expected::events_under(game, record, 0, step).into_iter().map(|it| it.tag());
+        let step = (0..record.readings.first()?.len())
+            .find(|&step| tags(&plain, step).ne(tags(record.referee.game, step)))?;
+        Some((0, At { step: step.saturating_sub(1), event: 0 }))
+    })
 }
 
 fn standing(record: &Record, blame: &Blame, id: CaseId) -> Standing {

@@ -70,11 +70,12 @@ impl Fit {
 
 /// Whether a trial has shown that the program does not play in this order: its last step ends as one did that led to
 /// another question, or seems to refuse a line, or shows none of its running values.
-pub fn is_refuted(steps: &[Step], reading: &Reading) -> bool {
+pub fn is_refuted(suite: &Suite, steps: &[Step], reading: &Reading) -> bool {
     let ([earlier @ .., last], [.., read]) = (steps, &reading[..]) else { return false };
     let mut alike = earlier.iter().zip(reading).filter(|(step, _)| last.output.ends_as(&step.output));
     let mut running = read.marks().filter(|mark| mark.before.is_some()).peekable();
-    alike.any(|(_, other)| other.asks() != read.asks())
+    // One function may ask all questions of a game that has no numbers.
+    suite.has_numbers() && alike.any(|(_, other)| other.asks() != read.asks())
         || read.has_branched_at_once()
         || running.peek().is_some() && running.all(|mark| mark.number.is_none())
 }

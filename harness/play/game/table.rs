@@ -309,7 +309,7 @@ impl<'a> Table<'a> {
             let is_done = match plan {
                 Plan::Usual { lines, repeats: true, .. } if typed == lines => return Move::Repeat,
                 Plan::Usual { lines, .. } => typed >= lines,
-                Plan::Trial => typed >= WARM_UP_LINES || is_refuted(steps, reading),
+                Plan::Trial => typed >= WARM_UP_LINES || is_refuted(suite, steps, reading),
                 _ if case.random.is_some() => {
                     typed >= if attempt < SIGHTINGS { WARM_UP_LINES } else { COVERING_LINES }
                 }
