@@ -142,10 +142,10 @@ fn prompt<'a>(text: &'a str, answer: &str) -> &'a str {
     sentences.find(says_more).unwrap_or(line)
 }
 
-/// The last lines of a text, with their numbers masked.
+/// The last two lines of a text, with their numbers masked.
 fn ending(text: &str) -> String {
     let lines = text.lines().rev().filter(|line| !line.trim().is_empty());
-    masked(&Vec::from_iter(lines.take(REPEATS)).join(" "))
+    masked(&Vec::from_iter(lines.take(2)).join(" "))
 }
 
 /// Whether a line is an `open` form with some typed line in each of its gaps.

@@ -249,3 +249,11 @@ fn a_menu_before_each_game_is_answered_each_time() {
     let menu = r#"{ int n; do { printf("1. Play\n2. Rules\nChoice: "); scanf("%d", &n); flush(); } while (n != 1); }"#;
     assert_eq!(fails("gehntoo/b.c", &[("srand(atoi", &format!("{menu} srand(atoi"))], &[])["score"], 100.0);
 }
+
+#[test]
+fn of_a_pause_and_a_name_that_may_be_empty_the_name_gets_the_line() {
+    let (place, pause) = ("GEHNTOO!\\n\\n\");", r#"puts("Ready when you are."); flush();"#);
+    let changes =
+        [(place, &*format!("{place} {pause}")), ("strlen(s) < 1 || strlen(s) > 7", "strlen(s) > 7")];
+    assert_eq!(fails("gehntoo/b.c", &changes, &[])["score"], 100.0);
+}

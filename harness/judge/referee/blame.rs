@@ -204,7 +204,7 @@ impl Blame {
                         are_alike(record, miss, other)
                             || !is_about_own_line(record, miss) && are_about_the_same(record, miss, other)
                     };
-                    // A refusal is always suspected of what follows it.
+                    // A refusal is suspected of whatever follows it, so that alone proves nothing.
                     is_suspected && (miss.rule() == rule || !is_in_retry(record, miss))
                         || case.gives_lines() && !others.any(|other| is_like(other) && is_apart(other))
                 };

@@ -113,7 +113,8 @@ fn is_draw_first(event: &Observed) -> Option<bool> {
 /// A prompt is learnt where the step after it proves that the line went to the right question, or where the
 /// program answers a line in another way than the same line again.
 fn prompts<'a>(suite: &Suite, runs: impl Iterator<Item = (&'a Run, &'a Reading)> + Clone) -> Prompts {
-    // With no numbers to go by, a reply that comes word for word again for the same line is a refusal, however it was read.
+    // With no numbers to go by, a reply that comes again word for word for the same line is a refusal, however it
+    // was read.
     let repeated = runs.clone().filter(|_| !suite.has_numbers()).filter_map(|(run, reading)| {
         let (last, again) = (&run.steps.last()?.output, run.second_reply.as_ref()?);
         let shows_nothing = reading.get(run.steps.len() - 1)?.marks().all(|it| it.shown != Shown::Right);

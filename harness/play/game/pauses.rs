@@ -1,5 +1,6 @@
 //! Finds a program's pauses, by playing its first run again with an answer for each.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::slice::from_ref;
 
@@ -7,11 +8,11 @@ use anyhow::Result;
 
 use super::progress::{false_offer, out_of_step, reach, stumbles};
 use super::table::{Plan, Table};
-use crate::judge::referee::observed::{StepReading, all_proofs};
+use crate::judge::referee::observed::{StepReading, all_proofs, mean_cost};
 use crate::judge::referee::run::{Run, Step};
 use crate::judge::referee::{Reading, trust};
 use crate::model::thresholds::{SIGHTINGS, WARM_UP_LINES};
-use crate::read::output::Output;
+use crate::read::output::{Output, echo};
 use crate::read::pauses::Pauses;
 use crate::read::screen;
 use crate::read::words::masked;
@@ -89,9 +90,12 @@ impl Table<'_> {
         };
         let own = Vec::from_iter(found.iter().filter(|it| matters(it)).map(|it| it.0));
         found.retain(|(at, ..)| !own.contains(at));
-        // Of two prompts in a row either can be skipped, if the game's takes Enter. But only one way gives it its line.
+        // Of two prompts in a row either can be skipped, if the game's takes Enter. But only one way gives it its line,
+        // which shows in the facts or in an echo.
         let found = found.into_iter().map(|(_, pauses, played)| (pauses, played));
-        Ok(found.min_by_key(|(_, (run, reading))| trust::count(from_ref(run), from_ref(reading)).0))
+        Ok(found.min_by_key(|(_, (run, reading))| {
+            (trust::count(from_ref(run), from_ref(reading)).0, Reverse(echoes(run)), mean_cost(reading))
+        }))
     }
 
     /// A question of the game that takes the answer may get a run further too, but then that run goes astray.
@@ -145,6 +149,12 @@ pub fn doubtful_prompts(run: &Run, reading: &Reading, step: usize) -> Vec<usize>
     };
     let prompts = (proven..=step).rev().filter(|&at| run.steps[at].ending.is_none() && !run.is_slow());
     prompts.take(WARM_UP_LINES / SIGHTINGS).filter(|&at| !is_question(&run.steps[at])).collect()
+}
+
+/// How many steps repeat a typed word, such as a name.
+fn echoes(run: &Run) -> usize {
+    let words = Vec::from_iter(run.steps.iter().filter_map(|step| echo(step.typed())));
+    run.steps.iter().filter(|step| words.iter().any(|word| step.output.text.contains(word))).count()
 }
 
 /// Whether two runs end with the same numbers, but for those that one of them adds.

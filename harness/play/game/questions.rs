@@ -68,10 +68,11 @@ impl Table<'_> {
     /// If a key has answered a question of the game, that question's own line is refused at the next one, and the run is
     /// back in step. A line that is refused gets the same reply when it is typed again.
     pub(super) fn takes_next_line(&self, question: usize, pauses: &Pauses) -> Result<bool> {
-        // No question of the game is one of yes or no there.
+        // Before its first draw, the game has no question of yes or no.
+        let state = &self.readings[0][question].after;
         if unheard(self.suite, &self.runs[0], &self.readings[0]) == Some(question)
-            && !self.readings[0][question].after.has_drawn
-            && self.readings[0][question].after.held.is_none()
+            && !state.has_drawn
+            && state.held.is_none()
         {
             return Ok(true);
         }

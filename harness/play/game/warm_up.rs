@@ -159,6 +159,7 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// Whether the run ends in a case that plays up to the end.
     fn ends_when_told(&self) -> Result<bool> {
         let suite = self.suite;
         let ends = |until: &Selector| suite.events.iter().any(|it| it.ends && until.names(&it.name));

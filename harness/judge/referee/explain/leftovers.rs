@@ -121,7 +121,7 @@ impl Explanation<'_> {
             _ => MINOR,
         };
         // Where the slots are not known yet, numbers that are just as the rules have them say most about the step.
-        // Not so one that a known slot has too.
+        // One that a known slot has too says nothing, or a count of wins could take the place of a total.
         let is_in_own_slot = |mark: &Mark| {
             self.free().any(|(at, value)| value == mark.value() && scene.slot_cost(at, mark.fact) == Some(0))
         };
