@@ -320,6 +320,9 @@ fn evidence(record: &Record, case: CaseId, miss: &Miss) -> Evidence {
             || run.steps[step].is_own() && reading[step].is_refusal(suite)
     };
     let first = last - usize::from(last > 0 && leads_on(last - 1));
+    // A mistake that changes the questions is shown beside the game without it.
+    let is_reordered = matches!(miss.problem, Problem::Follows(_)) && !suite.has_numbers();
+    let plain = is_reordered.then(|| record.reference.game(&[]).ok()).flatten();
     let exchange = |step: usize| {
         let is_alike =
             miss.problem == Problem::Wording && expected::is_worded(record, &comparison, miss.run, step);
@@ -330,7 +333,9 @@ fn evidence(record: &Record, case: CaseId, miss: &Miss) -> Evidence {
         let is_before = step < first && miss.problem != Problem::Wording && !reading[step].events.is_empty();
         let events = match is_before {
             true => reading[step].happened().map(|it| it.event.clone()).collect(),
-            false => expected::events(record, miss.run, step),
+            false => {
+                expected::events_under(plain.as_ref().unwrap_or(record.referee.game), record, miss.run, step)
+            }
         };
         let ruled = events.into_iter().flat_map(|event| event.to_string().into_bytes());
         let input = run.steps[step].line.as_ref().map(|line| Input::Line(line.text.clone()));

@@ -14,6 +14,7 @@ crate::flags::declare! {
         ChoiceFourAllowed "choice-four-allowed" "Takes the choice 4",
         ChoiceUnchecked "choice-unchecked" "Takes any number as a choice",
         ChoiceCheckedOnce "choice-checked-once" "Takes any second choice",
+        ChoiceReadTwice "choice-read-twice" "Asks for each choice twice, and plays the second",
         SelectionShifted "selection-shifted" "Names the choice after the one that was made",
         WinnerSwapped "winner-swapped" "Gives each win to the other side",
         TieIsLoss "tie-is-loss" "Gives a tie to the computer",

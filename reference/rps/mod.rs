@@ -43,7 +43,7 @@ pub struct Session {
     /// The prompt that waits for a line; `None` once the run is over.
     prompt: Option<Event>,
     just_refused: bool,
-    /// The question about another round has had one answer, and comes once more.
+    /// The present question has had one answer, and comes once more.
     has_asked: bool,
 }
 
@@ -111,6 +111,11 @@ impl Session {
         let is_taken = unchecked || (lowest..=highest).contains(&choice);
         if !out.decide(Some("ask-choice"), is_taken) {
             return Some(Event::BadChoice);
+        }
+        self.has_asked = flags.on(F::ChoiceReadTwice) && !self.has_asked;
+        if self.has_asked {
+            self.ask(Event::AskChoice { round: self.round }, out);
+            return None;
         }
         let results = [ROCK, PAPER, SCISSORS].map(|pick| rules::winner(choice, pick, flags));
         match self.program {

@@ -35,6 +35,13 @@ fn a_game_that_asks_twice_is_answered_twice() {
 }
 
 #[test]
+fn a_choice_that_is_read_twice_costs_one_rule() {
+    let read = "user = GetUserChoice(ROCK, SCISSORS);";
+    let report = fails("rps/a.c", &[(read, &format!("{read} {read}"))], &["choice-range"]);
+    assert_eq!(mistakes(&report), ["choice-read-twice"]);
+}
+
+#[test]
 fn a_game_that_does_not_end_on_0_does_not_pay_again_after_a_bad_answer() {
     let sure = r#"again = GetYesOrNo() || (puts("Really quit?"), !GetUserChoice(0, 1));"#;
     fails("rps/a.c", &[(ASK, sure)], &["again-no"]);

@@ -251,8 +251,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Where a mistake that all runs are read under shows: in the first draw, or else in the question before the first
-/// step that it changes.
+/// Where a mistake that all runs are read under shows: in the first draw, or else in the first step that it changes.
 fn first_sign(record: &Record) -> Option<(usize, At)> {
     let first_draw = record.readings.iter().enumerate().find_map(|(run, reading)| {
         let (at, _) = events(reading).find(|(_, it)| it.marks.iter().any(|mark| mark.draw.is_some()))?;
@@ -263,7 +262,7 @@ fn first_sign(record: &Record) -> Option<(usize, At)> {
         let tags = |game, step| expected::events_under(game, record, 0, step).into_iter().map(|it| it.tag());
         let step = (0..record.readings.first()?.len())
             .find(|&step| tags(&plain, step).ne(tags(record.referee.game, step)))?;
-        Some((0, At { step: step.saturating_sub(1), event: 0 }))
+        Some((0, At { step, event: 0 }))
     })
 }
 

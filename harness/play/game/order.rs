@@ -20,12 +20,12 @@ use crate::suite::Suite;
 struct Fit {
     /// How many facts are just as the rules have them.
     exact: usize,
-    /// So many that they are no chance. A game with no numbers has few.
+    /// So many that they are no chance. A game with no numbers has few, so nothing else may go wrong in it.
     has_enough: bool,
     steps: usize,
     /// The steps that end with a question of yes or no, and are taken to ask another.
     misheard: usize,
-    /// The steps that take another branch than the rules call for.
+    /// The steps that take another branch than the rules call for. In a game with no numbers, a missing text is one too.
     branches: usize,
     /// The steps with a running value.
     turns: usize,
@@ -44,12 +44,20 @@ impl Fit {
             Some((at, reading[at].marks().any(|mark| is_it(mark) && mark.is_exact())))
         };
         let exact = reading.iter().flat_map(StepReading::marks).filter(|mark| mark.is_exact()).count();
+        let branches = reading
+            .iter()
+            .filter(|step| step.has_branched() || !suite.has_numbers() && step.has_miss())
+            .count();
         Self {
             exact,
-            has_enough: exact >= if suite.has_numbers() { WARM_UP_LINES } else { SIGHTINGS },
+            has_enough: if suite.has_numbers() {
+                exact >= WARM_UP_LINES
+            } else {
+                exact >= SIGHTINGS && branches == 0
+            },
             steps: reading.len(),
             misheard: misheard.count(),
-            branches: reading.iter().filter(|step| step.has_branched()).count(),
+            branches,
             turns: reading.iter().filter(|step| step.marks().any(|mark| mark.before.is_some())).count(),
             firsts: [first(&|mark| suite[mark.fact].is_plain_number()), first(&|mark| mark.before.is_some())],
         }
