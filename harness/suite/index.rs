@@ -111,6 +111,11 @@ impl Suite {
         self.facts.iter().any(Fact::is_plain_number)
     }
 
+    /// Whether a case is played up to an event at which the program has to end.
+    pub fn plays_to_the_end(&self, case: &Case) -> bool {
+        case.until.as_ref().is_some_and(|until| self.events.iter().any(|it| it.ends && until.names(&it.name)))
+    }
+
     /// Whether the line before the event was not taken.
     pub fn is_refusal(&self, event: Option<EventId>) -> bool {
         event.is_some_and(|event| self[event].refusal || self[event].ungraded)

@@ -62,7 +62,7 @@ fn condition(word: &str) -> Option<(String, Vec<RangeInclusive<i64>>)> {
 }
 
 fn fits(name: &str, tag: &str) -> bool {
-    name.strip_suffix("*").map_or(name == tag, |start| tag.starts_with(start))
+    name.strip_suffix('*').map_or(name == tag, |start| tag.starts_with(start))
 }
 
 impl Selector {

@@ -137,8 +137,8 @@ impl Session {
                         results,
                     },
                 );
-                // Another program may play on, as after a tie, or end, without waiting for an answer. After a bad choice it has
-                // only given up.
+                // Another program may play on, as after a tie, or end, without waiting for an answer. After a
+                // bad choice it has only given up.
                 if out.decide(Some("quit"), false) {
                     self.next_round(out);
                 } else if !is_taken || out.decide(Some("ask-again"), true) {

@@ -19,7 +19,6 @@ impl Table<'_> {
             let is_first = |it: &Observed| Some(it.event.tag()) == reading[0].asks();
             before.asks() != reading[0].asks() && step.events.iter().any(is_first)
         };
-
         let starts_badly =
             |reading: &Reading| reading.iter().take(1).flat_map(StepReading::marks).any(Mark::is_miss);
         if !starts_badly(reading) || !reading.array_windows().any(comes_back) || run.is_slow() {

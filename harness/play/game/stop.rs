@@ -31,12 +31,7 @@ pub fn is_settled(suite: &Suite, case: &Case, route: &Route, step: &Step, last: 
     let is_refusal = last.is_refusal(suite);
     // A game that does not end where it should is played on, to see where it does.
     let plays_on = skipped().any(|event| suite.declared(event.kind).ends) && route.arrivals < SIGHTINGS
-        || case
-            .until
-            .as_ref()
-            .is_some_and(|until| suite.events.iter().any(|it| it.ends && until.names(&it.name)))
-            && !case.gives_lines()
-            && route.arrivals < SIGHTINGS;
+        || suite.plays_to_the_end(case) && !case.gives_lines() && route.arrivals < SIGHTINGS;
     let needs_turn = last.after.held.is_some()
         || !case.gives_lines()
             && !last.after.running.is_empty()

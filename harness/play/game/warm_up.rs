@@ -17,7 +17,6 @@ use crate::model::transcript::Ending;
 use crate::parallel;
 use crate::read::pauses::Pauses;
 use crate::read::prompts::{Cue, Prompts};
-use crate::suite::selector::Selector;
 
 impl Table<'_> {
     /// Learns the wording from a few plain runs, before any case is played.
@@ -162,10 +161,8 @@ impl Table<'_> {
     /// Whether the run ends in a case that plays up to the end.
     fn ends_when_told(&self) -> Result<bool> {
         let suite = self.suite;
-        let ends = |until: &Selector| suite.events.iter().any(|it| it.ends && until.names(&it.name));
-        let cases = suite
-            .case_ids()
-            .filter(|&id| !suite[id].gives_lines() && suite[id].until.as_ref().is_some_and(ends));
+        let cases =
+            suite.case_ids().filter(|&id| !suite[id].gives_lines() && suite.plays_to_the_end(&suite[id]));
         let Some(id) = cases.min_by_key(|&id| &suite[id].name) else { return Ok(true) };
         let (run, _) = self.run(Plan::Case { id, attempt: 0 }, &self.pauses)?;
         Ok(run.transcript.ending != Ending::Waiting)
